@@ -11,9 +11,9 @@ import zipfile
 from collections.abc import Callable
 from functools import partial
 
+from corrigo.documents.formats import read_file
+from corrigo.documents.statements import statements
 from corrigo.jobs.references import check_references
-from corrigo.sources.readers import read_file
-from corrigo.text.statements import statements
 
 SENTENCE = "The dam at site {n} opened in 1961, and is 90 metres tall. "
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import corrigo
 from corrigo.core.edits import apply_fixes
-from corrigo.text.statements import statements
+from corrigo.documents.statements import statements
 
 CLAIMS = 20
 

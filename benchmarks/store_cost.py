@@ -14,8 +14,8 @@ from pathlib import Path
 from corrigo import Loop, facts
 from corrigo.core.durable import launch
 from corrigo.core.records import Start
+from corrigo.documents.source import Text
 from corrigo.service.row_files import read_rows
-from corrigo.sources.source import Text
 from corrigo.store import Store
 
 REPEATS = 20

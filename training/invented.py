@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from corrigo.text.values.dates import MONTHS
-from corrigo.text.values.numerals import to_words
+from corrigo.values.dates import MONTHS
+from corrigo.values.numerals import to_words
 
 SEED = 7
 

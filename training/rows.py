@@ -11,11 +11,11 @@ from pathlib import Path
 import invented
 
 from corrigo import Span
+from corrigo.documents.source import Text
+from corrigo.documents.statements import statements
 from corrigo.jobs.facts.queries import Asked, queries
 from corrigo.sources.collect import collect
 from corrigo.sources.index import Index
-from corrigo.sources.source import Text
-from corrigo.text.statements import statements
 
 FOLDS = 3
 

@@ -22,6 +22,7 @@ from corrigo.core.records import (
 )
 
 if TYPE_CHECKING:
+    from corrigo.documents.source import Text
     from corrigo.jobs.ask import ask
     from corrigo.jobs.contract import contract, contracted, schema_check
     from corrigo.jobs.datamodel import datamodel
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     from corrigo.jobs.references import check_references
     from corrigo.jobs.write import write
     from corrigo.models.chat import chat_model
-    from corrigo.sources.source import Text
     from corrigo.store import Store
 
 # ONNX Runtime reports to Microsoft from native code. Only this variable stops that, and only if set before it loads.
@@ -91,7 +91,7 @@ _HOMES = {
     "jobs.references": ("check_references",),
     "jobs.write": ("write",),
     "models.chat": ("chat_model",),
-    "sources.source": ("Text",),
+    "documents.source": ("Text",),
     "store": ("Store",),
 }
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Run
+from corrigo.documents.source import Text
 from corrigo.jobs.facts import facts
 from corrigo.models.chat import Reply, Request
 from corrigo.models.chat.adapters import to_reply
 from corrigo.render.style import Style
 from corrigo.render.text import report
 from corrigo.sources.collect import StrPath
-from corrigo.sources.source import Text
 
 __all__ = ["Reply", "ScriptedModel", "assert_grounded"]
 

@@ -10,12 +10,12 @@ from support.cli import corrigo
 
 from corrigo import UsageError
 from corrigo.core.errors import ModelError
+from corrigo.documents.source import Text
 from corrigo.service import runs
 from corrigo.service.keeping import to_request
 from corrigo.service.request import Request
 from corrigo.service.runs import Service
 from corrigo.service.settings import Settings
-from corrigo.sources.source import Text
 
 pytestmark = pytest.mark.usefixtures("toy_facts")
 FIX = ("fix", "report.md", "-s", "dam.md")

@@ -2,9 +2,9 @@ import pytest
 
 import corrigo
 from corrigo import Text
+from corrigo.documents.silencing import silencers
+from corrigo.documents.statements import statements
 from corrigo.testing import assert_grounded
-from corrigo.text.silencing import silencers
-from corrigo.text.statements import statements
 
 DAM = Text("The Harlow Dam opened in 1961. It is 90 metres tall. Ines Okafor led its design.", "dam.md")
 IGNORE = "<!-- corrigo-ignore -->"

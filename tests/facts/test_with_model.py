@@ -12,10 +12,10 @@ from support.cli import corrigo
 from corrigo import Claim, Evidence, Finding, Fix, Span, Text, facts
 from corrigo.core.edits import apply_fixes
 from corrigo.core.errors import ModelError
+from corrigo.documents.statements import statements
 from corrigo.jobs.facts.chat import opinions, revising, splitting
 from corrigo.jobs.facts.chat.asking import Item
 from corrigo.jobs.facts.queries import Asked, Query
-from corrigo.text.statements import statements
 
 SOURCE = (
     "The Harlow Dam opened in 1961. The Harlow Dam is 90 metres tall. Ines Okafor led its design. "

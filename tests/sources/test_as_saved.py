@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corrigo.core.errors import UsageError
-from corrigo.sources.readers import read_file
-from corrigo.text.decoding import decode
-from corrigo.text.values import find_values
+from corrigo.documents.decoding import decode
+from corrigo.documents.formats import read_file
+from corrigo.values import find_values
 
 SAMPLES = {
     ".md": "# Zürich\n\nIt opened in 1961, under\nInés Okafor.\n\n- It is red.\n\n|Town|Cost|\n|-|-|\n|Brül|€4|\n",

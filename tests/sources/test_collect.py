@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from corrigo.core.errors import UsageError
+from corrigo.documents.decoding import read_bytes
+from corrigo.documents.source import Text
 from corrigo.sources.collect import SOURCE_SIZE, collect
-from corrigo.sources.source import Text
-from corrigo.text.decoding import read_bytes
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corrigo.core.errors import UsageError
-from corrigo.sources.readers import pdf_lines, read_file, read_text
+from corrigo.documents.formats import pdf_lines, read_file, read_text
 
 
 def read(data, suffix):

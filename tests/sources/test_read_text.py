@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corrigo.core.errors import UsageError
-from corrigo.sources.readers import read_file, read_text
+from corrigo.documents.formats import read_file, read_text
 
 
 def read(text, suffix=".md"):

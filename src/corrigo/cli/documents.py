@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corrigo.core.errors import UsageError
+from corrigo.documents.decoding import Decoded, as_stored, decode, read_text
 from corrigo.service.writing import DOCUMENT_SIZE
-from corrigo.text.decoding import Decoded, as_stored, decode, read_text
 
 STDIN = Path("-")
 

@@ -14,10 +14,10 @@ from corrigo.cli.progress import Bars
 from corrigo.core.context import Event
 from corrigo.core.errors import ModelError, UsageError
 from corrigo.core.records import Round, Run
+from corrigo.documents.source import Text
 from corrigo.render.style import count, shorten
 from corrigo.service.request import Request
 from corrigo.service.settings import Settings
-from corrigo.sources.source import Text
 
 Mermaid = Annotated[bool, typer.Option("--mermaid", help="Print the graph as Mermaid, and run nothing.")]
 Out = Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="Save the text to this file.")]

@@ -67,6 +67,28 @@ class Fix:
         _one_of("safety", self.safety, Safety)
 
 
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What a reader knows on reaching a piece of text, and the text itself may not say. Drafts and sources alike."""
+
+    title: str = codec.optional("")
+    """Of the whole document, page or record."""
+    date: str = codec.optional("")
+    """When it was written, as the document gives it."""
+    headings: tuple[str, ...] = codec.optional(())
+    """Outermost first."""
+    lead_in: str = codec.optional("")
+    """The line that introduces its list or table, or its parent item."""
+    caption: str = codec.optional("")
+    speaker: str = codec.optional("")
+
+    @property
+    def text(self) -> str:
+        """All of it on one line, outermost first."""
+        parts = (self.title, self.date, *self.headings, self.caption, self.lead_in, self.speaker)
+        return " > ".join(dict.fromkeys(filter(None, parts)))
+
+
 @dataclass(frozen=True)
 class Evidence:
     """A quotation. `start` and `end` count in the source's text: a text file itself, else the text read out of it."""

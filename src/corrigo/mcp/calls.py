@@ -14,6 +14,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from corrigo.core.context import Event
 from corrigo.core.errors import CorrigoError, StoreError, UsageError
 from corrigo.core.records import Run
+from corrigo.documents.decoding import read_text
+from corrigo.documents.source import Text
 from corrigo.service.fields import NamedText
 from corrigo.service.folders import Folders
 from corrigo.service.intake import Intake
@@ -21,8 +23,6 @@ from corrigo.service.jobs import facts
 from corrigo.service.request import Request
 from corrigo.service.uploads import as_texts
 from corrigo.service.writing import DOCUMENT_SIZE
-from corrigo.sources.source import Text
-from corrigo.text.decoding import read_text
 
 _PROGRESS_EVERY = 0.5
 

@@ -14,12 +14,12 @@ from corrigo.core.context import Event
 from corrigo.core.errors import CorrigoError, ModelError, StoreError, UsageError
 from corrigo.core.records import Run
 from corrigo.core.waiting import submit
+from corrigo.documents.source import Text
 from corrigo.models.runtime import cores
 from corrigo.service.request import Request
 from corrigo.service.results import Results
 from corrigo.service.rows import Row
 from corrigo.service.runs import Service
-from corrigo.sources.source import Text
 
 BAD_ROW, BROKE = "bad-row", "error"
 """The reasons of an `unchecked` run whose row was at fault, or whose check could not run."""

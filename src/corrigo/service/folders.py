@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from corrigo.core.errors import UsageError
+from corrigo.documents.formats import READERS
+from corrigo.documents.source import Text
 from corrigo.sources.collect import FILES
 from corrigo.sources.copies import Copies
-from corrigo.sources.readers import READERS
-from corrigo.sources.source import Text
 
 _ESCAPES = "It is a link that leads out of the server's folders."
 

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 from corrigo.core import codec
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Start
+from corrigo.documents.source import Text
 from corrigo.service.request import Request
 from corrigo.service.settings import Settings
-from corrigo.sources.source import Text
 
 
 def to_start(request: Request, job: str, *, id: str | None = None) -> Start:

@@ -12,10 +12,10 @@ from typing import IO, NamedTuple
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
+from corrigo.documents.decoding import as_stored, decode
+from corrigo.documents.delimited import read_table
+from corrigo.documents.json_values import parse_json
 from corrigo.service.rows import Row, to_row
-from corrigo.text.decoding import as_stored, decode
-from corrigo.text.delimited import read_table
-from corrigo.text.json_values import parse_json
 
 ROW_SIZE = Limit(50 * MB, "bytes", "Check it on its own, with its sources as files.")
 WHOLE_FILE = Limit(500 * MB, "bytes", "Save it as UTF-8 JSONL, which may have any size.")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from corrigo.core.errors import UsageError
-from corrigo.text.json_values import parse_json
+from corrigo.documents.json_values import parse_json
 
 _TEXT = ("text", "response", "answer", "actual_output")
 _SOURCES = ("sources", "retrieved_contexts", "contexts", "retrieval_context", "source")

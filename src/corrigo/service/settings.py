@@ -13,7 +13,7 @@ from typing import Any, Literal, get_args
 from corrigo.core.errors import UsageError
 from corrigo.core.home import home_path
 from corrigo.core.limits import MB, Limit
-from corrigo.text.decoding import read_text
+from corrigo.documents.decoding import read_text
 
 Format = Literal["text", "json", "sarif", "html"]
 Quality = Literal["quick", "standard", "comprehensive"]

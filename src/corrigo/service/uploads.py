@@ -6,10 +6,10 @@ from itertools import groupby
 from pathlib import PurePosixPath
 
 from corrigo.core.errors import UsageError
+from corrigo.documents import formats
+from corrigo.documents.decoding import binary_kind, decode
+from corrigo.documents.source import Source, Text
 from corrigo.service.fields import NamedText
-from corrigo.sources import readers
-from corrigo.sources.source import Source, Text
-from corrigo.text.decoding import binary_kind, decode
 
 _TABLES = (".csv", ".tsv")
 
@@ -37,7 +37,7 @@ def as_source(data: bytes, name: str) -> Upload:
     suffix = PurePosixPath(name).suffix.lower()
     if suffix not in _TABLES and not binary_kind(data):
         return as_document(data, name)
-    sources = readers.read_file(data, name, suffix)
+    sources = formats.read_file(data, name, suffix)
     if not (text := "\n\n".join(block for source in sources for block in _as_markdown(source))):
         raise UsageError(f"{name} holds no text. Choose another file.")
     pages = ", ".join(str(page) for source in sources for page in source.unread_pages)

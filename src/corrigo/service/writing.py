@@ -5,8 +5,8 @@ from pathlib import Path
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
 from corrigo.core.records import Run
-from corrigo.text.decoding import read_text
-from corrigo.text.writing import write_back
+from corrigo.documents.decoding import read_text
+from corrigo.documents.writing import write_back
 
 DOCUMENT_SIZE = Limit(20 * MB, "bytes", "Split it into smaller documents.")
 

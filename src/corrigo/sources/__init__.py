@@ -1,1 +1,1 @@
-"""The evidence that claims are checked against: readers and the index."""
+"""The evidence that claims are checked against: collecting, the index and web look-ups."""

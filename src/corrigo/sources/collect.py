@@ -10,10 +10,10 @@ from pathlib import Path
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
-from corrigo.sources import readers
+from corrigo.documents import formats
+from corrigo.documents.decoding import as_stored, read_bytes
+from corrigo.documents.source import Source, Text
 from corrigo.sources.copies import Copies
-from corrigo.sources.source import Source, Text
-from corrigo.text.decoding import as_stored, read_bytes
 
 SOURCE_SIZE = Limit(200 * MB, "bytes", "Split it into smaller files.")
 TEXT_SIZE = Limit(200 * MB, "characters", "Split it into smaller sources.")
@@ -64,8 +64,8 @@ class Entry:
         """Raises `UsageError` for a file that is unreadable, binary, corrupt, scanned, locked or too big."""
         content = self._load()
         if isinstance(content, str):
-            return readers.read_text(content, self.name)
-        return readers.read_file(content, self.name, self._suffix)
+            return formats.read_text(content, self.name)
+        return formats.read_file(content, self.name, self._suffix)
 
     @property
     def _suffix(self) -> str:
@@ -127,7 +127,7 @@ def _is_path(source: str) -> bool:
         return True
     if words == 1:  # One word is no evidence for anything, and may well be a folder's name.
         return bool(_SUFFIX.search(source) or _WORD.fullmatch(source))
-    is_document = _DOCUMENT.search(source) or Path(source).suffix.lower() in readers.READERS
+    is_document = _DOCUMENT.search(source) or Path(source).suffix.lower() in formats.READERS
     return bool(is_document) and not _SENTENCE.search(source)
 
 
@@ -193,7 +193,7 @@ class _Finder:
             return
         if not stat.S_ISREG(mode):
             self.ignore(path, "It is not a regular file.")
-        elif path.suffix.lower() not in readers.READERS:
+        elif path.suffix.lower() not in formats.READERS:
             kind = f"{path.suffix} files" if path.suffix else "files without an extension"
             self.ignore(path, f"Corrigo does not read {kind} in a folder. If it is text, pass it by name.")
         elif objection := self.copies.objection(path):

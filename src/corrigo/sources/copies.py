@@ -9,9 +9,9 @@ from pathlib import Path
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB
-from corrigo.sources import readers
-from corrigo.sources.source import Text
-from corrigo.text.words import fold, words
+from corrigo.documents import formats
+from corrigo.documents.source import Text
+from corrigo.values.words import fold, words
 
 _SHORT = 200
 """In bytes. A correct sentence or two may well be its source, word for word."""
@@ -68,7 +68,7 @@ def _is_copy(path: Path, stem: str, document: bytes) -> bool:
 def _word_pairs(data: bytes, suffix: str) -> frozenset[int]:
     """Kept, since a run gathers its sources more than once."""
     try:
-        sources = readers.read_file(data, "", suffix)
+        sources = formats.read_file(data, "", suffix)
     except UsageError:
         return frozenset()
     said = (word for source in sources for passage in source.passages for word in words(passage.text.lower()))

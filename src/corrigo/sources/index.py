@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from corrigo.core import cache
 from corrigo.core.records import Evidence
-from corrigo.sources.source import Passage, Source
-from corrigo.text.words import terms
+from corrigo.documents.source import Passage, Source
+from corrigo.values.words import terms
 
 VERSION = 2
 """Goes up when terms or postings change, so that cached ones are not used."""

@@ -10,10 +10,10 @@ import numpy as np
 from corrigo.core import cache
 from corrigo.core.context import current
 from corrigo.core.errors import UsageError
-from corrigo.sources import readers
+from corrigo.documents import formats
+from corrigo.documents.source import Passage, Source, Text
 from corrigo.sources.collect import Collection, Entry, StrPath, as_list, collect
 from corrigo.sources.index import VERSION, Index, Indexed
-from corrigo.sources.source import Passage, Source, Text
 
 # Smaller files are read faster than they are looked up.
 _WORTH_CACHING = 10_000
@@ -86,7 +86,7 @@ class Library:
 
     def _indexed(self, entry: Entry, digest: str) -> list[Indexed]:
         store = cache.open_cache(enabled=self._cached and entry.path is not None)
-        key = cache.key("index", f"{readers.VERSION} {VERSION}", digest, entry.name)
+        key = cache.key("index", f"{formats.VERSION} {VERSION}", digest, entry.name)
         if packed := store.get(key):
             return _unpack(packed)
         parts = [Indexed.of(source) for source in entry.read()]

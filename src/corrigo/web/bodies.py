@@ -7,12 +7,12 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Action, Choice, Decision, Run
+from corrigo.documents.source import Text
 from corrigo.service.fields import NOTE, Name, Repairs, Sources
 from corrigo.service.jobs import facts
 from corrigo.service.request import Request
 from corrigo.service.settings import FailOn, Quality, Settings
 from corrigo.service.uploads import as_texts
-from corrigo.sources.source import Text
 
 
 class _Strict(BaseModel):

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from corrigo.core.edits import apply_fixes
 from corrigo.core.records import Claim, Edit, Evidence, Fix, Span
-from corrigo.text.reference_lists import reference_lists
-from corrigo.text.statements import citations
-from corrigo.text.words import terms
+from corrigo.documents.reference_lists import reference_lists
+from corrigo.documents.statements import citations
+from corrigo.values.words import terms
 
 _MOST_PLACES = 6
 _SPECIAL = re.compile(r"[`*\[\]<]|^[#>]|(?<![^\W_])_|_(?![^\W_])")

@@ -10,9 +10,9 @@ from corrigo.core.errors import ModelError
 from corrigo.jobs.ask.research import weights
 from corrigo.models.embeddings import embed
 from corrigo.sources.index import Index
-from corrigo.text.names import find_names
-from corrigo.text.values import Quantity, find_values
-from corrigo.text.words import stems, terms, tokens
+from corrigo.values import Quantity, find_values
+from corrigo.values.names import find_names
+from corrigo.values.words import stems, terms, tokens
 
 _CANDIDATES = 30
 _EMBEDDED = 12

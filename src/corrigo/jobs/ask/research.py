@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from corrigo.models.chat import tagged
 from corrigo.sources.index import Index
-from corrigo.text.words import terms
+from corrigo.values.words import terms
 
 _CANDIDATES = 200
 _LONGEST_QUESTION = 200

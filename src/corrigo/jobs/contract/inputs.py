@@ -10,10 +10,10 @@ from typing import Any
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
+from corrigo.documents.decoding import PDF, WORD, binary_kind, decode, read_bytes
 from corrigo.jobs.contract.shapes import Shape
 from corrigo.jobs.contract.syntax import data_in
 from corrigo.jobs.contract.terms import Contract, not_json
-from corrigo.text.decoding import PDF, WORD, binary_kind, decode, read_bytes
 
 INPUT_SIZE = Limit(4_000_000, "characters", "No model reads that much at once. Split it, and extract from each part.")
 INPUT_FILE_SIZE = Limit(50 * MB, "bytes", "Split it into smaller files.")
@@ -34,7 +34,7 @@ def text_in(path: Path) -> str:
     data, suffix = read_bytes(path, INPUT_FILE_SIZE), path.suffix.lower()
     if suffix not in _NOT_PLAIN_TEXT and binary_kind(data) not in (PDF, WORD):
         return decode(data, str(path)).text
-    from corrigo.sources.readers import read_file
+    from corrigo.documents.formats import read_file
 
     return "\n\n".join(source.text for source in read_file(data, str(path), suffix))
 

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from corrigo.text.values import Date, find_values
+from corrigo.values import Date, find_values
 
 _MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00:?00)?")
 _DOTTED = re.compile(r"(\d{4})\.(\d\d)\.(\d\d)")

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from corrigo.core.limits import Limit
+from corrigo.documents.json_values import NESTING
 from corrigo.jobs.contract.files import Broken
 from corrigo.jobs.contract.shapes import Steps, beside, under
-from corrigo.text.json_values import NESTING
 
 BRANCHES = Limit(10_000, "subschemas for one value", "Use fewer references that repeat each other.")
 

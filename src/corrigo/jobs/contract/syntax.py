@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from corrigo.text.json_values import NESTING
+from corrigo.documents.json_values import NESTING
 
 _LONGEST_NUMBER = 300
 

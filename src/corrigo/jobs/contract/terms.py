@@ -17,6 +17,7 @@ import jsonschema_rs
 from corrigo.core import codec
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
+from corrigo.documents.json_values import NESTING
 from corrigo.jobs.contract.capability import FORMATS, translate
 from corrigo.jobs.contract.files import VALUES, Broken, Document, load
 from corrigo.jobs.contract.python_types import PythonType
@@ -24,7 +25,6 @@ from corrigo.jobs.contract.references import can_be_explained, references, refus
 from corrigo.jobs.contract.shapes import Shape, Steps
 from corrigo.jobs.contract.syntax import shown
 from corrigo.jobs.contract.violations import Violation, violations_of
-from corrigo.text.json_values import NESTING
 
 DATA_VALUES = Limit(5 * MB, "values", "Check it in parts.")
 

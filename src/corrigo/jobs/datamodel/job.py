@@ -14,6 +14,8 @@ from corrigo.core.errors import ModelError, UsageError
 from corrigo.core.loop import Loop
 from corrigo.core.records import Draft, Edit, Finding, Fix, Report, Round, Run, Skipped
 from corrigo.core.waiting import call
+from corrigo.documents.decoding import read_text
+from corrigo.documents.json_values import parse_json
 from corrigo.jobs.datamodel import checks
 from corrigo.jobs.datamodel.changes import Change, apply
 from corrigo.jobs.datamodel.chat import Consultant
@@ -25,8 +27,6 @@ from corrigo.jobs.datamodel.output.folder import Folder
 from corrigo.jobs.datamodel.review import person
 from corrigo.jobs.datamodel.review.desk import MOST_CHANGES, Desk
 from corrigo.models import chat
-from corrigo.text.decoding import read_text
-from corrigo.text.json_values import parse_json
 
 _PERSON_REPAIRS = 50
 _NO_ROWS = Skipped("no-rows", "Nothing was checked against rows: there are none. The model rests on names alone.")

@@ -16,7 +16,7 @@ from corrigo.jobs.enhance.phases import Task, phase, work_through
 from corrigo.jobs.gates.prompts import unwrapped
 from corrigo.jobs.gates.rules import placeholders
 from corrigo.models.chat import Chat, tagged
-from corrigo.text.words import terms
+from corrigo.values.words import terms
 
 PASSES = {
     "structure": "Improve its structure: put the main point first, order the rest so that it builds on that, give "

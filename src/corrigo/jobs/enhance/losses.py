@@ -8,8 +8,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from corrigo.core.records import Finding, Span
-from corrigo.text.statements import citations, statements
-from corrigo.text.values import Quantity, Value, find_values
+from corrigo.documents.statements import citations, statements
+from corrigo.values import Quantity, Value, find_values
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

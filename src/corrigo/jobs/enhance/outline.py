@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from corrigo.core.records import Span
-from corrigo.text.blocks import Block
-from corrigo.text.markdown import parse
-from corrigo.text.reference_lists import separate
+from corrigo.documents.blocks import Block
+from corrigo.documents.markdown import parse
+from corrigo.documents.reference_lists import separate
 
 # Small models lose their way in more, and a part that is refused costs less.
 _PART_WORDS = 450

@@ -7,6 +7,7 @@ from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
 from corrigo.core.loop import Loop, Pipeline
 from corrigo.core.records import Draft, Report, Run, Skipped
+from corrigo.documents.source import Text
 from corrigo.jobs.enhance.editing import editing as editing_passes
 from corrigo.jobs.enhance.phases import phase
 from corrigo.jobs.enhance.supervision import MOST_GAPS, Supervisor
@@ -15,7 +16,6 @@ from corrigo.jobs.gates.diagram import Stages
 from corrigo.jobs.gates.knowledge import local_check
 from corrigo.models.chat import Model, chat_model
 from corrigo.sources.collect import StrPath
-from corrigo.sources.source import Text
 
 DOCUMENT_SIZE = Limit(MB, "characters", "Enhance it chapter by chapter.")
 

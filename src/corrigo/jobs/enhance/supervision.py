@@ -9,6 +9,7 @@ from corrigo.core.context import current
 from corrigo.core.loop import Loop
 from corrigo.core.records import Claim, Edit, Finding, Span
 from corrigo.core.waiting import call
+from corrigo.documents.statements import statements
 from corrigo.jobs.ask import citing, research
 from corrigo.jobs.contract import contract
 from corrigo.jobs.contract.job import as_step
@@ -19,8 +20,7 @@ from corrigo.jobs.gates.knowledge import consult, index_of
 from corrigo.jobs.gates.prompts import unwrapped
 from corrigo.models.chat import Chat, tagged
 from corrigo.sources.index import Index
-from corrigo.text.statements import statements
-from corrigo.text.words import terms
+from corrigo.values.words import terms
 
 MOST_GAPS = {"quick": 2, "standard": 4, "comprehensive": 8}
 

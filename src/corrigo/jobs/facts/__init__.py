@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
 from corrigo.core.loop import Loop
+from corrigo.documents.source import Text
 from corrigo.jobs.facts.check import FactCheck
 from corrigo.sources.collect import StrPath
-from corrigo.sources.source import Text
 from corrigo.sources.web.search import Retriever
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import numpy as np
 from corrigo.jobs.facts.mentions import Mention
 from corrigo.jobs.facts.signals import Case
 from corrigo.models.nli.model import Reading
-from corrigo.text.words import terms
+from corrigo.values.words import terms
 
 _PRONOUN = re.compile(r"(?:he|she|it|they|his|her|its|their|this|these)\b", re.I)
 _SAME_PLACE = 0.65

@@ -14,6 +14,9 @@ from corrigo.core.limits import MB, Limit
 from corrigo.core.loop import Loop
 from corrigo.core.records import Finding, Report, Round, Skipped, Status
 from corrigo.core.waiting import call
+from corrigo.documents.silencing import silencers
+from corrigo.documents.source import Text
+from corrigo.documents.statements import statements
 from corrigo.jobs.facts import findings
 from corrigo.jobs.facts.presets import error_threshold, preset
 from corrigo.jobs.facts.queries import Asked, queries
@@ -23,10 +26,7 @@ from corrigo.jobs.facts.verifier import Verifier
 from corrigo.jobs.references import Audit, Auditor
 from corrigo.sources.collect import StrPath, as_list
 from corrigo.sources.library import Library, Omission, Shelf
-from corrigo.sources.source import Text
 from corrigo.sources.web.search import Retriever
-from corrigo.text.silencing import silencers
-from corrigo.text.statements import statements
 
 if TYPE_CHECKING:
     from corrigo.jobs.facts.chat import Consultant

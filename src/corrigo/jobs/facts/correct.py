@@ -7,7 +7,7 @@ from corrigo.jobs.facts.presets import DOUBT, Preset
 from corrigo.jobs.facts.queries import Asked, Query
 from corrigo.jobs.facts.swaps import Swap, changed, swaps
 from corrigo.jobs.facts.verifier import Judgement
-from corrigo.text.words import NEGATION, terms
+from corrigo.values.words import NEGATION, terms
 
 _TRIES = 3
 _CLEAR_LEAD = 0.25

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from corrigo.documents.source import Passage
 from corrigo.jobs.facts.queries import Query
 from corrigo.jobs.facts.regions import regions
 from corrigo.sources.index import Index
-from corrigo.sources.source import Passage
-from corrigo.text.words import stems, terms
+from corrigo.values.words import stems, terms
 
 FIRST_LOOK = 90
 SECOND_LOOK = 200

@@ -14,8 +14,8 @@ from corrigo.jobs.facts.presets import DOUBT
 from corrigo.jobs.facts.queries import SOFTENER, Asked
 from corrigo.jobs.facts.trims import trim
 from corrigo.jobs.facts.verifier import Judgement
-from corrigo.text.values.spelling import Change
-from corrigo.text.words import terms
+from corrigo.values.spelling import Change
+from corrigo.values.words import terms
 
 _QUOTED = 4
 _BLAMED = 0.4

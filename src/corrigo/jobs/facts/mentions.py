@@ -8,9 +8,9 @@ from corrigo.core.records import Span
 from corrigo.jobs.facts.evidence import Selection, antecedent
 from corrigo.jobs.facts.queries import Query
 from corrigo.sources.index import Index
-from corrigo.text.names import find_names, opens_sentence, same_name
-from corrigo.text.values import Quantity, Value, agrees, find_values, rivals
-from corrigo.text.words import Token, terms, tokens, words
+from corrigo.values import Quantity, Value, agrees, find_values, rivals
+from corrigo.values.names import find_names, opens_sentence, same_name
+from corrigo.values.words import Token, terms, tokens, words
 
 _SEARCHED = 10
 

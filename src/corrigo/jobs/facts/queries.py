@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from corrigo.core.records import Span
+from corrigo.documents import sentences
+from corrigo.documents.statements import Statement
 from corrigo.sources.index import Index
-from corrigo.text import sentences
-from corrigo.text.names import find_names
-from corrigo.text.statements import Statement
-from corrigo.text.words import terms, tokens, words
+from corrigo.values.names import find_names
+from corrigo.values.words import terms, tokens, words
 
 _PRONOUN = re.compile(r"(?:[^,]{0,40}, )?(?:he|she|it|they|his|her|its|their)\b", re.I)
 SOFTENER = " (unverified)"

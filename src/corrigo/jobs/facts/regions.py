@@ -7,7 +7,7 @@ alone, so that a verdict does not depend on how much else the user has.
 from collections.abc import Collection, Mapping
 
 from corrigo.sources.index import Index
-from corrigo.text.words import terms
+from corrigo.values.words import terms
 
 _LARGE = 1000
 _HITS, _MOST_REGIONS = 24, 8

@@ -13,8 +13,8 @@ from corrigo.core.records import Span
 from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.mentions import Mention, mentions
 from corrigo.jobs.facts.queries import Query
-from corrigo.text.values import Date, Quantity
-from corrigo.text.words import NEGATION, Token, stems, terms, tokens
+from corrigo.values import Date, Quantity
+from corrigo.values.words import NEGATION, Token, stems, terms, tokens
 
 SIGNALS = (
     "term",

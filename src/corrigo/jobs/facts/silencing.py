@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from corrigo.core.records import Finding, Span
-from corrigo.text.silencing import Silencer
+from corrigo.documents.silencing import Silencer
 
 
 def silence(findings: Sequence[Finding], silencers: Sequence[Silencer]) -> list[Finding]:

@@ -11,10 +11,10 @@ from corrigo.core.records import Span
 from corrigo.jobs.facts.mentions import Counterpart, Mention
 from corrigo.jobs.facts.verifier import Judgement
 from corrigo.sources.index import Index
-from corrigo.text.names import find_names, opens_sentence, same_name
-from corrigo.text.values import Date, agrees
-from corrigo.text.values.spelling import Change, like, respell
-from corrigo.text.words import NEGATION, Token, stems, tokens
+from corrigo.values import Date, agrees
+from corrigo.values.names import find_names, opens_sentence, same_name
+from corrigo.values.spelling import Change, like, respell
+from corrigo.values.words import NEGATION, Token, stems, tokens
 
 _LEAST_FIT = 0.2
 _LEAST_NAME_FIT = 0.3

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corrigo.core.records import Span
-from corrigo.text.grammar import has_verb
+from corrigo.documents.grammar import has_verb
 
 _OPENERS = (
     "which|who|whom|whose|where|including|such as|with|while|whereas|although|though|but|yet|because|after|before"

@@ -128,5 +128,7 @@ class Verifier:
 def _code() -> str:
     """Changes with the code that reads sources, picks evidence and compares values, so that no look outlives it."""
     package = Path(__file__).parents[2]
-    files = sorted(file for part in ("text", "sources", "jobs/facts") for file in (package / part).rglob("*.py"))
+    files = sorted(
+        file for part in ("values", "documents", "sources", "jobs/facts") for file in (package / part).rglob("*.py")
+    )
     return cache.key(*(file.read_bytes() for file in files))

@@ -7,11 +7,11 @@ from corrigo.core.context import current, entered
 from corrigo.core.loop import Loop
 from corrigo.core.records import Claim, Finding, Report, Severity, Skipped, Span
 from corrigo.core.waiting import wait_for
+from corrigo.documents.source import Text
 from corrigo.jobs.facts import FactCheck
 from corrigo.jobs.gates.scores import admit
 from corrigo.sources.collect import StrPath, as_list
 from corrigo.sources.index import Index
-from corrigo.sources.source import Text
 
 Sources = Iterable[StrPath | Text] | StrPath | Text | FactCheck
 """A knowledge base: files, folders or text, or a `FactCheck` that has them and its own settings."""

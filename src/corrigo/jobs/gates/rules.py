@@ -6,7 +6,7 @@ from itertools import islice
 
 from corrigo.core.records import Finding, Span
 from corrigo.jobs.gates.scores import Score, admit, scored
-from corrigo.text.words import stems, terms
+from corrigo.values.words import stems, terms
 
 SHORTEST = 20
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from corrigo.core.records import Claim, Finding, Report, Skipped, Span
+from corrigo.documents.statements import Statement
 from corrigo.jobs.references import rules
 from corrigo.jobs.references.bibliography import Pointer
 from corrigo.jobs.references.grounds import Grounds
@@ -15,7 +16,6 @@ from corrigo.jobs.references.rulings import Case, Scope
 from corrigo.jobs.references.tidying import tidy
 from corrigo.jobs.references.weighing import Weigher
 from corrigo.jobs.references.works import Work
-from corrigo.text.statements import Statement
 
 if TYPE_CHECKING:
     from corrigo.jobs.references.lookups import Answer

@@ -8,6 +8,8 @@ from corrigo.core.context import current
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Finding
 from corrigo.core.waiting import call
+from corrigo.documents.source import Text
+from corrigo.documents.statements import Statement
 from corrigo.jobs.references.audit import Audit
 from corrigo.jobs.references.bibliography import Bibliography
 from corrigo.jobs.references.catalog import Catalog
@@ -16,9 +18,7 @@ from corrigo.jobs.references.outside import Outside
 from corrigo.jobs.references.works import Work
 from corrigo.sources.collect import StrPath, collect
 from corrigo.sources.index import Index, Indexed
-from corrigo.sources.source import Text
 from corrigo.sources.web import search
-from corrigo.text.statements import Statement
 
 if TYPE_CHECKING:
     from corrigo.jobs.references.lookups import Answer, Lookups

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 from corrigo.core.limits import Limit
 from corrigo.core.records import Span
+from corrigo.documents import identifiers
+from corrigo.documents.citations import Citation
+from corrigo.documents.reference_lists import Entry, reference_lists
+from corrigo.documents.statements import citations
 from corrigo.jobs.references.catalog import Catalog
 from corrigo.jobs.references.works import Work, handles
-from corrigo.text import identifiers
-from corrigo.text.citations import Citation
-from corrigo.text.reference_lists import Entry, reference_lists
-from corrigo.text.statements import citations
-from corrigo.text.words import fold, words
+from corrigo.values.words import fold, words
 
 ENTRIES = Limit(10_000, "references", "Split it into smaller documents.")
 

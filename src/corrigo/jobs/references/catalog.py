@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+from corrigo.documents import identifiers
+from corrigo.documents.source import Source
 from corrigo.jobs.references.works import Work, handles, likeness
-from corrigo.sources.source import Source
-from corrigo.text import identifiers
-from corrigo.text.words import fold, terms
+from corrigo.values.words import fold, terms
 
 _OPENING = 1500
 _OWN_ADDRESS = re.compile(

@@ -14,7 +14,7 @@ from corrigo.sources.web import arxiv, dois, pages
 from corrigo.sources.web.client import Web
 from corrigo.sources.web.replies import Unavailable
 from corrigo.sources.web.works import Record
-from corrigo.text.words import terms
+from corrigo.values.words import terms
 
 LOOKUPS = Limit(2000, "references to look up", "Split it into smaller documents, or check it without --online.")
 

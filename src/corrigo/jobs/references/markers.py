@@ -5,9 +5,9 @@ from dataclasses import replace
 from urllib.parse import quote, urlsplit
 
 from corrigo.core.records import Edit, Span
+from corrigo.documents.citations import Citation
 from corrigo.jobs.references.bibliography import Bibliography, Listing, Pointer, from_source
 from corrigo.jobs.references.works import Work
-from corrigo.text.citations import Citation
 
 _FORMS = {
     "number": "[{}]",

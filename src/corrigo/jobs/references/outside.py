@@ -11,7 +11,7 @@ from corrigo.core.waiting import call
 from corrigo.jobs.references.rulings import Case, Ruling, Scope
 from corrigo.sources.index import Index
 from corrigo.sources.web.replies import Unavailable
-from corrigo.text.words import terms
+from corrigo.values.words import terms
 
 if TYPE_CHECKING:
     from corrigo.sources.web.search import Search

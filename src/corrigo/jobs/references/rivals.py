@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from corrigo.jobs.references.rulings import Scope
-from corrigo.text.words import terms
+from corrigo.values.words import terms
 
 _MOST = 3
 _SEARCHED = 60

@@ -7,7 +7,7 @@ from corrigo.core.records import Finding, Fix, Severity
 from corrigo.jobs.references import markers
 from corrigo.jobs.references.bibliography import Bibliography, Pointer
 from corrigo.jobs.references.works import Work
-from corrigo.text.words import fold, words
+from corrigo.values.words import fold, words
 
 _NEED_A_LIST = ("number", "footnote", "gemini", "dagger", "chatgpt", "paperqa")
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from corrigo.core.records import Claim, Finding
+from corrigo.documents.statements import Statement
 from corrigo.sources.index import Index
-from corrigo.text.statements import Statement
-from corrigo.text.words import terms
+from corrigo.values.words import terms
 
 _ON_TOPIC = 0.4
 _SAME_MATTER = 0.7

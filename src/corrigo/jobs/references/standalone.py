@@ -8,10 +8,10 @@ from corrigo.core.limits import MB, Limit
 from corrigo.core.loop import Loop
 from corrigo.core.records import Report, Run, Skipped
 from corrigo.core.waiting import call, wait_for
+from corrigo.documents.source import Text
 from corrigo.jobs.references.auditor import Auditor
 from corrigo.sources.collect import StrPath, as_list
 from corrigo.sources.library import Library
-from corrigo.sources.source import Text
 
 TEXT_SIZE = Limit(5 * MB, "characters", "Split it into smaller documents.")
 

@@ -11,7 +11,7 @@ from corrigo.jobs.references.rules import describe
 from corrigo.jobs.references.works import Work, likeness, share
 from corrigo.sources.web.replies import Unavailable
 from corrigo.sources.web.works import Record
-from corrigo.text.words import terms
+from corrigo.values.words import terms
 
 _SAME, _OTHER = 0.75, 0.5
 """Titles more alike than the first are one, and titles less alike than the second are two."""

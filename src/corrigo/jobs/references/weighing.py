@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from corrigo.core.records import Finding, Fix
+from corrigo.documents.statements import Statement
 from corrigo.jobs.references.grounds import Ground, Grounds
 from corrigo.jobs.references.markers import Target, end_of
 from corrigo.jobs.references.outside import reconcile
@@ -12,7 +13,6 @@ from corrigo.jobs.references.rivals import Rival, rivals
 from corrigo.jobs.references.rules import describe
 from corrigo.jobs.references.rulings import Case, Ruling
 from corrigo.jobs.references.works import Work
-from corrigo.text.statements import Statement
 
 _PLAINLY_BACKED = 0.25
 _AHEAD, _WELL_AHEAD, _FAR_AHEAD = 0.1, 0.2, 0.35

@@ -6,9 +6,9 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from corrigo.core.records import Span
-from corrigo.text import identifiers
-from corrigo.text.reference_lists import Entry
-from corrigo.text.words import terms
+from corrigo.documents import identifiers
+from corrigo.documents.reference_lists import Entry
+from corrigo.values.words import terms
 
 _URL = re.compile(r"(?:https?://)(?:www\.|m\.)?(?P<host>[^/?#]*)(?P<path>[^?#]*)\??(?P<query>[^#]*)", re.IGNORECASE)
 _TRACKING = re.compile(r"utm_\w+=|(?:fbclid|gclid|srsltid|ref|via)=|$")

@@ -13,6 +13,8 @@ from corrigo.core.limits import Limit
 from corrigo.core.loop import Pipeline
 from corrigo.core.records import Claim, Draft, Finding
 from corrigo.core.waiting import call
+from corrigo.documents.source import Text
+from corrigo.documents.statements import statements
 from corrigo.jobs.ask import citing, research
 from corrigo.jobs.enhance.losses import losses
 from corrigo.jobs.enhance.pipeline import HOW_TO_NAME
@@ -25,8 +27,6 @@ from corrigo.jobs.gates.prompts import unwrapped
 from corrigo.jobs.gates.stage import Stage
 from corrigo.models.chat import Chat, Model, Reply, chat_model, tagged
 from corrigo.sources.collect import StrPath
-from corrigo.sources.source import Text
-from corrigo.text.statements import statements
 
 TOPIC_SIZE = Limit(20_000, "characters", "Give a shorter topic, and pass long material as a source.")
 

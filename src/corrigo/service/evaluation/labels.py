@@ -7,9 +7,9 @@ from typing import Any
 
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Span
+from corrigo.documents.json_values import parse_json
 from corrigo.service.row_files import read_rows
 from corrigo.service.rows import Row
-from corrigo.text.json_values import parse_json
 
 VERDICTS = ("contradicted", "unsubstantiated", "supported")
 """The worst comes first."""

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from corrigo.core.loop import Pipeline
+from corrigo.documents.source import Text
 from corrigo.service.settings import Settings
-from corrigo.sources.source import Text
 
 
 def options(settings: Settings) -> dict[str, Any]:

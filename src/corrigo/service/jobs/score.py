@@ -6,9 +6,9 @@ from typing import Any
 
 from corrigo.core.loop import Loop, Pipeline
 from corrigo.core.records import Report
+from corrigo.documents.source import Text
 from corrigo.jobs.facts import FactCheck
 from corrigo.jobs.gates import Gate
-from corrigo.sources.source import Text
 
 
 def build(

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from corrigo.core.errors import UsageError
 from corrigo.core.waiting import call
-from corrigo.sources import readers
-from corrigo.sources.source import Source
+from corrigo.documents import formats
+from corrigo.documents.source import Source
 from corrigo.sources.web.client import Web
 from corrigo.sources.web.replies import Reply, Unavailable
 from corrigo.sources.web.transport import parse
@@ -63,7 +63,7 @@ def _read(reply: Reply, url: str) -> Source | None:
         with suppress(LookupError, ValueError):
             data = data if charset[1].lower() == "iso-8859-1" else data.decode(charset[1]).encode()
     try:
-        sources = readers.read_file(data, url, _SUFFIXES.get(reply.media_type, ""))
+        sources = formats.read_file(data, url, _SUFFIXES.get(reply.media_type, ""))
     except UsageError:
         return None
     return sources[0] if len(sources) == 1 and sources[0].passages else None

@@ -10,12 +10,12 @@ from urllib.parse import quote
 
 from corrigo.core.errors import UsageError
 from corrigo.core.waiting import call
-from corrigo.sources.source import Source, Text
+from corrigo.documents.source import Source, Text
 from corrigo.sources.web.replies import Reply, Unavailable
 from corrigo.sources.web.services import PERPLEXITY, WIKIPEDIA
 from corrigo.sources.web.works import outside_text, plain
-from corrigo.text.names import find_names
-from corrigo.text.words import terms, words
+from corrigo.values.names import find_names
+from corrigo.values.words import terms, words
 
 if TYPE_CHECKING:
     from corrigo.sources.web.client import Web

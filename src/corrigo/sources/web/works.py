@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from corrigo.sources.readers import markdown
-from corrigo.sources.readers.passages import one_line, shorten
-from corrigo.sources.source import Source
+from corrigo.documents.formats import markdown
+from corrigo.documents.formats.passages import one_line, shorten
+from corrigo.documents.source import Source
 
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,300}>")
 _BLOCK_TAG = re.compile(r"</?(?:jats:)?(?:p|sec|title)\b[^<>]{0,300}>")

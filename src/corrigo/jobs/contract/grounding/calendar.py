@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from corrigo.core.records import Span
-from corrigo.text.values import Date, Value
-from corrigo.text.words import fold
+from corrigo.values import Date, Value
+from corrigo.values.words import fold
 
 _MONTHS = {
     name: number

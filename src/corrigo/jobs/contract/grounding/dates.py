@@ -9,8 +9,8 @@ from decimal import Decimal
 from corrigo.core.records import Span
 from corrigo.jobs.contract.grounding.material import Lookup, Material
 from corrigo.jobs.contract.iso import iso_forms
-from corrigo.text.values import Date
-from corrigo.text.values.units import UNITS
+from corrigo.values import Date
+from corrigo.values.units import UNITS
 
 _ISO = re.compile(r"(\d{4}-\d\d-\d\d)?[T ]?(?:(\d\d):(\d\d)(?::\d\d(?:\.\d+)?)?(Z|[-+]\d\d:\d\d)?)?")
 _MONTH = re.compile(r"(\d{4})-(\d\d)")

@@ -9,7 +9,7 @@ from corrigo.core.records import Span
 from corrigo.jobs.contract.grounding.fields import Entry
 from corrigo.jobs.contract.grounding.material import Lookup, Material
 from corrigo.jobs.contract.shapes import words_of
-from corrigo.text.words import stem
+from corrigo.values.words import stem
 
 _GENERIC = {"date", "time", "amount", "value", "name", "number", "no", "cents", "at", "on", "in", "usd", "eur", "gbp"}
 _FILLERS = _GENERIC | {"is", "was", "are", "of", "by", "the", "to", "comes", "be", "will", "from", "for", "a", "an"}

@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 from corrigo.core.records import Span
 from corrigo.jobs.contract.grounding.calendar import dates_in
 from corrigo.jobs.contract.grounding.phrases import Phrases
-from corrigo.text.values import Date, Quantity, Time, Value, find_values
+from corrigo.values import Date, Quantity, Time, Value, find_values
 
 T = TypeVar("T")
 

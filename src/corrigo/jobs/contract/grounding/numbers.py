@@ -13,9 +13,9 @@ from corrigo.jobs.contract.grounding.dates import whole_days
 from corrigo.jobs.contract.grounding.fields import Entry, Field
 from corrigo.jobs.contract.grounding.labels import labelled
 from corrigo.jobs.contract.grounding.material import Lookup, Material
-from corrigo.text.values import Date, Quantity
-from corrigo.text.values.units import UNITS, unit_after
-from corrigo.text.words import STOP, stem
+from corrigo.values import Date, Quantity
+from corrigo.values.units import UNITS, unit_after
+from corrigo.values.words import STOP, stem
 
 _DIGITS = re.compile(r"(?<![\d.,])(\d{1,24}(?:\.\d{1,9})?)([kK]\b)?")
 _SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ '’\u00a0\u202f]\d{3}){1,5}(?:[.,]\d\d?)?(?!\d)")

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from corrigo.core.records import Span
-from corrigo.text.words import fold, stem
+from corrigo.values.words import fold, stem
 
 # Scripts without spaces are matched character by character.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"

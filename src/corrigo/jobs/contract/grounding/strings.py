@@ -7,9 +7,9 @@ from corrigo.jobs.contract.grounding.fields import Field
 from corrigo.jobs.contract.grounding.material import Lookup, Material
 from corrigo.jobs.contract.grounding.phrases import tokens_of
 from corrigo.jobs.contract.syntax import shown
-from corrigo.text.values import find_values
-from corrigo.text.values.dates import CALENDAR_WORDS
-from corrigo.text.words import STOP, terms
+from corrigo.values import find_values
+from corrigo.values.dates import CALENDAR_WORDS
+from corrigo.values.words import STOP, terms
 
 _EMAIL = re.compile(r"(?<![\w.+%-])\w[\w.+%'-]{0,64}@[\w-]+(?:\.[\w-]+)+")
 _URL_START = re.compile(r"^(?:https?://)?(?:www\.)?", re.IGNORECASE)

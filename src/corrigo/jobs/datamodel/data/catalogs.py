@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corrigo.core.errors import UsageError
 from corrigo.core.waiting import wait_for
-from corrigo.text.decoding import decode
+from corrigo.documents.decoding import decode
 
 _CATALOGS = {
     "kaggle": ("Kaggle", "https://www.kaggle.com", "/datasets/{}/croissant/download"),

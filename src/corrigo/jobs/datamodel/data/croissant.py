@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import unquote_plus
 
 from corrigo.core.errors import UsageError
+from corrigo.documents.json_values import parse_json
 from corrigo.jobs.datamodel.data.table import COLUMNS, NAME
 from corrigo.jobs.datamodel.data.values import Type
-from corrigo.text.json_values import parse_json
 
 _TYPES: Mapping[str, Type] = {
     "Int": "integer",

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
+from corrigo.documents.decoding import as_stored, read_text
 from corrigo.jobs.datamodel import words
 from corrigo.jobs.datamodel.data import catalogs, croissant, files
 from corrigo.jobs.datamodel.data.croissant import Field, Metadata, RecordSet
 from corrigo.jobs.datamodel.data.table import Table
 from corrigo.jobs.datamodel.data.values import TEXT, Reading, obstacle, readings, settled
-from corrigo.text.decoding import as_stored, read_text
 
 JSON = Limit(20 * MB, "bytes", "Pass metadata or a model here, and the rows as CSV, Parquet or Excel.")
 

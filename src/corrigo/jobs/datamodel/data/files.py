@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
+from corrigo.documents import delimited
 from corrigo.jobs.datamodel.data import parquet, workbooks
 from corrigo.jobs.datamodel.data.table import Builder, Table
 from corrigo.jobs.datamodel.faults import rows as counted
-from corrigo.text import delimited
 
 Row: TypeAlias = tuple[int, list[str]]
 """A line number and the cells there, without the spaces around them."""

@@ -10,8 +10,8 @@ from typing import Any
 
 from corrigo.core.errors import UsageError, require
 from corrigo.core.limits import MB, Limit
+from corrigo.documents.delimited import detect_layout
 from corrigo.jobs.datamodel.data.table import as_text
-from corrigo.text.delimited import detect_layout
 
 _ADVICE = "Save the sheet as CSV or Parquet."
 FILE = Limit(200 * MB, "bytes", _ADVICE)

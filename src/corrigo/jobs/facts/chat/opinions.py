@@ -10,8 +10,8 @@ from corrigo.jobs.facts.chat.asking import Answer, Item, Question
 from corrigo.jobs.facts.evidence import SECOND_LOOK, select
 from corrigo.jobs.references import Scope
 from corrigo.models.chat import Chat
-from corrigo.text.values import Quantity, agrees, find_values
-from corrigo.text.words import fold, terms
+from corrigo.values import Quantity, agrees, find_values
+from corrigo.values.words import fold, terms
 
 _BRIEF = """Judge each claim by its evidence alone, and not by what you know. It is "supported" if the evidence says \
 all of it, "contradicted" if the evidence says otherwise, and else "unsubstantiated". Give one sentence of reasoning. \

@@ -7,13 +7,13 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from corrigo.core.records import Edit, Evidence, Fix, Span
+from corrigo.documents import identifiers, sentences
+from corrigo.documents.prose import Prose
 from corrigo.jobs.facts.chat.asking import Answer, Item, Question
 from corrigo.jobs.facts.chat.opinions import reading
 from corrigo.jobs.facts.queries import SOFTENER, Asked, Query
 from corrigo.models.chat import Chat
-from corrigo.text import identifiers, sentences
-from corrigo.text.prose import Prose
-from corrigo.text.words import terms
+from corrigo.values.words import terms
 
 _BRIEF = """Each sentence has claims that failed a fact check. Revise it with the smallest change, in its own tone, \
 and keep whatever else it says. Where a claim is contradicted, "correct" it from the evidence, or "remove" it. \

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from corrigo.documents.prose import Prose
 from corrigo.jobs.facts.chat.asking import Item, Question
 from corrigo.jobs.facts.queries import Asked
 from corrigo.models.chat import Chat
-from corrigo.text.prose import Prose
-from corrigo.text.words import NEGATION, stems, terms, tokens
+from corrigo.values.words import NEGATION, stems, terms, tokens
 
 _BRIEF = """Split each sentence into the separate facts that it states. Write each as a short full sentence, in the \
 order of the original and in its own words: repeat the subject, and add, drop or correct nothing. \

@@ -1,0 +1,1 @@
+"""What a file becomes, whether draft or source: its formats, sentences and citation syntax."""

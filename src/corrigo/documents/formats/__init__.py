@@ -1,0 +1,96 @@
+"""One reader for each format, and the table that picks among them."""
+
+import json
+import re
+from collections.abc import Callable
+
+from corrigo.core.errors import UsageError
+from corrigo.documents.decoding import PDF, WORD, binary_kind, decode
+from corrigo.documents.formats import dumps, json_records, markdown, page_heads, tables, web_pages, word
+from corrigo.documents.source import Source
+
+VERSION = 5
+"""Part of the index's cache key: raise it whenever the same file would give other passages."""
+
+Reader = Callable[[bytes, str], list[Source]]
+"""From a file's content and name to its sources. Raises `UsageError` if the file cannot be read."""
+
+_JSON_START = re.compile(r"[\s\ufeff]*+[\[{]")
+_PAGE_START = re.compile(
+    r"[\s\ufeff]*+(?:<(?:\?xml|!--)[^>]*+>\s*+)*+<(?:!doctype\s+html|html|head|body)\b", re.IGNORECASE
+)
+_FRAGMENT_START = re.compile(r"\s*+<(?:article|div|dl|h[1-6]|main|ol|p|section|table|ul)[\s>]", re.IGNORECASE)
+
+
+def read_text(text: str, name: str) -> list[Source]:
+    """Read text whose format nobody has told us."""
+    if _JSON_START.match(text):
+        try:
+            return _records(text, name)
+        except json.JSONDecodeError:
+            pass
+    # Markdown may open with a tag too, but then it seldom closes with one.
+    if _PAGE_START.match(text) or (_FRAGMENT_START.match(text) and text.rstrip().endswith(">")):
+        return _page(text, name)
+    return _markdown(text, name)
+
+
+def _markdown(text: str, name: str) -> list[Source]:
+    return dumps.read_blocks(text, name) or [Source(name, text, markdown.read(text, name))]
+
+
+def _records(text: str, name: str) -> list[Source]:
+    return dumps.read_json(text, name) or [Source(name, text, json_records.read(text, name))]
+
+
+def _page(text: str, name: str) -> list[Source]:
+    return [page_heads.identify(source, text) for source in web_pages.read(text, name)]
+
+
+def _bibtex(text: str, name: str) -> list[Source]:
+    from corrigo.documents.formats import bibtex
+
+    return bibtex.read(text, name)
+
+
+def _json(text: str, name: str) -> list[Source]:
+    try:
+        return _records(text, name)
+    except json.JSONDecodeError as error:
+        causes = {"```": "a code fence", "//": "a comment", "/*": "a comment", "#": "a comment"}
+        cause = next((said for mark, said in causes.items() if text.startswith(mark, error.pos)), error.msg)
+        raise UsageError(
+            f"{name} is not valid JSON at line {error.lineno}, column {error.colno} ({cause}). "
+            "Mend it, or rename it to .txt to have it read as text."
+        ) from error
+
+
+def _pdf(data: bytes, name: str) -> list[Source]:
+    from corrigo.documents.formats import pdf
+
+    return pdf.read(data, name)
+
+
+def _decoded(read: Callable[[str, str], list[Source]]) -> Reader:
+    return lambda data, name: read(decode(data, name).text, name)
+
+
+READERS: dict[str, Reader] = {
+    **dict.fromkeys([".md", ".markdown", ".mdx"], _decoded(_markdown)),
+    **dict.fromkeys([".txt", ".text", ".rst"], _decoded(read_text)),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], _decoded(_json)),
+    **dict.fromkeys([".csv", ".tsv"], _decoded(tables.read)),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], _decoded(_page)),
+    **dict.fromkeys([".bib", ".bibtex"], _decoded(_bibtex)),
+    ".pdf": _pdf,
+    ".docx": word.read,
+}
+"""By lower-case suffix. A folder's other files are left out."""
+
+
+def read_file(data: bytes, name: str, suffix: str) -> list[Source]:
+    """A signature outranks the suffix: downloads and pipes often have the wrong one, or none."""
+    if not data:
+        return [Source(name, "", [])]
+    suffix = {PDF: ".pdf", WORD: ".docx"}.get(binary_kind(data) or "", suffix)
+    return READERS.get(suffix, _decoded(read_text))(data, name)

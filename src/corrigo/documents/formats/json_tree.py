@@ -1,0 +1,73 @@
+"""JSON values that know where they lie, which the standard parser does not tell."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from corrigo.core.limits import Limit
+from corrigo.documents.formats.passages import PARAGRAPH, enforce_lines
+
+NESTING = Limit(100, "levels of nesting", "Flatten the data, or pass the part that matters.")
+VALUES = Limit(3_000_000, "values in one JSON record", "Save it as JSON Lines, with one record a line.")
+ALL_VALUES = Limit(20_000_000, "values", "Split it into smaller files.")
+
+_RECORDS = re.compile(r"\[\s*+\{")
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s,:\[\]{}"]++')
+_GAP = re.compile(r"[\s\ufeff]*+")
+# This only checks the syntax: it keeps no objects, and converts no numbers, which may be of any size.
+_DECODER = json.JSONDecoder(object_pairs_hook=len, parse_int=bool, parse_float=bool, strict=False)
+
+
+class Node(NamedTuple):
+    key: str
+    """Empty for a member of an array."""
+    start: int
+    """Of the key, if there is one."""
+    at: int
+    """Of the value."""
+    end: int
+    children: "list[Node] | None"
+
+
+def string(token: str) -> str:
+    return str(_DECODER.decode(token)) if "\\" in token else token[1:-1]
+
+
+def parse(text: str, where: str) -> Iterator[Node]:
+    """Each top-level value or line of JSON Lines, or each record of a list. Raises `json.JSONDecodeError`."""
+    enforce_lines(text, where)
+    # The check of the syntax builds every list, before we could count them.
+    ALL_VALUES.enforce(text.count(",") + text.count("["), where)
+    at = 0
+    while (gap := _GAP.match(text, at)) and (start := gap.end()) < len(text):
+        try:
+            at = _DECODER.raw_decode(text, start)[1]
+        except RecursionError:
+            NESTING.enforce(NESTING.most + 1, where)
+        # A tree is thirty times the size of its text, so a list of records is built one record at a time.
+        records = _RECORDS.match(text, start)
+        tokens = _TOKEN.finditer(text, start + 1, at - 1) if records else _TOKEN.finditer(text, start, at)
+        for token in tokens:
+            yield _Builder(tokens, where).value(token, "", token.start(), 2 if records else 1)
+
+
+class _Builder:
+    def __init__(self, tokens: Iterator[re.Match[str]], where: str) -> None:
+        self.tokens = tokens
+        self.where = where
+        self.values = 0
+
+    def value(self, token: re.Match[str], key: str, start: int, depth: int) -> Node:
+        self.values += 1
+        VALUES.enforce(self.values, self.where)
+        PARAGRAPH.enforce(token.end() - token.start(), self.where)
+        opening = token[0]
+        if opening not in ("[", "{"):
+            return Node(key, start, token.start(), token.end(), None)
+        NESTING.enforce(depth, self.where)
+        children = []
+        while (first := next(self.tokens))[0] not in ("]", "}"):
+            name, value = (string(first[0]), next(self.tokens)) if opening == "{" else ("", first)
+            children.append(self.value(value, name, first.start(), depth + 1))
+        return Node(key, start, token.start(), first.end(), children)

@@ -1,0 +1,74 @@
+"""Readable text that remembers where in the draft each of its characters came from."""
+
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from corrigo.core.records import Edit, Span
+from corrigo.documents.markup import Markup
+
+_BORROWED = -1
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Plain text on one line. Character `i` stands for `starts[i]:ends[i]` of the draft, unless it is borrowed."""
+
+    text: str
+    starts: "array[int]" = field(repr=False, hash=False)
+    ends: "array[int]" = field(repr=False, hash=False)
+    markup: Markup = field(repr=False, compare=False)
+
+    @staticmethod
+    def join(parts: Iterable["Prose | str"], markup: Markup) -> "Prose":
+        """The parts in a row. A string is borrowed: it helps the reader, and no edit can reach it."""
+        texts, starts, ends = [], array("i"), array("i")
+        for part in parts:
+            if isinstance(part, str):
+                nowhere = array("i", [_BORROWED]) * len(part)
+                part = Prose(part, nowhere, nowhere, markup)
+            texts.append(part.text)
+            starts += part.starts
+            ends += part.ends
+        return Prose("".join(texts), starts, ends, markup)
+
+    def cut(self, start: int, end: int) -> "Prose":
+        return Prose(self.text[start:end], self.starts[start:end], self.ends[start:end], self.markup)
+
+    def without(self, spans: Iterable[Span]) -> "Prose":
+        """What is left when these ranges of `text`, which may overlap, are not read."""
+        parts, done = [], 0
+        for span in sorted(spans):
+            parts.append(self.cut(done, max(done, span.start)))
+            done = max(done, span.end)
+        return Prose.join([*parts, self.cut(done, len(self.text))], self.markup).stripped() if parts else self
+
+    def stripped(self) -> "Prose":
+        return self.cut(len(self.text) - len(self.text.lstrip()), len(self.text.rstrip()))
+
+    def owns(self, start: int, end: int) -> bool:
+        """Whether all of this range of `text` is the statement's own, and so can be replaced."""
+        return _BORROWED not in self.starts[start:end]
+
+    def span(self, start: int, end: int) -> Span:
+        """Where this range of `text` lies in the draft. Borrowed words alone point at the next own character."""
+        if start < end <= len(self.text) and _BORROWED not in (self.starts[start], self.ends[end - 1]):
+            return Span(self.starts[start], self.ends[end - 1])
+        first = next((i for i in range(start, len(self.text)) if self.starts[i] != _BORROWED), None)
+        if first is None:
+            last = max(self.ends, default=0)
+            return Span(last, last)
+        return Span(self.starts[first], max(self.ends[first:end], default=self.starts[first]))
+
+    def replace(self, start: int, end: int, new: str) -> list[Edit]:
+        """The edits that make this range of `text` read `new`. There are none if some of it is borrowed.
+
+        Markup stays balanced, citation markers stay, and `new` is escaped where it would be read as markup.
+        """
+        if not self.owns(start, end):
+            return []
+        at = self.span(start, end)
+        if start == end and start and self.owns(start - 1, start) and self.text[start - 1] != " ":
+            at = Span(self.ends[start - 1], self.ends[start - 1])
+        edit = self.markup.replace(at, new)
+        return [edit] if edit.old != edit.new else []

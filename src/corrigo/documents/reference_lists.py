@@ -1,0 +1,225 @@
+"""Find a draft's reference lists and read their entries."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from corrigo.core.records import Edit, Span
+from corrigo.documents import identifiers
+from corrigo.documents.blocks import Block
+from corrigo.documents.grammar import has_figure, has_verb
+from corrigo.documents.markdown import Page, parse
+from corrigo.documents.reading import read
+from corrigo.documents.removal import remove_block
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One reference. `at` leaves out a Markdown bullet or number, and `text` also the label and the markup."""
+
+    at: Span
+    label: str | None
+    """What markers call it: "3" for `[3]`, `[^3]:` and `3.`, or a key."""
+    text: str
+    url: str | None
+    doi: str | None
+    arxiv_id: str | None
+    title: str | None
+    removal: Edit | None = None
+    ordinal: bool = False
+    """Its label is its place in a Markdown list, so it changes when an entry before it goes."""
+
+
+@dataclass(frozen=True)
+class ReferenceList:
+    heading: Span | None
+    entries: Sequence[Entry]
+
+
+_HEADING = re.compile(
+    r"""[\W\d_]{0,12} (?:(?:key|main|selected|primary|cited|additional|data|list\sof)\s)?
+    (?: references?(?:\slist)?|sources?|bibliography|citations?|works\scited|literature(?:\scited)?|(?:foot|end)notes
+      | further\sreading|参考文献|參考文獻|参考资料|參考資料|參考來源|参考来源|引用|出典|참고\s?문헌
+      | quellen|literatur(?:verzeichnis)?|références|bibliographie|referencias|referências|fuentes|fontes
+      | bibliograf[ií]a|fonti|bronnen|источники|литература)
+    (?:\s(?:cited|used|consulted|(?:and|&)\s(?:further\sreading|notes|sources|references|links|citations)))?
+    [\W_]{0,6}""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_LABEL = re.compile(
+    r"(?:\*\*)?(?:\\?\[(\^?[\w.:-]{1,60})\\?\](?!\()|【(\d{1,4})】|(\d{1,3})[.)](?=\s))(?:\*\*)?(:?)\s*"
+)
+_ITEM_NUMBER = re.compile(r"(\d{1,4})[.)]\s+\Z")
+_PAPERQA = re.compile(r"\((\S+ pages \d+-\d+)\):\s*")
+_LOCATOR = re.compile(r"https?://|\bwww\.|\b10\.\d{4,9}/|(?i:arxiv:)|\]\(")
+_BIBLIOGRAPHIC = re.compile(
+    r"""\((?:(?:1[6-9]|20)\d\d[a-z]?(?:,[^()]{1,20})?|n\.d\.)\)[.,:] | ^[^\W\d][\w'’-]+,?\ (?:[A-Z]\.|[A-Z]{1,2}[.,])
+    | ^(?:[A-Z]\.\ ?){1,3}\w+(?:,|\.|\ and|\ et) | \bpp?\.\ ?\d | \d\(\d+\)[:,] | \d{4};\ ?\d
+    | \w[."”*]\ [^.]{0,80}[,.]\ (?:\w+\.?\ )?(?:1[6-9]|20)\d\d\b[.)]?$""",
+    re.VERBOSE,
+)
+_TITLES = (
+    re.compile(r"[“\"](?P<title>[^“”\"]{8,300}?)[.,]?[”\"]"),
+    re.compile(
+        r"\((?:\d{4}[a-z]?(?:,[^()]{1,20})?|n\.d\.)\)(?:\.|(?<=\.\s\(\d{4}\)))\s"
+        r"(?P<title>.{4,300}?)(?:(?<!\b[A-Z])\.(?:\s|$)|(?<=[?!])\s|$)"
+    ),
+    # Nature's style: the last author's initials, then the title.
+    re.compile(r"^[^()]{0,300}?&\s[\w'’ -]{2,40},(?:\s?[A-Z]\.-?){1,3}\s(?P<title>[^.(]{8,300}?)(?:\.|(?<=[?!]))\s"),
+    # Authors, the last of them with a surname or initials before the stop, then the title.
+    re.compile(
+        r"^(?:(?:[A-Z][\w'’.-]*|and|et|van|de|von),?\s){1,90}?(?:[A-Z][\w'’-]+|al|(?<=[a-z]\s)[A-Z])\.\s(?:\d{4}\.\s)?"
+        r"(?![\w-]+[,.])(?P<title>[^.]{12,300}?)(?:\.|(?<=[?!]))\s"
+    ),
+)
+_LINK_LABEL = re.compile(r"\[(?!https?://)((?:[^][]|\[[^][]*\]){8,300})\]\(")
+_MAX_LENGTH = 3000
+
+
+def reference_lists(draft: str) -> list[ReferenceList]:
+    """The lists in document order. Footnote and link definitions count as a list without a heading."""
+    page = parse(draft)
+    return [ReferenceList(heading, [_entry(page, block) for block in blocks]) for heading, blocks in separate(page)[1]]
+
+
+def separate(page: Page) -> tuple[list[Block], list[tuple[Span | None, list[Block]]]]:
+    """The blocks of the body, and each list's heading with a block for each entry.
+
+    Every entry must look like one, so prose under or after a "Sources" heading stays in the body.
+    """
+    body: list[Block] = []
+    lists: list[tuple[Span | None, list[Block]]] = []
+    heading: Span | None = None
+    in_list, level = False, 0
+    for whole in page.blocks:
+        for block in _pieces(page, whole, listed=heading is not None):
+            text = page.source(block.lines)
+            if block.kind in ("heading", "paragraph") and len(text) < 60 and _HEADING.fullmatch(text):
+                heading, in_list, level = block.at, False, block.level or 6
+                body.append(block)
+            elif block.kind != "heading" and _is_entry(block, text, listed=heading is not None):
+                if not in_list:
+                    lists.append((heading, []))
+                lists[-1][1].append(block)
+                in_list = True
+                if text.startswith("[^") and not _is_reference(text) and (has_verb(text) or has_figure(text)):
+                    body.append(_without_label(block, text))
+            elif block.kind != "definition":
+                if (block.kind == "heading" and block.level <= level) or (block.kind != "heading" and in_list):
+                    heading = heading if block.item else None
+                in_list = in_list and heading is not None
+                body.append(block)
+    return body, lists
+
+
+def _pieces(page: Page, block: Block, *, listed: bool) -> Iterator[Block]:
+    """The block, cut where a list starts inside it and at each entry, since those often share a paragraph."""
+    lines = block.lines
+    if block.kind != "paragraph" or len(lines) == 1:
+        yield block
+        return
+    cuts = [0]
+    for index, line in enumerate(lines):
+        text = line.of(page.plain)
+        previous = lines[index - 1].of(page.plain) if index else ""
+        if len(text) < 60 and _HEADING.fullmatch(text) and not text[0].islower() and not text.endswith("."):
+            cuts += [index, index + 1]
+            listed = True
+        elif ((label := _LABEL.match(text)) and (listed or (not label[3] and (label[4] or _is_reference(text))))) or (
+            listed and not block.item and _ends_entry(previous, text)
+        ):
+            cuts.append(index)
+    cuts = sorted({*cuts, len(lines)})
+    if len(cuts) == 2:
+        yield block
+        return
+    for first, last in pairwise(cuts):
+        outer = Span(lines[first].start, lines[last].start if last < len(lines) else lines[-1].end)
+        yield replace(block, lines=lines[first:last], outer=outer, item=block.item if first else None)
+
+
+def _ends_entry(line: str, following: str) -> bool:
+    if following.startswith("http"):
+        return "http" in line
+    if _LOCATOR.search(line.rsplit(None, 1)[-1] if line else ""):
+        return True
+    return line.endswith(".") and (bool(_BIBLIOGRAPHIC.search(following[:80])) or has_verb(following))
+
+
+def _is_reference(text: str) -> bool:
+    label = _LABEL.match(text)
+    rest = text[label.end() if label else 0 :][:_MAX_LENGTH]
+    return bool(_LOCATOR.search(rest) or _BIBLIOGRAPHIC.search(rest))
+
+
+def _is_entry(block: Block, text: str, *, listed: bool) -> bool:
+    label = _LABEL.match(text)
+    if block.kind == "definition":
+        return listed or bool(label and re.fullmatch(r"\^.+|\d+", label[1] or ""))
+    if label and label[4] and (label[1] or "").startswith("^"):
+        return True
+    if block.kind == "head" or len(text) > _MAX_LENGTH:
+        return False
+    numbered = bool(label and not label[3])
+    rest = text[label.end() if label else 0 :]
+    if not listed:
+        return numbered and _is_reference(text) and (bool(_BIBLIOGRAPHIC.search(rest)) or not _is_sentence(rest))
+    if numbered or _BIBLIOGRAPHIC.search(rest) or _PAPERQA.match(rest):
+        return True
+    if _LOCATOR.search(rest):
+        return not _is_sentence(rest)
+    return bool(block.item or label) and not has_verb(rest) and not has_figure(rest)
+
+
+def _is_sentence(text: str) -> bool:
+    """Whether this is prose that cites a link, as against a title, which may well have a verb."""
+    words = re.sub(r"\[[^][]*\]\(\S*|https?://\S*[^\s.]", "", text).rstrip()
+    return has_verb(words) and (words.endswith((".", "!")) or bool(re.search(r"\d\.\s*\(?$|\($", words)))
+
+
+def _without_label(block: Block, text: str) -> Block:
+    """A footnote that makes a claim of its own is also prose."""
+    start = block.at.start + text.index(":") + 1
+    lines = [Span(max(start, line.start), line.end) for line in block.lines if line.end > start]
+    return replace(block, kind="paragraph", lines=lines, outer=Span(start, start))
+
+
+def _entry(page: Page, block: Block) -> Entry:
+    source = page.source(block.lines)
+    label, start = None, 0
+    if found := _PAPERQA.match(source) or _LABEL.match(source):
+        label, start = next(filter(None, found.groups())).removeprefix("^"), found.end()
+    elif number := _ITEM_NUMBER.search(page.plain, block.outer.start, block.at.start):
+        label = number[1]
+    source = source[start:]
+    reading = read(page, [Span(block.at.start + start, block.at.end)], citing=False)
+    url = next((citation.url for citation in reading.citations if citation.url), None)
+    text = reading.prose.text[:_MAX_LENGTH]  # A footnote may be of any length.
+    found_in = f"{url or ''} {source}"
+    doi, arxiv_id = identifiers.doi(found_in), identifiers.arxiv_id(found_in)
+    ordinal = label is not None and (not found or (found.lastindex == 4 and bool(found[3])))
+    return Entry(
+        block.at,
+        label,
+        text,
+        url,
+        doi,
+        arxiv_id,
+        _title(source[:_MAX_LENGTH], text),
+        remove_block(page.draft, block),
+        ordinal,
+    )
+
+
+def _title(source: str, text: str) -> str | None:
+    if link := _LINK_LABEL.match(source):
+        return " ".join(link[1].strip("*_").split())
+    words = re.sub(r"\(?(?:https?://|(?i:doi: ?10\.|arxiv: ?))\S+", "", text).strip(' -–—:,"')
+    beside_url = text.startswith("http") or re.search(r"(?:: | [-–—] )https?://\S+$", text)
+    if beside_url and not re.search(r"\)\.|\. [A-Z]", words):
+        return re.sub(r" \(\d{4}\)$", "", words) or None
+    for pattern in _TITLES:
+        if found := pattern.search(words + " "):
+            return found["title"].strip()
+    return " ".join(link[1].split()) if (link := _LINK_LABEL.search(source)) else None

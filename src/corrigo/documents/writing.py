@@ -1,0 +1,89 @@
+"""Writing a corrected text back to its file, so that nothing changes but the text."""
+
+import contextlib
+import os
+import re
+import shutil
+import stat
+import tempfile
+from pathlib import Path
+
+from corrigo.core.errors import UsageError
+from corrigo.documents.decoding import Decoded
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+def write_back(path: Path, original: Decoded, text: str) -> None:
+    """Replace the file's text in one step, keeping its encoding, line ends, permissions and owner.
+
+    Raises `UsageError`, and leaves the file alone, if it is no longer `original`, is read-only, or cannot hold `text`.
+    """
+    data = _encode(path, original, _with_line_ends_of(original.text, text))
+    old = original.bom + original.text.encode(original.encoding)
+    try:
+        target = path.resolve(strict=True)
+        status = target.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise UsageError(f"Cannot write to {path}: it is not a regular file. Save it to a file first.")
+        _require_unchanged(path, target, old)
+        if data == old:
+            return
+        # Renaming over a file needs no right to write to it, and root has that right anyway.
+        if not status.st_mode & 0o222 or not os.access(target, os.W_OK):
+            raise UsageError(f"{path} is read-only, so it was not changed. Make it writable and run again.")
+        _replace(path, target, old, data)
+    except OSError as error:
+        raise UsageError(
+            f"Cannot write to {path}: {error.strerror}. It was not changed. Check its folder's permissions and space."
+        ) from error
+
+
+def _with_line_ends_of(original: str, text: str) -> str:
+    """Lines that an edit added end as the file's do. A file that mixes line ends has no rule to follow."""
+    ends = set(_LINE_END.findall(original))
+    return _LINE_END.sub(ends.pop(), text) if len(ends) == 1 else text
+
+
+def _encode(path: Path, original: Decoded, text: str) -> bytes:
+    try:
+        return original.bom + text.encode(original.encoding)
+    except UnicodeEncodeError as error:
+        line = len(_LINE_END.findall(text, 0, error.start)) + 1
+        raise UsageError(
+            f"{path} is saved as {original.encoding}, which cannot hold the {text[error.start]!r} that the fix puts "
+            f"on line {line}. It was not changed. Save it as UTF-8 and run again."
+        ) from error
+
+
+def _require_unchanged(path: Path, target: Path, old: bytes) -> None:
+    with target.open("rb") as file:
+        if file.read(len(old) + 1) != old:
+            raise UsageError(f"{path} changed while it was being checked, so nothing was written. Run again.")
+
+
+def _replace(path: Path, target: Path, old: bytes, data: bytes) -> None:
+    descriptor, name = tempfile.mkstemp(prefix=".corrigo-", suffix=".tmp", dir=target.parent)
+    temporary = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        _copy_owner(target, temporary)
+        shutil.copystat(target, temporary)
+        os.utime(temporary)
+        # Once more, since waiting for the disk can take long enough for an editor to save.
+        _require_unchanged(path, target, old)
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _copy_owner(source: Path, target: Path) -> None:
+    """Only root may give a file away, but its owner may still keep its group."""
+    if hasattr(os, "chown"):
+        status = source.stat()
+        for user, group in ((-1, status.st_gid), (status.st_uid, -1)):
+            with contextlib.suppress(OSError):
+                os.chown(target, user, group)

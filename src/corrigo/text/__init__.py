@@ -1,1 +1,0 @@
-"""Reading text: encodings, Markdown prose with offsets, sentences, values and citation syntax."""
