@@ -10,6 +10,7 @@ from support.cli import corrigo
 
 from corrigo import Loop, Run
 from corrigo.core.locks import held
+from corrigo.jobs.facts.options import FactOptions
 from corrigo.service.batch import run_rows
 from corrigo.service.results import open_results
 from corrigo.service.rows import Row
@@ -94,7 +95,7 @@ def test_a_batch_cut_at_any_byte_resumes_to_the_same_output(texts, data):
 
     def output():
         with open_results(OUT) as out:
-            list(run_rows([Row(n, "here", text) for n, text in enumerate(texts)], {}, runner, out))
+            list(run_rows([Row(n, "here", text) for n, text in enumerate(texts)], FactOptions(), runner, out))
             out.finish()
         return OUT.read_bytes()
 
@@ -187,7 +188,7 @@ def test_the_window_fills_and_is_bounded():
         await asyncio.sleep(0.1)
         return await Loop([lambda draft: []]).arun(request.input)
 
-    for landed, _ in enumerate(run_rows(endless(), {}, runner, window=4), 1):
+    for landed, _ in enumerate(run_rows(endless(), FactOptions(), runner, window=4), 1):
         most = max(most, pulled - landed + 1)
         if landed == 9:
             break

@@ -17,7 +17,7 @@ checked = []
 """Every draft that was checked, with its background."""
 
 
-def build(*, sources, max_repairs=2, apply="safe", fail_on="error", threshold=None, **_):
+def build(*, sources=(), max_repairs=2, apply="safe", fail_on="error", threshold=None, **_):
     texts = [(str(s), s.read_text()) if isinstance(s, Path) else (s.name, s.text) for s in sources]
 
     async def years(draft):

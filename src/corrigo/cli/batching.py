@@ -1,12 +1,12 @@
 """What `batch` and `eval` share: rows go through the fact check, with progress and a word on each bad one."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, nullcontext
 from pathlib import Path
-from typing import Any
 
 from corrigo.cli.progress import Bars
 from corrigo.core.errors import UsageError
+from corrigo.jobs.facts.options import FactOptions
 from corrigo.render.style import count
 from corrigo.service.batch import WINDOW, Done, Runner, local_runner, run_rows
 from corrigo.service.results import open_results
@@ -18,7 +18,7 @@ _MOST_ERRORS_SHOWN = 20
 
 def check_rows(
     rows: Iterable[Row],
-    options: Mapping[str, Any],
+    options: FactOptions,
     service: Service,
     *,
     out: Path | None,

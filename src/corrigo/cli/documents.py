@@ -6,6 +6,7 @@ from pathlib import Path
 
 from corrigo.core.errors import UsageError
 from corrigo.documents.decoding import Decoded, as_stored, decode, read_text
+from corrigo.documents.source import Text
 from corrigo.service.writing import DOCUMENT_SIZE
 
 STDIN = Path("-")
@@ -21,6 +22,11 @@ class Document:
     @property
     def text(self) -> str:
         return self.decoded.text
+
+    @property
+    def origin(self) -> Path | Text:
+        """What to exclude from its sources."""
+        return self.path or Text(self.text)
 
 
 def read_document(path: Path) -> Document:

@@ -56,7 +56,7 @@ def save(run: Run, out: Path) -> None:
 def print_graph(request: Request, *, stand_in: bool = False) -> NoReturn:
     """Nothing is called or read, so with `stand_in` a job that needs a model and sources is drawn without them."""
     if stand_in:
-        request = replace(request, options={**request.options, "model": str, "sources": [Text("")]})
+        request = replace(request, options={**request.keywords, "model": str, "sources": [Text("")]})
     terminal.emit(request.build().mermaid())
     raise typer.Exit
 

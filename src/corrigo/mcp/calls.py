@@ -19,7 +19,6 @@ from corrigo.documents.source import Text
 from corrigo.service.fields import NamedText
 from corrigo.service.folders import Folders
 from corrigo.service.intake import Intake
-from corrigo.service.jobs import facts
 from corrigo.service.request import Request
 from corrigo.service.uploads import as_texts
 from corrigo.service.writing import DOCUMENT_SIZE
@@ -43,7 +42,7 @@ class Given:
     @property
     def evidence(self) -> dict[str, Any]:
         """An agent may well pass the text of a file that lies among its sources."""
-        return facts.evidence(self.sources, self.file or Text(self.text))
+        return {"sources": self.sources, "exclude": [self.file or Text(self.text)]}
 
 
 def gather(

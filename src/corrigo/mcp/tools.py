@@ -1,7 +1,7 @@
 """The tools. Their docstrings and their arguments' descriptions are what an agent reads."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver import Context
@@ -143,7 +143,7 @@ class Tools:
                 "rubric": rubric,
                 "model": settings.model,
                 "base_url": settings.base_url,
-                "facts": self._of_facts("quality", "verifier", "threshold", "cache"),
+                "facts": facts.options(settings).keywords(*facts.LOCAL),
                 **given.evidence,
             }
             run = await calls.run(self.intake, Request("score", text, options), given.warnings, context)
@@ -166,20 +166,17 @@ class Tools:
         """
         with readable_errors():
             given = await call(calls.gather, self.folders, text, path, sources, source_paths)
-            options = given.evidence | self._of_facts("online", "allow_hosts", "cache")
+            options = given.evidence | facts.options(self._settings).keywords("online", "allow_hosts", "cache")
             request = Request("references", given.text, options, name=given.name)
             run = await calls.run(self.intake, request, given.warnings, context)
         details = run.final.details if run.final else {}
         common = results.common(run, given.warnings)
         return ReferencesResult(**common, citations=details.get("citations"), references=details.get("references"))
 
-    def _of_facts(self, *names: str) -> dict[str, Any]:
-        return {name: value for name, value in facts.options(self._settings).items() if name in names}
-
     async def _facts(
         self, context: Context[Any, Any], given: Given, question: str | None, quality: Quality | None, **more: Any
     ) -> Run:
-        options = facts.options(replace(self._settings, quality=quality or self._settings.quality))
+        options = facts.options(self._settings, quality=quality, **given.evidence, **more)
         background = {"question": question} if question else {}
-        request = Request("facts", given.text, options | given.evidence | more, name=given.name, background=background)
+        request = Request("facts", given.text, options, name=given.name, background=background)
         return await calls.run(self.intake, request, given.warnings, context)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import secrets
 from collections import deque
-from collections.abc import Awaitable, Callable, Generator, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Generator, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,6 +15,7 @@ from corrigo.core.errors import CorrigoError, ModelError, StoreError, UsageError
 from corrigo.core.records import Run
 from corrigo.core.waiting import submit
 from corrigo.documents.source import Text
+from corrigo.jobs.facts.options import FactOptions
 from corrigo.models.runtime import cores
 from corrigo.service.request import Request
 from corrigo.service.results import Results
@@ -27,6 +28,8 @@ BAD_ROW, BROKE = "bad-row", "error"
 # Enough rows that the model's queue is never empty while one long row holds up the head of the window.
 WINDOW = min(16 * cores(), 256)
 _MOST_BROKEN_IN_A_ROW = 8
+_DECIDING = ("max_repairs", "apply", "fail_on", "quality", "verifier", "threshold", "online", "model", "base_url")
+"""The options on which a row's result depends."""
 
 Runner = Callable[[Request], Awaitable[Run]]
 
@@ -58,7 +61,7 @@ def local_runner(service: Service, on_event: Callable[[Event], None], warn: Call
 
 
 def run_rows(
-    rows: Iterable[Row], options: Mapping[str, Any], runner: Runner, out: Results | None = None, window: int = WINDOW
+    rows: Iterable[Row], options: FactOptions, runner: Runner, out: Results | None = None, window: int = WINDOW
 ) -> Generator[Done, None, None]:
     """Check the rows that `out` has no result for, and add their results to it."""
     flight: deque[tuple[Row, Future[dict[str, Any]], bool]] = deque()
@@ -112,11 +115,11 @@ async def _ready(result: dict[str, Any]) -> dict[str, Any]:
     return result
 
 
-async def _result(row: Row, digest: str, options: Mapping[str, Any], runner: Runner) -> dict[str, Any]:
+async def _result(row: Row, digest: str, options: FactOptions, runner: Runner) -> dict[str, Any]:
     if row.error:
         return _not_checked(row, BAD_ROW, row.error) | {"digest": digest}
     sources = [Text(text, f"sources[{number}]") for number, text in enumerate(row.sources)]
-    request = Request("facts", row.text, {**options, "sources": sources}, name=str(row.id), background=row.background)
+    request = Request("facts", row.text, replace(options, sources=sources), name=str(row.id), background=row.background)
     try:
         return {"id": row.id, "run": (await runner(request)).to_dict(), "digest": digest}
     except Exception as error:
@@ -140,7 +143,10 @@ def _not_checked(row: Row, reason: str, message: str) -> dict[str, Any]:
     return {"id": row.id, "run": run.to_dict(), "error": message}
 
 
-def _digest(row: Row, options: Mapping[str, Any]) -> str:
-    deciding = {key: value for key, value in options.items() if key != "cache" and value not in (None, False)}
+def _digest(row: Row, options: FactOptions) -> str:
+    """Results files hold this, so the same row and options must give the same digest in every version."""
+    deciding = {name: value for name in _DECIDING if (value := getattr(options, name))}
+    if options.online:
+        deciding["allow_hosts"] = options.allow_hosts
     content = json.dumps([row.text, row.sources, row.background, row.error, deciding], sort_keys=True)
     return hashlib.sha256(content.encode()).hexdigest()[:16]

@@ -16,7 +16,7 @@ from corrigo.service.settings import Settings
 
 
 def to_start(request: Request, job: str, *, id: str | None = None) -> Start:
-    recipe = {"job": request.job, "folder": str(Path.cwd()), "options": _packed(request.options)}
+    recipe = {"job": request.job, "folder": str(Path.cwd()), "options": _packed(request.keywords)}
     start = Start(
         job=job,
         input=request.input,

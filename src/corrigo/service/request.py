@@ -5,20 +5,23 @@ from dataclasses import KW_ONLY, dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from corrigo.core.errors import UsageError
 from corrigo.core.loop import Pipeline
 from corrigo.core.records import Draft
 
+if TYPE_CHECKING:
+    from corrigo.jobs.facts.options import FactOptions
+
 
 @dataclass(frozen=True)
 class Request:
     job: str
-    """A module in `corrigo.service.jobs`, whose `build(**options)` gives the loop."""
+    """A module in `corrigo.service.jobs`, whose `build(**keywords)` gives the loop."""
     input: Draft
-    options: Mapping[str, Any] = field(default_factory=dict)
-    """Plain JSON, `Path` and `Text`. They are stored with the run, so they hold no keys."""
+    options: "FactOptions | Mapping[str, Any]" = field(default_factory=dict)
+    """For other jobs than the fact check: plain JSON, `Path` and `Text`. They are stored, so they hold no keys."""
     _: KW_ONLY
     name: str | None = None
     background: Mapping[str, str] = field(default_factory=dict)
@@ -29,9 +32,13 @@ class Request:
     write: Path | None = None
     """The file that `input` was read from, when the run's value is to replace it."""
 
+    @property
+    def keywords(self) -> Mapping[str, Any]:
+        return self.options if isinstance(self.options, Mapping) else self.options.keywords()
+
     def build(self) -> Pipeline:
         module = f"corrigo.service.jobs.{self.job}"
         if not self.job.isidentifier() or not find_spec(module):
             raise UsageError(f"There is no job called {self.job!r}. Upgrade Corrigo if a newer one started this run.")
-        pipeline: Pipeline = import_module(module).build(**self.options)
+        pipeline: Pipeline = import_module(module).build(**self.keywords)
         return pipeline

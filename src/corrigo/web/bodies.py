@@ -1,6 +1,5 @@
 """What the API takes and gives. No field names a file, a store or a model: those are the server's own."""
 
-from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -40,10 +39,9 @@ class CheckBody(_Input):
     """The risk from which a claim is an error."""
 
     def request(self, settings: Settings) -> Request:
-        chosen = self.model_dump(include={"quality", "threshold", "fail_on"}, exclude_none=True)
+        chosen = self.model_dump(include={"quality", "threshold", "fail_on", "max_repairs", "apply"})
         sources = as_texts(self.sources, Text(self.text, self.name))
-        options = facts.options(replace(settings, **chosen)) | {"sources": sources, "max_repairs": 0}
-        options |= self.model_dump(include={"max_repairs", "apply"})
+        options = facts.options(settings, sources=sources, **{"max_repairs": 0} | chosen)
         background = self.model_dump(include={"question", "context"}, exclude_none=True)
         return Request("facts", self.text, options, name=self.name, background=background, approve=self.approve)
 

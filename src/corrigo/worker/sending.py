@@ -82,7 +82,7 @@ class Sender:
 
     def _id(self, request: Request) -> str | None:
         """The same row has the same id, so a batch that is started again picks up what workers did meanwhile."""
-        if not request.options.get("cache", True):
+        if not request.keywords.get("cache", True):
             return None
         content = json.dumps([self._version, codec.dump(request)], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:32]

@@ -7,6 +7,7 @@ import typer
 from corrigo.cli import live, options, running
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Run
+from corrigo.service.jobs import facts
 from corrigo.service.request import Request
 from corrigo.service.settings import Settings
 
@@ -38,12 +39,7 @@ def ask(
         raise UsageError('Pass one question, as in: corrigo ask "When did the dam open?" -s notes/')
     given = {
         "sources": sources or [],
-        "facts": {
-            "quality": settings.quality,
-            "verifier": settings.verifier,
-            "threshold": settings.threshold,
-            "cache": not settings.no_cache,
-        },
+        "facts": facts.options(settings).keywords(*facts.LOCAL),
         "model": settings.model,
         "base_url": settings.base_url,
         "strategy": strategy,

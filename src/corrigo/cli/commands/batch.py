@@ -57,7 +57,7 @@ def batch(
         if to_stdout:
             terminal.emit(codec.to_line(done.result) + "\n")
 
-    given = facts.options(settings) | {"max_repairs": max_repairs if fix else 0, "apply": apply}
+    given = facts.options(settings, max_repairs=max_repairs if fix else 0, apply=apply)
     target = None if to_stdout or str(out) == "/dev/null" else out
     service = Service(settings)
     check_rows(

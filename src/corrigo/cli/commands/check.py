@@ -33,8 +33,7 @@ def check(
             errors.append(str(error))
             terminal.warn(str(error))
             continue
-        given = facts.options(settings) | facts.for_document(sources or [], document.path, document.text)
-        given |= {"max_repairs": 0}
+        given = facts.options(settings, sources=sources, exclude=[document.origin], silencing=True, max_repairs=0)
         runs.append(running.start(settings, Request("facts", document.text, given, name=document.name)))
         if streams:
             if len(runs) > 1 and settings.format == "text":

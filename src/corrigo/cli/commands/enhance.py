@@ -43,9 +43,9 @@ def enhance(
     if write and out:
         raise UsageError("--write changes the document, and --out leaves it alone. Pass one of them.")
     phases = {"supervision": supervision, "editing": editing, "fact_check": fact_check}
-    given = facts.options(settings)
+    given = facts.options(settings, apply=apply, max_repairs=max_repairs).keywords()
     given |= {name: on and only in (None, name.replace("_", "-")) for name, on in phases.items()}
-    given |= {"topic": topic, "quality": quality or settings.quality, "apply": apply, "max_repairs": max_repairs}
+    given |= {"topic": topic, "quality": quality or settings.quality}
     if mermaid:
         live.print_graph(Request("enhance", "", given), stand_in=True)
     if path is None:

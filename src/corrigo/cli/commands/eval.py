@@ -72,7 +72,7 @@ def _checked(golds: Sequence["Labelled"], settings: Settings, fix: bool, out: Pa
     outcomes: list[Outcome] = []
     check_rows(
         (gold.row for gold in golds),
-        facts.options(settings) | {"max_repairs": 2 if fix else 0, "apply": "safe", "fail_on": "error"},
+        facts.options(settings, max_repairs=2 if fix else 0, fail_on="error"),
         Service(settings),
         out=out,
         total=len(golds),

@@ -29,8 +29,9 @@ def fix(
     if approve and interactive:
         raise UsageError("--approve leaves the decision for later, and --interactive takes it now. Pass one of them.")
     document = read_document(path)
-    given = facts.options(settings) | facts.for_document(sources or [], document.path, document.text)
-    given |= {"max_repairs": max_repairs, "apply": apply}
+    given = facts.options(
+        settings, sources=sources, exclude=[document.origin], silencing=True, max_repairs=max_repairs, apply=apply
+    )
     target = document.path if write else None
     request = Request("facts", document.text, given, name=document.name, approve=approve, write=target)
     if interactive:

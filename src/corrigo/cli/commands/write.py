@@ -28,8 +28,8 @@ def write(
     mermaid: live.Mermaid = False,
 ) -> None:
     """Write a cited report from the sources, then check and revise it."""
-    given = facts.options(settings) | facts.evidence(sources or [], out)
-    given |= {"max_repairs": max_repairs, "words": words, "clarity": clarity, "brand_voice": brand_voice}
+    given = facts.options(settings, exclude=out, max_repairs=max_repairs).keywords()
+    given |= {"sources": sources or [], "words": words, "clarity": clarity, "brand_voice": brand_voice}
     request = Request("write", topic or "", given, approve=approve)
     if mermaid:
         live.print_graph(request, stand_in=True)

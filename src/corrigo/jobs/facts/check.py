@@ -18,13 +18,14 @@ from corrigo.documents.silencing import silencers
 from corrigo.documents.source import Text
 from corrigo.documents.statements import statements
 from corrigo.jobs.facts import findings
+from corrigo.jobs.facts.options import FactOptions
 from corrigo.jobs.facts.presets import error_threshold, preset
 from corrigo.jobs.facts.queries import Asked, queries
 from corrigo.jobs.facts.section import Examiner
 from corrigo.jobs.facts.silencing import silence
 from corrigo.jobs.facts.verifier import Verifier
 from corrigo.jobs.references import Audit, Auditor
-from corrigo.sources.collect import StrPath, as_list
+from corrigo.sources.collect import StrPath
 from corrigo.sources.library import Library, Omission, Shelf
 from corrigo.sources.web.search import Retriever
 
@@ -57,17 +58,28 @@ class FactCheck:
         silencing: bool = False,
         max_repairs: int = 2,
     ) -> None:
-        if threshold is not None and not 0 < threshold <= 1:
-            raise UsageError(f"threshold is {threshold}. Pass a risk above 0 and at most 1.")
-        sources, exclude = as_list(sources), as_list(exclude)
-        self._library = Library(sources, exclude=exclude, cached=cache)
-        self._verifier = Verifier(str(verifier) if verifier else None, preset(quality), cached=cache)
-        self._threshold, self._silencing = threshold, silencing
-        self._auditor = Auditor(
-            sources,
+        self.options = options = FactOptions(
+            sources=sources,
             exclude=exclude,
+            max_repairs=max_repairs,
+            quality=quality,
+            verifier=str(verifier) if verifier else None,
+            threshold=threshold,
+            cache=cache,
             online=online,
             allow_hosts=allow_hosts,
+            model=model if isinstance(model, str) else None,
+            base_url=base_url,
+            silencing=silencing,
+        )
+        self._library = Library(options.sources, exclude=options.exclude, cached=cache)
+        self._verifier = Verifier(options.verifier, preset(quality), cached=cache)
+        self._threshold, self._silencing = threshold, silencing
+        self._auditor = Auditor(
+            [*options.sources],
+            exclude=[*options.exclude],
+            online=online,
+            allow_hosts=options.allow_hosts,
             retrievers=retrievers,
             paid=quality != "quick",
             cached=cache,

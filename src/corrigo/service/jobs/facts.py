@@ -1,39 +1,37 @@
-"""The fact check, as `check`, `fix` and `batch` ask for it."""
+"""The fact check, as `check`, `fix`, `batch` and the servers ask for it."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from corrigo.core.loop import Pipeline
-from corrigo.documents.source import Text
 from corrigo.service.settings import Settings
 
+if TYPE_CHECKING:
+    from corrigo.jobs.facts.options import FactOptions
 
-def options(settings: Settings) -> dict[str, Any]:
-    """The options that come from settings."""
-    online = {"online": True, "allow_hosts": list(settings.allow_hosts)} if settings.online else {}
-    chat = {"model": settings.model, "base_url": settings.base_url} if settings.model else {}
-    local = {
+LOCAL = ("quality", "verifier", "threshold", "cache")
+"""The options of a check that serves another job, and neither looks outside nor asks a chat model."""
+
+
+def options(settings: Settings, **given: Any) -> "FactOptions":
+    """The options that the settings lead to, overruled by those `given` that are not None."""
+    from corrigo.jobs.facts.options import FactOptions
+
+    from_settings = {
         "quality": settings.quality,
         "verifier": settings.verifier,
         "threshold": settings.threshold,
         "fail_on": settings.fail_on,
         "cache": not settings.no_cache,
+        "online": settings.online,
+        "allow_hosts": settings.allow_hosts if settings.online else (),
+        "model": settings.model,
+        "base_url": settings.base_url if settings.model else None,
     }
-    return online | chat | local
+    return FactOptions.from_keywords(from_settings | {key: value for key, value in given.items() if value is not None})
 
 
-def evidence(sources: Sequence[Path | Text], document: Path | Text | None) -> dict[str, Any]:
-    """The options that name the sources. A document is no evidence for itself, even in a folder of sources."""
-    return {"sources": list(sources), "exclude": [document] if document else []}
-
-
-def for_document(sources: Sequence[Path], path: Path | None, text: str) -> dict[str, Any]:
-    """The options for a document that a person hands in, from a file or a pipe. Its comments may silence findings."""
-    return evidence(sources, path or Text(text)) | {"silencing": True}
-
-
-def build(**options: Any) -> Pipeline:
+def build(**keywords: Any) -> Pipeline:
     from corrigo.jobs.facts import facts
+    from corrigo.jobs.facts.options import FactOptions
 
-    return facts(**options)
+    return facts(**FactOptions.from_keywords(keywords).keywords())
