@@ -1,13 +1,14 @@
 import json
 import re
 import textwrap
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from corrigo.core.errors import UsageError
-from corrigo.documents.formats import read_file, read_text
+from corrigo.documents.formats import json_tree, read_file, read_text
 
 
 def read(text, suffix=".md"):
@@ -224,3 +225,13 @@ def test_csv_with_stacked_heads_and_units():
 def test_endless_input_is_refused(unit, times, suffix, message):
     with pytest.raises(UsageError, match=message):
         read(unit * times, suffix)
+
+
+@pytest.mark.parametrize("around", ["{}", "[{{}}, {}]", "1\n{}\n2"], ids=["alone", "in a list", "among lines"])
+def test_a_json_record_with_too_many_values_is_refused(monkeypatch, around):
+    record = '{"a": [1, [], {"b": "x, [y], {z}"}, { }], "c": null}'  # Eight values, itself included.
+    monkeypatch.setattr(json_tree, "VALUES", replace(json_tree.VALUES, most=8))
+    assert list(json_tree.parse(around.format(record), "source"))
+    monkeypatch.setattr(json_tree, "VALUES", replace(json_tree.VALUES, most=7))
+    with pytest.raises(UsageError, match="more than 7 values in one JSON record"):
+        list(json_tree.parse(around.format(record), "source"))

@@ -14,6 +14,8 @@ ALL_VALUES = Limit(20_000_000, "values", "Split it into smaller files.")
 
 _RECORDS = re.compile(r"\[\s*+\{")
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s,:\[\]{}"]++')
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_FILLED = re.compile(r"[\[{](?!\s*+[\]}])")
 _GAP = re.compile(r"[\s\ufeff]*+")
 # This only checks the syntax: it keeps no objects, and converts no numbers, which may be of any size.
 _DECODER = json.JSONDecoder(object_pairs_hook=len, parse_int=bool, parse_float=bool, strict=False)
@@ -48,19 +50,28 @@ def parse(text: str, where: str) -> Iterator[Node]:
         # A tree is thirty times the size of its text, so a list of records is built one record at a time.
         records = _RECORDS.match(text, start)
         tokens = _TOKEN.finditer(text, start + 1, at - 1) if records else _TOKEN.finditer(text, start, at)
+        may_have_too_many = at - start > VALUES.most
         for token in tokens:
+            if may_have_too_many:
+                _enforce_values(text, token.start(), where)
             yield _Builder(tokens, where).value(token, "", token.start(), 2 if records else 1)
+
+
+def _enforce_values(text: str, start: int, where: str) -> None:
+    """Counts the record's punctuation, which takes far less time than building it would."""
+    end = _DECODER.raw_decode(text, start)[1]
+    if end - start > VALUES.most:
+        marks = _STRING.sub("0", text[start:end])
+        # Each value but the record itself follows a comma, or is the first in its brackets.
+        VALUES.enforce(1 + marks.count(",") + _FILLED.subn("", marks)[1], where)
 
 
 class _Builder:
     def __init__(self, tokens: Iterator[re.Match[str]], where: str) -> None:
         self.tokens = tokens
         self.where = where
-        self.values = 0
 
     def value(self, token: re.Match[str], key: str, start: int, depth: int) -> Node:
-        self.values += 1
-        VALUES.enforce(self.values, self.where)
         PARAGRAPH.enforce(token.end() - token.start(), self.where)
         opening = token[0]
         if opening not in ("[", "{"):
