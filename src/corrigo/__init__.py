@@ -4,7 +4,8 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from corrigo.core.errors import AlreadyDecided, CorrigoError, ModelError, RunFailed, StoreError, UsageError
+from corrigo.core.errors import CorrigoError, ModelError, StoreError, UsageError
+from corrigo.core.journal import AlreadyDecided
 from corrigo.core.loop import Loop, chain
 from corrigo.core.records import (
     Choice,
@@ -17,6 +18,7 @@ from corrigo.core.records import (
     Report,
     Round,
     Run,
+    RunFailed,
     Skipped,
     Span,
 )

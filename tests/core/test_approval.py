@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corrigo import Edit, Finding, Fix, Loop, Report, Run, RunFailed, Skipped, Span, UsageError, chain
-from corrigo.core.errors import AlreadyDecided
+from corrigo.core.journal import AlreadyDecided
 from corrigo.core.records import Choice, Decision
 
 SWAPS = {"TBD": ("May", "safe"), "soon": ("TBD at noon", "safe"), "maybe ": ("", "review")}

@@ -204,6 +204,19 @@ def test_langsmith_stays_off_unless_asked_for(monkeypatch):
     assert run.rounds[0].details == {"tracing": False}
 
 
+def test_langsmith_gets_the_steps_when_asked_for(monkeypatch):
+    from langsmith import get_current_run_tree, tracing_context
+
+    def where(draft):
+        step = get_current_run_tree()
+        return Report(details={"step": step.name, "draft": step.inputs["draft"], "nested": bool(step.parent_run_id)})
+
+    monkeypatch.setenv("CORRIGO_LANGSMITH", "1")
+    # "local" builds the trace and sends nothing.
+    with tracing_context(enabled="local"):
+        assert Loop([where]).run("x").final.details == {"step": "check", "draft": "x", "nested": True}
+
+
 @pytest.mark.parametrize(("record", "says"), [({"format": 2}, "format 2"), ([], "not a Run"), ({"format": 1}, "id: ")])
 def test_what_is_no_record_of_this_format_is_refused(record, says):
     with pytest.raises(UsageError, match=says):

@@ -9,7 +9,7 @@ from support.cli import corrigo
 from corrigo import Text, UsageError
 from corrigo.core.errors import ModelError
 from corrigo.jobs.enhance import enhance, enhance_report
-from corrigo.jobs.enhance.losses import losses
+from corrigo.jobs.enhance.losses import find_losses
 from corrigo.models.chat import chat_model
 from corrigo.testing import Reply
 
@@ -89,13 +89,15 @@ def test_a_supervisor_that_rambles_is_reported():
     ],
 )
 def test_editing_may_not_lose(old, new, rule):
-    assert rule in [finding.rule for finding in losses(RICH, RICH.replace(old, new))]
+    assert rule in [finding.rule for finding in find_losses(RICH, RICH.replace(old, new))]
     run = enhance_report(RICH, model=editor(lambda text: text.replace(old, new)), quality="test", fact_check=False)
     assert run.value == RICH and run.final.findings[0].rule == "refused-edit"
 
 
 def test_a_rewording_loses_nothing():
-    assert losses("1. It has two gates [1][2].\n2. It is 90 m tall.", "It is 90 m tall, with 2 gates [1, 2].") == []
+    assert (
+        find_losses("1. It has two gates [1][2].\n2. It is 90 m tall.", "It is 90 m tall, with 2 gates [1, 2].") == []
+    )
 
 
 @pytest.mark.parametrize(
@@ -230,7 +232,7 @@ def test_editing_loses_no_citation_number_or_code(kept, spoilt):
     ],
 )
 def test_a_repeated_figure_inline_maths_and_a_reply_that_runs_on(before, after, rule):
-    assert [finding.rule for finding in losses(before, after)] == [rule]
+    assert [finding.rule for finding in find_losses(before, after)] == [rule]
 
 
 def test_a_models_farewell_stays_out_of_the_document():

@@ -14,7 +14,8 @@ from support.postgres import PASSWORD
 
 from corrigo import Finding, Loop, Report, UsageError, chain
 from corrigo.core.context import current
-from corrigo.core.errors import AlreadyDecided, ModelError, RunBusy, StoreError, UnknownRun
+from corrigo.core.errors import ModelError, RunBusy, StoreError, UnknownRun
+from corrigo.core.journal import AlreadyDecided
 from corrigo.core.records import Choice, Decision, Start
 from corrigo.store import Store, schema
 from corrigo.store.connection import Connection

@@ -61,8 +61,7 @@ def live(address, log, id):
 
 
 if __name__ == "__main__":
-    for module in ("corrigo.core.durable", "corrigo.core.loop_graph", "psycopg"):
-        import_module(module)
+    import_module("psycopg")
     child = 0
     for line in sys.stdin:
         if line == "reap\n":

@@ -54,7 +54,7 @@ def watched(settings: Settings, work: Callable[[Bars], Coroutine[Any, Any, Run]]
         with Bars() as bars:
             return wait_for(work(bars))
     except CorrigoError as error:
-        run = error.run
+        run: Run | None = error.run
         if run and isinstance(error, StoreError):
             terminal.fail_later(f"The run was not stored. {error}")
             return run

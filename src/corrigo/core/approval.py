@@ -1,6 +1,6 @@
 """A person's decision on a waiting run.
 
-A waiting run is a finished record, not a paused graph, so that any process can decide on it from the record alone.
+A waiting run is a finished record, so that any process can decide on it from the record alone.
 """
 
 from collections import Counter
@@ -9,19 +9,20 @@ from dataclasses import replace
 from itertools import pairwise
 
 from corrigo.core import decide, tracing
+from corrigo.core.config import PipelineConfig
 from corrigo.core.context import Event, RunContext, entered
 from corrigo.core.decide import Outcome
 from corrigo.core.edits import spliced
-from corrigo.core.errors import AlreadyDecided, Halt, UsageError
-from corrigo.core.journal import RunStore
-from corrigo.core.loop import Pipeline
+from corrigo.core.errors import Halt, UsageError
+from corrigo.core.journal import AlreadyDecided, RunStore
 from corrigo.core.records import Choice, Decision, Edit, Fix, Proposal, Review, Run, Start, now
+from corrigo.core.steps import examine
 from corrigo.core.trail import Trail
 from corrigo.core.waiting import call
 
 
 async def decide_stored(
-    build: Callable[[Start], Pipeline],
+    build: Callable[[Start], PipelineConfig],
     id: str,
     decision: Decision,
     store: RunStore,
@@ -40,7 +41,7 @@ async def decide_stored(
 async def apply(
     run: Run,
     decision: Decision,
-    build: Callable[[], Pipeline],
+    build: Callable[[], PipelineConfig],
     background: Mapping[str, str],
     on_event: Callable[[Event], None] | None = None,
 ) -> Run:
@@ -96,8 +97,6 @@ def _text(proposal: Proposal, choice: Choice) -> str:
 
 
 async def _check_again(trail: Trail, run: Run, review: Review, edits: list[Edit]) -> Run:
-    from corrigo.core.driver import examine
-
     assert run.final
     # A stage that stopped before its first check has no round, and the draft is that of the stage before it.
     stages = [rounds for rounds in review.stages if rounds]

@@ -1,76 +1,54 @@
-"""LangGraph's checkpoints, kept in the run's journal.
+"""Where a run stands between two steps, kept in its journal.
 
-A checkpoint is of no use without the rounds that led to it. LangGraph's own savers would write it in another
-transaction than those, and a kill between the two would lose or repeat a round. Only the newest is kept.
+A checkpoint is of no use without the rounds that led to it, so both go in one transaction: a kill between the two
+would lose or repeat a round. Only the newest checkpoint is kept.
 """
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
-
-from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import (
-    BaseCheckpointSaver,
-    ChannelVersions,
-    Checkpoint,
-    CheckpointMetadata,
-    CheckpointTuple,
-)
 
 from corrigo.core import codec
 from corrigo.core.decide import Outcome
 from corrigo.core.journal import Journal
 from corrigo.core.records import Round
+from corrigo.core.steps import END, FIRST, Next
 from corrigo.core.trail import Trail
 
+_BRANCH = "branch:to:"
 
-class Saver(BaseCheckpointSaver[int]):
-    """Serves one run. If the journal has a checkpoint, making a saver brings the trail back to that point."""
+
+class Checkpoints:
+    """Serves one run."""
 
     def __init__(self, journal: Journal, trail: Trail) -> None:
-        super().__init__()
         self._journal, self._trail = journal, trail
-        self.last: dict[str, Any] | None = journal.entries.get("checkpoint")
-        self._rounds_kept = sum(self.last["stages"]) if self.last else 0
-        if self.last:
-            rounds = [codec.load(Round, journal.entries[f"round:{n}"]) for n in range(self._rounds_kept)]
-            trail.restore(rounds, self.last["stages"], [Outcome(**outcome) for outcome in self.last["outcomes"]])
+        self._rounds_kept = 0
 
-    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        if not self.last:
-            return None
-        checkpoint = self.last["checkpoint"]
-        return CheckpointTuple(_pointing(config, checkpoint), checkpoint, self.last["metadata"], pending_writes=[])
+    def restore(self) -> Next:
+        """Bring the trail back to the journal's checkpoint, if it has one, and give the step that comes next."""
+        entries = self._journal.entries
+        if not (last := entries.get("checkpoint")):
+            return FIRST
+        self._rounds_kept = sum(last["stages"])
+        rounds = [codec.load(Round, entries[f"round:{n}"]) for n in range(self._rounds_kept)]
+        self._trail.restore(rounds, last["stages"], [Outcome(**outcome) for outcome in last["outcomes"]])
+        return Next(**last["next"]) if "next" in last else _next_in_graph(last["checkpoint"]["channel_values"])
 
-    async def aput(
-        self,
-        config: RunnableConfig,
-        checkpoint: Checkpoint,
-        metadata: CheckpointMetadata,
-        new_versions: ChannelVersions,
-    ) -> RunnableConfig:
-        # Before the first node has run, there is nothing that a new start would repeat.
-        if metadata["step"] > 0:
-            trail = self._trail
-            rounds = [round_ for stage in trail.rounds for round_ in stage]
-            entries = {f"round:{n}": rounds[n] for n in range(self._rounds_kept, len(rounds))}
-            self._rounds_kept = len(rounds)
-            state = {
-                "checkpoint": checkpoint,
-                "metadata": metadata,
-                "stages": [len(stage) for stage in trail.rounds],
-                "outcomes": trail.outcomes,
-                "usage": asdict(trail.context.usage),
-            }
-            await self._journal.write(codec.dump({**entries, "checkpoint": state}))
-        return _pointing(config, checkpoint)
-
-    async def aput_writes(
-        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
-    ) -> None:
-        """The loop runs one node at a time, so the next checkpoint has all that these would tell."""
+    async def save(self, coming: Next) -> None:
+        trail = self._trail
+        rounds = [round_ for stage in trail.rounds for round_ in stage]
+        entries = {f"round:{n}": rounds[n] for n in range(self._rounds_kept, len(rounds))}
+        self._rounds_kept = len(rounds)
+        checkpoint = {
+            "next": coming,
+            "stages": [len(stage) for stage in trail.rounds],
+            "outcomes": trail.outcomes,
+            "usage": asdict(trail.context.usage),
+        }
+        await self._journal.write(codec.dump({**entries, "checkpoint": checkpoint}))
 
 
-def _pointing(config: RunnableConfig, checkpoint: Checkpoint) -> RunnableConfig:
-    thread = config["configurable"]["thread_id"]
-    return {"configurable": {"thread_id": thread, "checkpoint_ns": "", "checkpoint_id": checkpoint["id"]}}
+def _next_in_graph(channels: dict[str, Any]) -> Next:
+    """Version 0.1.0 kept a LangGraph checkpoint, in which a channel's name says which node runs next."""
+    step = next((name.removeprefix(_BRANCH) for name in channels if name.startswith(_BRANCH)), END)
+    return Next(step, channels.get("draft"), channels.get("applied", ()))

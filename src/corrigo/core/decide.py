@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from corrigo.core.config import LoopConfig
 from corrigo.core.records import Finding, Round, Status
-
-if TYPE_CHECKING:
-    from corrigo.core.loop import Loop
 
 _BETTER = {"failed": 0, "unchecked": 1, "passed": 2}
 
@@ -24,12 +21,12 @@ class Outcome:
         return Outcome("failed", reason, f"{why} {self.message or ''}".strip())
 
 
-def faults(loop: "Loop", round_: Round) -> list[Finding]:
+def faults(loop: LoopConfig, round_: Round) -> list[Finding]:
     """The findings that fail a round."""
     return [finding for finding in round_.findings if finding.severity in ("error", loop.fail_on)]
 
 
-def judge(loop: "Loop", round_: Round) -> Outcome:
+def judge(loop: LoopConfig, round_: Round) -> Outcome:
     """An error vetoes any score, and what was not checked does not pass."""
     score = round_.score
     if score is not None and loop.halt_below is not None and score < loop.halt_below:
@@ -49,14 +46,14 @@ def judge(loop: "Loop", round_: Round) -> Outcome:
     return Outcome("passed")
 
 
-def is_worse(loop: "Loop", round_: Round, best: Round) -> bool:
+def is_worse(loop: LoopConfig, round_: Round, best: Round) -> bool:
     def rank(candidate: Round) -> tuple[int, float, int]:
         return _BETTER[judge(loop, candidate).status], candidate.score or 0.0, -len(faults(loop, candidate))
 
     return rank(round_) < rank(best)
 
 
-def after_check(loop: "Loop", rounds: Sequence[Round]) -> Outcome:
+def after_check(loop: LoopConfig, rounds: Sequence[Round]) -> Outcome:
     """How a stage stands after its newest round."""
     outcome = judge(loop, rounds[-1])
     if outcome.status != "failed" or outcome.reason:

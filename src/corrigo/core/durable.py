@@ -5,11 +5,11 @@ from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 
 from corrigo.core import tracing
+from corrigo.core.config import PipelineConfig
 from corrigo.core.context import Event, RunContext, current
 from corrigo.core.driver import drive
 from corrigo.core.errors import StoreError
 from corrigo.core.journal import Journal, RunStore
-from corrigo.core.loop import Pipeline
 from corrigo.core.proposals import proposals
 from corrigo.core.records import Review, Run, Start
 from corrigo.core.trail import Trail
@@ -19,7 +19,7 @@ OnEvent = Callable[[Event], None] | None
 
 
 async def launch(
-    pipeline: Pipeline, start: Start, store: RunStore | None, on_event: OnEvent, *, resumable: bool = True
+    pipeline: PipelineConfig, start: Start, store: RunStore | None, on_event: OnEvent, *, resumable: bool = True
 ) -> Run:
     """Make a new run. If the store fails, the run goes on, and comes back on a `StoreError` at the end."""
     if not store:
@@ -35,7 +35,7 @@ async def launch(
         return await _keep(await _run(pipeline, start, journal, on_event), start, store)
 
 
-async def resume(build: Callable[[Start], Pipeline], id: str, store: RunStore, on_event: OnEvent) -> Run:
+async def resume(build: Callable[[Start], PipelineConfig], id: str, store: RunStore, on_event: OnEvent) -> Run:
     """Take a run up where it stopped. One that has ended comes back as it is."""
     stored = await call(store.load, id)
     async with _releasing() as claims:
@@ -50,7 +50,7 @@ async def resume(build: Callable[[Start], Pipeline], id: str, store: RunStore, o
         return await _keep(await _run(pipeline, stored.start, journal, on_event), stored.start, store)
 
 
-async def _run(pipeline: Pipeline, start: Start, journal: Journal | None, on_event: OnEvent) -> Run:
+async def _run(pipeline: PipelineConfig, start: Start, journal: Journal | None, on_event: OnEvent) -> Run:
     # A loop inside another's check has no checkpoints of its own, and its finished work still counts.
     context = RunContext(start.input, start.input, background=start.background, on_event=on_event)
     context.journal = journal or current().journal

@@ -2,17 +2,14 @@
 
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from corrigo.core.records import Decision, Run
+from typing import Any
 
 
 class CorrigoError(Exception):
     """Corrigo could not run. The message says what, where and what to do next."""
 
-    run: "Run | None" = None
-    """The rounds that had finished, when the error came in the middle of a run."""
+    run: Any = None
+    """A `Run` of the rounds that had finished, when the error came in the middle of a run."""
 
 
 class UsageError(CorrigoError):
@@ -33,28 +30,6 @@ class UnknownRun(UsageError):
 
 class RunBusy(UsageError):
     """Another process or thread is at work on this run."""
-
-
-class AlreadyDecided(UsageError):
-    """A decision came for a run that is not waiting for one."""
-
-    def __init__(self, id: str, decision: "Decision | None") -> None:
-        if not decision:
-            super().__init__(f"Run {id} is not waiting for a decision. Start it with approve to have it wait.")
-            return
-        by = f" by {decision.by}" if decision.by else ""
-        verb = "approved" if decision.approved else "rejected"
-        super().__init__(f"Run {id} was already {verb}{by} at {decision.at}. Only the first decision counts.")
-
-
-class RunFailed(CorrigoError):
-    """`Run.unwrap()` was called on a run that did not pass."""
-
-    run: "Run"
-
-    def __init__(self, run: "Run") -> None:
-        super().__init__(f"The run is {run.status} ({run.reason}). {run.message or ''}".strip())
-        self.run = run
 
 
 class Halt(Exception):

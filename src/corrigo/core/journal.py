@@ -9,11 +9,23 @@ from dataclasses import asdict, dataclass
 from typing import Any, Protocol, TypeVar
 
 from corrigo.core import codec
-from corrigo.core.errors import StoreError
-from corrigo.core.records import Run, Start, Usage
+from corrigo.core.errors import StoreError, UsageError
+from corrigo.core.records import Decision, Run, Start, Usage
 from corrigo.core.waiting import call
 
 T = TypeVar("T")
+
+
+class AlreadyDecided(UsageError):
+    """A decision came for a run that is not waiting for one."""
+
+    def __init__(self, id: str, decision: Decision | None) -> None:
+        if not decision:
+            super().__init__(f"Run {id} is not waiting for a decision. Start it with approve to have it wait.")
+            return
+        by = f" by {decision.by}" if decision.by else ""
+        verb = "approved" if decision.approved else "rejected"
+        super().__init__(f"Run {id} was already {verb}{by} at {decision.at}. Only the first decision counts.")
 
 
 @dataclass(frozen=True)

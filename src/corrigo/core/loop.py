@@ -1,30 +1,19 @@
 """The one loop: produce (optional), check, repair, check again. Every job is a configuration of it."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
+from corrigo.core import approval, durable, steps
+from corrigo.core.config import LoopConfig
 from corrigo.core.context import Event
 from corrigo.core.errors import UsageError
-from corrigo.core.records import Decision, Draft, Finding, Fix, Report, Round, Run, Start
+from corrigo.core.journal import RunStore
+from corrigo.core.records import Decision, Draft, Run, Start
 from corrigo.core.waiting import wait_for
 
 if TYPE_CHECKING:
     from langchain_core.runnables import Runnable
-
-    from corrigo.core.journal import RunStore
-
-Found: TypeAlias = Report | Sequence[Finding]
-Check: TypeAlias = Callable[[Draft], Found | Awaitable[Found]]
-"""From a draft to a report. A list of findings will do."""
-
-Repair: TypeAlias = Callable[[Draft, Sequence[Finding], Sequence[Round]], Any]
-"""From the best draft, its failing findings and the stage's rounds to a list of fixes, or to a whole new draft."""
-
-
-async def own_fixes(draft: Draft, findings: Sequence[Finding], history: Sequence[Round]) -> list[Fix]:
-    """The default repair: the fixes that the findings brought with them."""
-    return [finding.fix for finding in findings if finding.fix]
 
 
 class Pipeline:
@@ -43,18 +32,16 @@ class Pipeline:
         name: str | None = None,
         background: Mapping[str, str] | None = None,
         on_event: Callable[[Event], None] | None = None,
-        store: "RunStore | None" = None,
+        store: RunStore | None = None,
     ) -> Run:
         """Run to the end. A bad draft comes back as a run that did not pass; only failing to run raises.
 
         `name` labels the input in the record. `background` may hold the `question` that the draft answers and the
         `context` that comes before it. With a `store`, the run is kept, and can be resumed after a kill.
         """
-        from corrigo.core.durable import launch
-
         approve = any(loop.approve for loop in self.stages)
         start = Start(job=self.job, input=draft, name=name, background=background or {}, approve=approve)
-        return await launch(self, start, store, on_event)
+        return await durable.launch(self, start, store, on_event)
 
     def run(
         self,
@@ -63,18 +50,16 @@ class Pipeline:
         name: str | None = None,
         background: Mapping[str, str] | None = None,
         on_event: Callable[[Event], None] | None = None,
-        store: "RunStore | None" = None,
+        store: RunStore | None = None,
     ) -> Run:
         """`arun` for sync code."""
         return wait_for(self.arun(draft, name=name, background=background, on_event=on_event, store=store))
 
-    async def aresume(self, id: str, *, store: "RunStore", on_event: Callable[[Event], None] | None = None) -> Run:
+    async def aresume(self, id: str, *, store: RunStore, on_event: Callable[[Event], None] | None = None) -> Run:
         """Take up a stored run of this loop where it stopped. One that has ended comes back as it is."""
-        from corrigo.core.durable import resume
+        return self._typed(await durable.resume(self._for, id, store, on_event))
 
-        return self._typed(await resume(self._for, id, store, on_event))
-
-    def resume(self, id: str, *, store: "RunStore", on_event: Callable[[Event], None] | None = None) -> Run:
+    def resume(self, id: str, *, store: RunStore, on_event: Callable[[Event], None] | None = None) -> Run:
         """`aresume` for sync code."""
         return wait_for(self.aresume(id, store=store, on_event=on_event))
 
@@ -83,7 +68,7 @@ class Pipeline:
         run: Run | str,
         decision: Decision,
         *,
-        store: "RunStore | None" = None,
+        store: RunStore | None = None,
         background: Mapping[str, str] | None = None,
     ) -> Run:
         """Decide on a waiting run of this loop. If the person changed the text, it is checked again.
@@ -91,8 +76,6 @@ class Pipeline:
         With a `store`, the run's id will do, and exactly one decision counts. Without one, pass the run itself and
         the `background` that it had.
         """
-        from corrigo.core import approval
-
         if store:
             id = run if isinstance(run, str) else run.id
             return self._typed(await approval.decide_stored(self._for, id, decision, store))
@@ -105,7 +88,7 @@ class Pipeline:
         run: Run | str,
         decision: Decision,
         *,
-        store: "RunStore | None" = None,
+        store: RunStore | None = None,
         background: Mapping[str, str] | None = None,
     ) -> Run:
         """`adecide` for sync code."""
@@ -139,52 +122,13 @@ class Pipeline:
         return runnable(body, self.job)
 
     def mermaid(self) -> str:
-        """The loop's graph, drawn in Mermaid."""
-        from corrigo.core.loop_graph import graph
-
-        return str(graph().get_graph().draw_mermaid())
+        """The loop's steps, drawn in Mermaid."""
+        return steps.MERMAID
 
 
 @dataclass(frozen=True)
-class Loop(Pipeline):
+class Loop(LoopConfig, Pipeline):
     """Checks and a repair. N repairs mean at most N + 1 checks."""
-
-    checks: Sequence[Check]
-    _: KW_ONLY
-    repair: Repair = own_fixes
-    max_repairs: int = 2
-    apply: Literal["safe", "all"] = "safe"
-    """Which fixes are applied. The rest stay on their findings, as offers."""
-    fail_on: Literal["error", "warning"] = "error"
-    pass_at: float | None = None
-    """The least score that passes. With several checks, the lowest score counts."""
-    halt_below: float | None = None
-    """A score below this ends the run with no repair."""
-    approve: bool = False
-    """Every run ends as `waiting`, whatever its outcome, until `decide` is called. In a chain, it waits at the end."""
-    produce: Callable[[Draft], Any] | None = None
-    """Makes the first draft from the input. Without it, the input is the first draft."""
-    to_value: Callable[[Draft], Draft] | None = None
-    """Makes the run's `value`, plain JSON, from the best draft."""
-    to_typed: Callable[[Draft], Any] | None = None
-    """Makes what `unwrap()` returns from the value of a run that passed."""
-    job: str = "custom"
-    stage: str | None = None
-    """The name of this loop's rounds, where it is not the job's."""
-
-    def __post_init__(self) -> None:
-        if callable(self.checks) or not self.checks or not all(map(callable, self.checks)):
-            raise UsageError("A loop needs a list of one or more checks, each a function of the draft.")
-        if not isinstance(self.max_repairs, int) or self.max_repairs < 0:
-            raise UsageError(f"max_repairs is {self.max_repairs!r}. Pass a whole number, 0 or more.")
-        if self.apply not in ("safe", "all"):
-            raise UsageError(f"apply is {self.apply!r}. Pass 'safe' or 'all'.")
-        if self.fail_on not in ("error", "warning"):
-            raise UsageError(f"fail_on is {self.fail_on!r}. Pass 'error' or 'warning'.")
-        if not 0 <= (self.halt_below or 0) <= (1 if self.pass_at is None else self.pass_at) <= 1:
-            raise UsageError(
-                f"halt_below is {self.halt_below} and pass_at is {self.pass_at}. Keep 0 <= halt_below <= pass_at <= 1."
-            )
 
     @property
     def stages(self) -> Sequence["Loop"]:

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from corrigo.core import codec
 from corrigo.core.diffs import unified
-from corrigo.core.errors import RunFailed, UsageError
+from corrigo.core.errors import CorrigoError, UsageError
 
 FORMAT = 1
 
@@ -323,3 +323,13 @@ class Run:
         if record["format"] != FORMAT:
             raise UsageError(f"This run has format {record['format']!r}, and we read format {FORMAT}. Upgrade Corrigo.")
         return codec.load(cls, record)
+
+
+class RunFailed(CorrigoError):
+    """`Run.unwrap()` was called on a run that did not pass."""
+
+    run: Run
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(f"The run is {run.status} ({run.reason}). {run.message or ''}".strip())
+        self.run = run

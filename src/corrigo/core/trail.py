@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from corrigo.core import decide
+from corrigo.core.config import LoopConfig, PipelineConfig
 from corrigo.core.context import RunContext
 from corrigo.core.decide import Outcome
 from corrigo.core.diffs import share_kept
 from corrigo.core.errors import UsageError
-from corrigo.core.loop import Loop, Pipeline
 from corrigo.core.records import Draft, Round, Run
 
 
 @dataclass
 class Trail:
-    """Rounds live here, not in the graph's state, where each checkpoint would copy all of them."""
+    """Rounds live here, not in the checkpoints, each of which would copy all of them."""
 
-    pipeline: Pipeline
+    pipeline: PipelineConfig
     context: RunContext
     name: str | None
     id: str
@@ -27,7 +27,7 @@ class Trail:
     """One for each stage that has ended."""
 
     @property
-    def loop(self) -> Loop:
+    def loop(self) -> LoopConfig:
         return self.pipeline.stages[len(self.rounds) - 1]
 
     def begin_stage(self) -> None:

@@ -87,7 +87,7 @@ async def run(intake: Intake, request: Request, warnings: list[str], context: Co
     try:
         return await intake.run(request, note)
     except StoreError as error:
-        if not error.run:
+        if not isinstance(error.run, Run):
             raise
         warnings.append(f"The run was not stored. {error}")
         return error.run

@@ -53,7 +53,7 @@ def local_runner(service: Service, on_event: Callable[[Event], None], warn: Call
             if not service.settings.no_store:
                 service = Service(replace(service.settings, no_store=True))
                 warn(f"Runs are not stored from here on. {error}")
-            if error.run:
+            if isinstance(error.run, Run):
                 return error.run
             raise
 

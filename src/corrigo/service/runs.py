@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from corrigo.core import approval, durable
 from corrigo.core.context import Event
 from corrigo.core.errors import StoreError, UsageError
 from corrigo.core.loop import Pipeline
@@ -51,8 +52,6 @@ class Service:
         self, request: Request, *, on_event: OnEvent = None, resumable: bool = True, id: str | None = None
     ) -> Run:
         """Make a run. One that is not `resumable` costs the store a single write, at its end."""
-        from corrigo.core import durable
-
         store = self.store if request.approve and not request.attended else self._store
         pipeline = await call(request.build)
         start = to_start(request, pipeline.job, id=id)
@@ -67,24 +66,18 @@ class Service:
 
     async def resume(self, id: str, *, on_event: OnEvent = None) -> Run:
         """Run what is left. A run that has ended comes back as it is; one that is running raises `RunBusy`."""
-        from corrigo.core import durable
-
         start = (await call(self.store.load, id)).start
         await self._retain()
         return await self._written(durable.resume(self._build, id, self.store, on_event), start and start.write)
 
     async def decide(self, id: str, decision: Decision, *, on_event: OnEvent = None) -> Run:
         """Decide on a waiting run. Of all decisions on it one counts, and the others raise `AlreadyDecided`."""
-        from corrigo.core import approval
-
         start = (await call(self.store.load, id)).start
         work = approval.decide_stored(self._build, id, decision, self.store, on_event)
         return await self._written(work, start and start.write)
 
     async def decide_now(self, request: Request, run: Run, decision: Decision, *, on_event: OnEvent = None) -> Run:
         """`decide` for an attended request, with or without a store."""
-        from corrigo.core import approval
-
         if self._store:
             return await self.decide(run.id, decision, on_event=on_event)
         work = approval.apply(run, decision, request.build, request.background, on_event)

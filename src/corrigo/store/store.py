@@ -13,8 +13,8 @@ from itertools import islice
 from typing import Any, Literal, Self, get_args
 
 from corrigo.core import codec
-from corrigo.core.errors import AlreadyDecided, RunBusy, StoreError, UnknownRun, UsageError
-from corrigo.core.journal import Stored
+from corrigo.core.errors import RunBusy, StoreError, UnknownRun, UsageError
+from corrigo.core.journal import AlreadyDecided, Stored
 from corrigo.core.records import Run, Start, Status
 from corrigo.store.connection import Connection
 from corrigo.store.database import Execute

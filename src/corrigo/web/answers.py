@@ -10,7 +10,8 @@ from fastapi import Response
 from fastapi.exceptions import RequestValidationError
 
 from corrigo.core import codec
-from corrigo.core.errors import AlreadyDecided, CorrigoError, ModelError, RunBusy, StoreError, UnknownRun, UsageError
+from corrigo.core.errors import CorrigoError, ModelError, RunBusy, StoreError, UnknownRun, UsageError
+from corrigo.core.journal import AlreadyDecided
 from corrigo.service.intake import QueueFull, State
 
 

@@ -1,18 +1,17 @@
 """`ask` as a LangGraph with a node for each stage. A node runs its stage's loop, so the retries happen within it."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any, TypedDict
 
 from langchain_core.messages import convert_to_messages
 from langgraph.graph import END, START, StateGraph
 
 from corrigo.core.graphs import runnable
+from corrigo.core.loop import Loop
 from corrigo.core.records import Run
-from corrigo.jobs.gates.nodes import standing, streamed
-
-if TYPE_CHECKING:
-    from corrigo.jobs.ask.pipeline import Ask
+from corrigo.jobs.gates import standing, streamed
 
 _NAMES = ("retrieval", "reasoning", "answer")
 _EARLIER_TURNS = 6
@@ -37,10 +36,11 @@ class State(TypedDict, total=False):
     """`passed`, `failed` or `unchecked`, as for a run."""
 
 
-def compiled(chain: "Ask") -> Any:
+def compiled(stages: Callable[[int], Sequence[Loop]], max_retries: int) -> Any:
+    """`stages` gives the loops for a number of retries, which the state may set."""
     builder = StateGraph(State)
     for number, name in enumerate(_NAMES):
-        builder.add_node(name, runnable(partial(_step, chain, number), name))
+        builder.add_node(name, runnable(partial(_step, stages, max_retries, number), name))
     builder.add_edge(START, _NAMES[0]).add_edge(_NAMES[-1], END)
     for name, following in pairwise(_NAMES):
         builder.add_conditional_edges(name, _route, {"pass": following, "halt": END})
@@ -51,10 +51,10 @@ def _route(state: State) -> str:
     return "halt" if state["halted"] else "pass"
 
 
-async def _step(chain: "Ask", number: int, state: State) -> dict[str, Any]:
+async def _step(stages: Callable[[int], Sequence[Loop]], max_retries: int, number: int, state: State) -> dict[str, Any]:
     name, query, retries = _NAMES[number], state.get("query"), state.get("max_retries")
-    retries = chain.max_retries if retries is None else retries
-    loop = (chain.stages if retries == chain.max_retries else chain.with_retries(retries))[number]
+    retries = max_retries if retries is None else retries
+    loop = stages(retries)[number]
     turns = [*state.get("conversation", []), *([] if number else [{"role": "user", "content": query or ""}])]
     background = {"question": query or "", "context": _earlier(turns)}
     run = await loop.arun(

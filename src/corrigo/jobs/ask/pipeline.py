@@ -14,13 +14,22 @@ from corrigo.core.records import Draft, Finding, Report, Skipped
 from corrigo.core.waiting import call
 from corrigo.jobs.ask import citing, quoting, research
 from corrigo.jobs.facts import FactCheck
-from corrigo.jobs.gates import Gate, Rubric
-from corrigo.jobs.gates.agents import Agent, Retry
-from corrigo.jobs.gates.diagram import Stages
-from corrigo.jobs.gates.knowledge import NOT_CHECKED, Sources, consult, index_of, knowledge_base
-from corrigo.jobs.gates.scoring import Scorer
-from corrigo.jobs.gates.similarity import Embed
-from corrigo.jobs.gates.stage import Stage, query
+from corrigo.jobs.gates import (
+    NOT_CHECKED,
+    Agent,
+    Embed,
+    Gate,
+    Retry,
+    Rubric,
+    Scorer,
+    Sources,
+    Stage,
+    Stages,
+    consult,
+    index_of,
+    knowledge_base,
+    query,
+)
 from corrigo.models.chat import Chat, Model, Reply, chat_model, tagged
 
 QUERY_SIZE = Limit(20_000, "characters", "Ask a shorter question, and pass long material as a source.")
@@ -56,7 +65,10 @@ class Ask(Stages):
         """
         from corrigo.jobs.ask.graph import compiled
 
-        return compiled(self)
+        def stages(retries: int) -> Sequence[Loop]:
+            return self.stages if retries == self.max_retries else self.with_retries(retries)
+
+        return compiled(stages, self.max_retries)
 
 
 def ask(

@@ -6,11 +6,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from corrigo.core.config import Check
 from corrigo.core.context import current
 from corrigo.core.driver import within
 from corrigo.core.edits import apply_fixes
 from corrigo.core.errors import Halt, UsageError
-from corrigo.core.loop import Check, Loop
+from corrigo.core.loop import Loop
 from corrigo.core.records import Draft, Finding, Report, Round, Run
 from corrigo.core.waiting import call
 from corrigo.jobs.contract import prompts

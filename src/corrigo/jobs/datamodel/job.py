@@ -18,13 +18,13 @@ from corrigo.documents.decoding import read_text
 from corrigo.documents.json_values import parse_json
 from corrigo.jobs.datamodel import checks
 from corrigo.jobs.datamodel.changes import Change, apply
-from corrigo.jobs.datamodel.chat import Consultant
 from corrigo.jobs.datamodel.data.dataset import JSON, load
 from corrigo.jobs.datamodel.model import Model
 from corrigo.jobs.datamodel.modeller import Study
 from corrigo.jobs.datamodel.output.diagrams import dot, mermaid
 from corrigo.jobs.datamodel.output.folder import Folder
 from corrigo.jobs.datamodel.review import person
+from corrigo.jobs.datamodel.review.chat import Consultant
 from corrigo.jobs.datamodel.review.desk import MOST_CHANGES, Desk
 from corrigo.models import chat
 

@@ -114,3 +114,7 @@ def unused(name: str, taken: Iterable[str]) -> str:
     others = {other.casefold() for other in taken}
     choices = (name if number == 1 else f"{name}{number}" for number in range(1, len(others) + 2))
     return next(choice for choice in choices if choice.casefold() not in others)
+
+
+def counted_rows(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"

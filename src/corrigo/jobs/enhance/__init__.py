@@ -1,5 +1,6 @@
 """Improve a report: supervision, editing, then the fact check."""
 
-from corrigo.jobs.enhance.pipeline import enhance, enhance_report
+from corrigo.jobs.enhance.losses import find_losses
+from corrigo.jobs.enhance.pipeline import HOW_TO_NAME, enhance, enhance_report
 
-__all__ = ["enhance", "enhance_report"]
+__all__ = ["HOW_TO_NAME", "enhance", "enhance_report", "find_losses"]

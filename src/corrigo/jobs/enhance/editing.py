@@ -9,12 +9,11 @@ from corrigo.core.context import current
 from corrigo.core.loop import Loop
 from corrigo.core.records import Edit, Finding, Round, Span
 from corrigo.core.waiting import call
-from corrigo.jobs.contract.job import as_step
-from corrigo.jobs.enhance.losses import losses
+from corrigo.jobs.contract import as_step
+from corrigo.jobs.enhance.losses import find_losses
 from corrigo.jobs.enhance.outline import Section, line_end, sections
 from corrigo.jobs.enhance.phases import Task, phase, work_through
-from corrigo.jobs.gates.prompts import unwrapped
-from corrigo.jobs.gates.rules import placeholders
+from corrigo.jobs.gates import placeholders, unwrapped
 from corrigo.models.chat import Chat, tagged
 from corrigo.values.words import terms
 
@@ -84,7 +83,7 @@ class _Part:
     def _check(self, new: str) -> list[Finding]:
         if not new:
             return [Finding("cut-off-reply", "The reply was empty, refused or cut off.")]
-        found, said = losses(self.old, new), set(terms(self.old))
+        found, said = find_losses(self.old, new), set(terms(self.old))
         if len(said & set(terms(new))) < _LEAST_SHARED * len(said):
             found.append(Finding("other-text", "The reply is another text, and not an edit of this one."))
         if len(placeholders(new)) > len(placeholders(self.old)):

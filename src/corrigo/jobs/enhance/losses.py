@@ -23,7 +23,7 @@ _MATHS = re.compile(r"\$\$[^$]{1,2000}+\$\$|(?<![\w$])\$[^\s$\d][^$\n]{0,200}+(?
 _DEFINITION = re.compile(r"(?<![^\r\n]) {0,3}\[[^][\r\n]{1,80}\]:[ \t]*\S+")
 
 
-def losses(before: str, after: str) -> list[Finding]:
+def find_losses(before: str, after: str) -> list[Finding]:
     """An error for each kind of thing that `after` lacks or should not have, worded for the model that wrote it."""
     was, now = len(before.split()), len(after.split())
     length = Finding("changed-length", f"The text had {was} words, and the edit has {now}. Stay close to that.")

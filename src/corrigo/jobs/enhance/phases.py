@@ -10,7 +10,7 @@ from corrigo.core.edits import apply_fixes
 from corrigo.core.errors import Halt, ModelError
 from corrigo.core.loop import Loop
 from corrigo.core.records import Edit, Finding, Fix, Report
-from corrigo.jobs.gates import notes
+from corrigo.jobs.gates import leave_note, read_note
 
 _Result = Edit | Finding | ModelError | Halt | None
 
@@ -55,12 +55,12 @@ async def work_through(text: str, tasks: Sequence[Task], doing: str, summary: Ca
 
 
 async def leave(draft: str, feedback: str, findings: Sequence[Finding] = ()) -> None:
-    await notes.leave(draft, {"feedback": feedback, "findings": codec.dump(findings)})
+    await leave_note(draft, {"feedback": feedback, "findings": codec.dump(findings)})
 
 
 def phase(name: str, produce: Callable[[str], Awaitable[str]]) -> Loop:
     async def account(draft: str) -> Report:
-        note = await notes.read(draft)
+        note = await read_note(draft)
         findings = [codec.load(Finding, finding) for finding in note.get("findings", [])]
         return Report(findings=findings, details={"feedback": note.get("feedback", "")})
 

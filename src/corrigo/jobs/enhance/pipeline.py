@@ -12,8 +12,7 @@ from corrigo.jobs.enhance.editing import editing as editing_passes
 from corrigo.jobs.enhance.phases import phase
 from corrigo.jobs.enhance.supervision import MOST_GAPS, Supervisor
 from corrigo.jobs.facts import facts
-from corrigo.jobs.gates.diagram import Stages
-from corrigo.jobs.gates.knowledge import local_check
+from corrigo.jobs.gates import Stages, local_check
 from corrigo.models.chat import Model, chat_model
 from corrigo.sources.collect import StrPath
 

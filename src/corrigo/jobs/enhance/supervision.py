@@ -10,14 +10,12 @@ from corrigo.core.loop import Loop
 from corrigo.core.records import Claim, Edit, Finding, Span
 from corrigo.core.waiting import call
 from corrigo.documents.statements import statements
-from corrigo.jobs.ask import citing, research
-from corrigo.jobs.contract import contract
-from corrigo.jobs.contract.job import as_step
+from corrigo.jobs.ask import as_markdown, backing, declines, gather, laid_out, within_budget, without_citations
+from corrigo.jobs.contract import as_step, contract
 from corrigo.jobs.enhance.outline import Section, line_end, sections
 from corrigo.jobs.enhance.phases import Task, leave, work_through
 from corrigo.jobs.facts import FactCheck
-from corrigo.jobs.gates.knowledge import consult, index_of
-from corrigo.jobs.gates.prompts import unwrapped
+from corrigo.jobs.gates import consult, index_of, unwrapped
 from corrigo.models.chat import Chat, tagged
 from corrigo.sources.index import Index
 from corrigo.values.words import terms
@@ -85,8 +83,8 @@ def _dossier(text: str, topic: str, outline: list[Section], index: Index, said: 
         words = " ".join(at.of(text) for at in section.parts).split()
         shown.append(f"Section {number}: {section.title}\n{' '.join(words[:share])}{' […]' * (len(words) > share)}")
     # What the report already has would only crowd out what it lacks.
-    unused = [n for n in research.gather(topic, index, 4 * _SAMPLE_WORDS) if not _repeats(index.passages[n].text, said)]
-    sample = research.laid_out(research.within_budget(unused, index, _SAMPLE_WORDS), index)
+    unused = [n for n in gather(topic, index, 4 * _SAMPLE_WORDS) if not _repeats(index.passages[n].text, said)]
+    sample = laid_out(within_budget(unused, index, _SAMPLE_WORDS), index)
     return "\n\n".join([tagged("topic", topic), tagged("report", "\n\n".join(shown)), sample])
 
 
@@ -105,18 +103,18 @@ class _Filler:
     """The terms of each statement in the document. It grows, so that two gaps do not add the same."""
 
     async def fill(self, question: str, section: Section) -> Edit | Finding:
-        found = await call(research.gather, question, self.index, _RESEARCH_WORDS)
+        found = await call(gather, question, self.index, _RESEARCH_WORDS)
         current().usage.tool_calls += 1
         if not found:
             return _open(question, "The sources have nothing on it.")
-        prompt = "\n\n".join([_FILL, research.laid_out(found, self.index), tagged("question", question)])
+        prompt = "\n\n".join([_FILL, laid_out(found, self.index), tagged("question", question)])
         reply = await self.chat.aask(prompt)
         if reply.stop != "end":
             return _open(question, "The model's reply was refused or cut off.")
-        if research.declines(reply.answer):
+        if declines(reply.answer):
             return _open(question, "The sources have nothing on it.")
-        report = await consult(self.facts, citing.without_citations(unwrapped(reply.answer, "answer")), question)
-        sentences = [self._cited(claim) for claim in report.claims if citing.backing(claim) and self._is_new(claim)]
+        report = await consult(self.facts, without_citations(unwrapped(reply.answer, "answer")), question)
+        sentences = [self._cited(claim) for claim in report.claims if backing(claim) and self._is_new(claim)]
         if not sentences:
             return _open(question, "What the model wrote was not backed by the sources, or was not new.")
         return Edit(Span(section.end, section.end), "", 2 * self.newline + " ".join(sentences))
@@ -128,8 +126,8 @@ class _Filler:
 
     def _cited(self, claim: Claim) -> str:
         """A marker that names its source needs no list, so it cannot clash with the document's own numbering."""
-        names = dict.fromkeys(self._short(quote.source) for quote in citing.backing(claim))
-        return f"{citing.as_markdown(claim.text.rstrip('.!;:, '))} [Source: {'; '.join(names)}]."
+        names = dict.fromkeys(self._short(quote.source) for quote in backing(claim))
+        return f"{as_markdown(claim.text.rstrip('.!;:, '))} [Source: {'; '.join(names)}]."
 
     def _short(self, name: str) -> str:
         base = PurePath(name).name

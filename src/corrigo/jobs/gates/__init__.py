@@ -1,10 +1,54 @@
 """Scored gates between the stages of an agent pipeline, and the scorers that they use."""
 
+from corrigo.jobs.gates.agents import Agent, Retry
+from corrigo.jobs.gates.diagram import Stages
 from corrigo.jobs.gates.gate import Gate
+from corrigo.jobs.gates.graph_state import standing, streamed
 from corrigo.jobs.gates.judge import Rubric, llm_judge
-from corrigo.jobs.gates.knowledge import FactReport, fact_check
-from corrigo.jobs.gates.rules import rule_based
+from corrigo.jobs.gates.knowledge import (
+    NOT_CHECKED,
+    FactReport,
+    Sources,
+    consult,
+    fact_check,
+    index_of,
+    knowledge_base,
+    local_check,
+)
+from corrigo.jobs.gates.notes import leave_note, read_note
+from corrigo.jobs.gates.prompts import unwrapped
+from corrigo.jobs.gates.rules import placeholders, rule_based
 from corrigo.jobs.gates.scores import Score
-from corrigo.jobs.gates.similarity import semantic
+from corrigo.jobs.gates.scoring import Scorer
+from corrigo.jobs.gates.similarity import Embed, semantic
+from corrigo.jobs.gates.stage import Stage, query
 
-__all__ = ["FactReport", "Gate", "Rubric", "Score", "fact_check", "llm_judge", "rule_based", "semantic"]
+__all__ = [
+    "NOT_CHECKED",
+    "Agent",
+    "Embed",
+    "FactReport",
+    "Gate",
+    "Retry",
+    "Rubric",
+    "Score",
+    "Scorer",
+    "Sources",
+    "Stage",
+    "Stages",
+    "consult",
+    "fact_check",
+    "index_of",
+    "knowledge_base",
+    "leave_note",
+    "llm_judge",
+    "local_check",
+    "placeholders",
+    "query",
+    "read_note",
+    "rule_based",
+    "semantic",
+    "standing",
+    "streamed",
+    "unwrapped",
+]

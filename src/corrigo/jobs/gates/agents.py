@@ -8,7 +8,7 @@ from typing import Any
 from corrigo.core import codec
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Draft
-from corrigo.jobs.contract.functions import Call, name_of
+from corrigo.jobs.contract import Call, name_of
 from corrigo.jobs.gates import prompts
 from corrigo.models.chat import Chat, ChatModel, Reply, chat_model
 from corrigo.models.chat.adapters import to_reply

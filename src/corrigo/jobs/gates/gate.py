@@ -10,7 +10,7 @@ from corrigo.core.errors import UsageError
 from corrigo.core.loop import Loop
 from corrigo.core.records import Report, Round, Run
 from corrigo.core.waiting import call, wait_for
-from corrigo.jobs.contract.functions import Call, name_of, wrapped
+from corrigo.jobs.contract import Call, name_of, wrapped
 from corrigo.jobs.gates.agents import Agent, agent_of, attempt_of, is_model
 from corrigo.jobs.gates.judge import Rubric
 from corrigo.jobs.gates.knowledge import Sources, consult, knowledge_base
@@ -127,7 +127,7 @@ class Gate:
         """
         from corrigo.jobs.gates.nodes import GatedNode
 
-        return GatedNode(self, name or name_of(node), node, fallback, output, query, feedback).runnable()
+        return GatedNode(self.stage, name or name_of(node), node, fallback, output, query, feedback).runnable()
 
 
 def _keeping(bound: Call, outputs: list[Any]) -> Agent:

@@ -9,8 +9,7 @@ from corrigo.core.driver import within
 from corrigo.core.errors import ModelError, UsageError
 from corrigo.core.limits import Limit
 from corrigo.core.waiting import wait_for
-from corrigo.jobs.contract import contract
-from corrigo.jobs.contract.inputs import text_in
+from corrigo.jobs.contract import contract, text_in
 from corrigo.jobs.gates.scores import Score, admit, scored, unscored
 from corrigo.models.chat import Model, chat_model, tagged
 

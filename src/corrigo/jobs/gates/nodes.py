@@ -1,10 +1,10 @@
 """A gate around a node of a user's own LangGraph."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from langchain_core.language_models import BaseLanguageModel
 from langchain_core.messages import HumanMessage, convert_to_messages
@@ -15,21 +15,20 @@ from langgraph.errors import GraphBubbleUp
 from langgraph.runtime import get_runtime
 from langgraph.types import Command
 
-from corrigo.core.context import Event
 from corrigo.core.errors import UsageError
 from corrigo.core.graphs import runnable
+from corrigo.core.loop import Loop
 from corrigo.core.records import Draft, Run
 from corrigo.core.waiting import call
-from corrigo.jobs.contract.functions import name_of, parameters_of
+from corrigo.jobs.contract import name_of, parameters_of
 from corrigo.jobs.gates.agents import Agent, Passing, Retry, is_model, text_of
-
-if TYPE_CHECKING:
-    from corrigo.jobs.gates.gate import Gate
+from corrigo.jobs.gates.graph_state import standing, streamed
 
 
 @dataclass(frozen=True)
 class GatedNode:
-    gate: "Gate"
+    stage: Callable[..., Loop]
+    """The gate's own `stage`."""
     name: str
     node: Any
     fallback: Any
@@ -50,7 +49,7 @@ class GatedNode:
         spare = self.fallback
         if spare is not None and _is_node(spare):
             spare = self._agent(spare, state, updates)
-        loop = self.gate.stage(self._agent(self.node, state, updates), name=self.name, fallback=spare)
+        loop = self.stage(self._agent(self.node, state, updates), name=self.name, fallback=spare)
         try:
             run = await loop.arun(_question(values[self.query]), on_event=streamed())
         except Passing as passing:
@@ -115,41 +114,6 @@ class GatedNode:
         # A run ends at the first output that does not fail, so that one is the last.
         update = _written(updates[-1]) | verdict
         return replace(updates[-1], update=update) if isinstance(updates[-1], Command) else update
-
-
-def standing(run: Run) -> dict[str, Any]:
-    """How the last gate of a run stands, as keys of a graph's state."""
-    gated = [round_ for round_ in run.rounds if "route" in round_.details]
-    last, halted = gated[-1] if gated else None, run.status == "failed"
-    feedback = last.details["feedback"] if last else ""
-    why = run.message or ""
-    retries = [one for one in gated if last and one.stage == last.stage and not one.details["fallback"]][1:]
-    return {
-        "validation_score": last.score if last else None,
-        "validation_feedback": feedback,
-        "retry_count": len(retries),
-        "halted": halted,
-        "halt_reason": (why if feedback in why else f"{why} {feedback}") if halted else None,
-    }
-
-
-def streamed() -> Any:
-    """Sends each verdict of a gate to the `custom` stream of the graph that is running, if one is."""
-    try:
-        write, config = get_stream_writer(), get_config()
-    except (RuntimeError, KeyError):
-        return None
-
-    def on_event(event: Event) -> None:
-        if (round_ := event.round) and "route" in round_.details:
-            told = {key: round_.details[key] for key in ("attempt", "route", "feedback")}
-            token = var_child_runnable_config.set(config)
-            try:
-                write({"stage": round_.stage, "score": round_.score, **told})
-            finally:
-                var_child_runnable_config.reset(token)
-
-    return on_event
 
 
 def _is_node(given: Any) -> bool:

@@ -8,7 +8,7 @@ from corrigo.core.context import current
 from corrigo.core.records import Draft
 
 
-async def leave(draft: Draft, note: dict[str, Any]) -> None:
+async def leave_note(draft: Draft, note: dict[str, Any]) -> None:
     """`note` is plain JSON. It is journalled, since a run may be killed between the two steps."""
     key = _key(draft)
 
@@ -19,7 +19,7 @@ async def leave(draft: Draft, note: dict[str, Any]) -> None:
     await current().once(key, work)
 
 
-async def read(draft: Draft) -> dict[str, Any]:
+async def read_note(draft: Draft) -> dict[str, Any]:
     """The note on this draft of this stage, or an empty one."""
     context, key = current(), _key(draft)
 

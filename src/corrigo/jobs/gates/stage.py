@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from corrigo.core.context import current
 from corrigo.core.edits import rewrite
@@ -10,18 +10,29 @@ from corrigo.core.errors import Halt, ModelError, UsageError
 from corrigo.core.loop import Loop
 from corrigo.core.records import Draft, Finding, Fix, Report, Round
 from corrigo.core.waiting import call
-from corrigo.jobs.gates import notes
 from corrigo.jobs.gates.agents import Agent, Passing, Retry, text_of, to_draft
 from corrigo.jobs.gates.diagram import Step, flowchart
-
-if TYPE_CHECKING:
-    from corrigo.jobs.gates.gate import Gate
+from corrigo.jobs.gates.notes import leave_note, read_note
+from corrigo.jobs.gates.scores import Score
 
 _UNFINISHED = {
     "length": ("cut-off-reply", "The reply was cut off at its length limit. Write a shorter one."),
     "refusal": ("refused-reply", "The model refused to answer."),
     "error": ("cut-off-reply", "The reply did not come to a proper end."),
 }
+
+
+class Scoring(Protocol):
+    """What a stage needs of its `Gate`."""
+
+    strategy: str
+    pass_at: float
+    halt_below: float
+    max_retries: int
+
+    async def ascore(self, output: str, query: str = "") -> Score: ...
+
+    def route(self, report: Report) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -34,7 +45,7 @@ class GatedLoop(Loop):
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    gate: "Gate"
+    gate: Scoring
     name: str
     agent: Agent
     fallback: Agent | None = None
@@ -64,7 +75,7 @@ class Stage:
         return await self._attempt(None, ())
 
     async def check(self, draft: Draft) -> Report:
-        note, gate = await notes.read(draft), self.gate
+        note, gate = await read_note(draft), self.gate
         score = await gate.ascore(text_of(draft), query())
         own = [*await call(self.guard, draft)] if self.guard else []
         own += [Finding(*_UNFINISHED[note["stop"]])] if note.get("stop", "end") != "end" else []
@@ -91,7 +102,7 @@ class Stage:
         if last.details["route"] == "halt":
             raise Halt(f"The fallback did not pass either. {feedback}")
         draft = await self._attempt(Retry(text_of(last.draft), feedback, len(history)), history)
-        title = "Fall back" if (await notes.read(draft)).get("fallback") else "Retry with the feedback"
+        title = "Fall back" if (await read_note(draft)).get("fallback") else "Retry with the feedback"
         return replace(rewrite(best, draft), title=title)
 
     async def _attempt(self, retry: Retry | None, history: Sequence[Round]) -> Draft:
@@ -101,7 +112,7 @@ class Stage:
             try:
                 draft, note = await self._ask(self.agent, retry, len(history))
                 if not self.fallback or all(draft != round_.draft for round_ in history):
-                    await notes.leave(draft, note)
+                    await leave_note(draft, note)
                     return draft
             except Exception as error:
                 if not self.fallback or isinstance(error, UsageError | Passing):
@@ -112,7 +123,7 @@ class Stage:
                 current().emit("progress", f"{failure} Trying {self.fallback.name}.")
         assert self.fallback
         draft, note = await self._ask(self.fallback, retry, len(history))
-        await notes.leave(draft, note | {"failure": failure})
+        await leave_note(draft, note | {"failure": failure})
         return draft
 
     async def _ask(self, agent: Agent, retry: Retry | None, done: int) -> tuple[Draft, dict[str, Any]]:

@@ -15,16 +15,32 @@ from corrigo.core.records import Claim, Draft, Finding
 from corrigo.core.waiting import call
 from corrigo.documents.source import Text
 from corrigo.documents.statements import statements
-from corrigo.jobs.ask import citing, research
-from corrigo.jobs.enhance.losses import losses
-from corrigo.jobs.enhance.pipeline import HOW_TO_NAME
+from corrigo.jobs.ask import (
+    backing,
+    gather,
+    laid_out,
+    marker_place,
+    numbered,
+    source_names,
+    without_citations,
+    without_lists,
+)
+from corrigo.jobs.enhance import HOW_TO_NAME, find_losses
 from corrigo.jobs.facts import FactCheck, facts
-from corrigo.jobs.gates import Gate, Rubric, Score, rule_based
-from corrigo.jobs.gates.agents import Agent, Retry
-from corrigo.jobs.gates.diagram import Stages
-from corrigo.jobs.gates.knowledge import consult, index_of, local_check
-from corrigo.jobs.gates.prompts import unwrapped
-from corrigo.jobs.gates.stage import Stage
+from corrigo.jobs.gates import (
+    Agent,
+    Gate,
+    Retry,
+    Rubric,
+    Score,
+    Stage,
+    Stages,
+    consult,
+    index_of,
+    local_check,
+    rule_based,
+    unwrapped,
+)
 from corrigo.models.chat import Chat, Model, Reply, chat_model, tagged
 from corrigo.sources.collect import StrPath
 
@@ -91,7 +107,7 @@ def _no_report(draft: Draft) -> list[Finding]:
 
 
 def _lost(report: Draft) -> list[Finding]:
-    return losses(current().input, report)
+    return find_losses(current().input, report)
 
 
 @dataclass(frozen=True)
@@ -106,14 +122,14 @@ class _Writer:
             raise UsageError("The topic is empty. Say what to write about.")
         TOPIC_SIZE.enforce(len(topic), "The topic")
         index = await index_of(self.facts)
-        if not (found := await call(research.gather, topic, index, self.budget)):
+        if not (found := await call(gather, topic, index, self.budget)):
             raise Halt("The sources say nothing about the topic. Reword it, or pass other sources.")
-        names = research.source_names(found, index)
-        sources = research.laid_out(found, index, {name: f"Source [{n}]:" for n, name in enumerate(names, 1)})
+        names = source_names(found, index)
+        sources = laid_out(found, index, {name: f"Source [{n}]:" for n, name in enumerate(names, 1)})
         brief = _WRITE.format(length=f", in about {self.words} words" if self.words else "")
         prompt = "\n\n".join([brief, sources, tagged("topic", topic), "Now write the report, in full sentences."])
         if retry:
-            prompt = replace(retry, attempt=citing.without_citations(retry.attempt)).after(prompt)
+            prompt = replace(retry, attempt=without_citations(retry.attempt)).after(prompt)
         reply = await self.chat.aask(prompt)
         return replace(reply, text=await self._cited(unwrapped(reply.answer, "report"), names, topic))
 
@@ -123,7 +139,7 @@ class _Writer:
         body, heading, entries = first.rpartition(f"\n\n{_LIST}\n") if f"\n\n{_LIST}\n" in first else (first, "", "")
         parts = [tagged("rubric", rubric.criteria), tagged("report", body), tagged("feedback", retry.feedback)]
         reply = await self.chat.aask("\n\n".join([_REVISE, *parts]))
-        return replace(reply, text=citing.without_lists(unwrapped(reply.answer, "report")) + heading + entries)
+        return replace(reply, text=without_lists(unwrapped(reply.answer, "report")) + heading + entries)
 
     async def _cited(self, written: str, names: Sequence[str], topic: str) -> str:
         """The evidence decides what a sentence cites. The writer's own marker counts only where there is none."""
@@ -132,20 +148,18 @@ class _Writer:
             one.text: [labels[key] for marker in one.citations for key in marker.keys if key in labels]
             for one in await call(statements, written)
         }
-        bare = citing.without_citations(written)
+        bare = without_citations(written)
         claims = (await consult(self.facts, bare, topic)).claims
         headings = {one.at for one in await call(statements, bare) if one.kind == "heading"}
         marks = [
-            (citing.marker_place(bare, claim), name)
+            (marker_place(bare, claim), name)
             for claim in claims
             if claim.at not in headings
             for name in _evidenced(claim) or own.get(claim.text, [])
         ]
-        return citing.numbered(bare, marks, _LIST, {})
+        return numbered(bare, marks, _LIST, {})
 
 
 def _evidenced(claim: Claim) -> list[str]:
     """A contradicted claim is about to be corrected from the source that contradicts it."""
-    return [
-        quote.source for quote in (claim.evidence[:1] if claim.verdict == "contradicted" else citing.backing(claim))
-    ]
+    return [quote.source for quote in (claim.evidence[:1] if claim.verdict == "contradicted" else backing(claim))]

@@ -11,9 +11,9 @@ from corrigo.jobs.datamodel.checks import advice
 from corrigo.jobs.datamodel.data.dependencies import Dependencies, Key
 from corrigo.jobs.datamodel.discovery.layout import cardinality
 from corrigo.jobs.datamodel.faults import Fault, listed
-from corrigo.jobs.datamodel.faults import rows as counted
 from corrigo.jobs.datamodel.model import Entity, Model
 from corrigo.jobs.datamodel.modeller import Study
+from corrigo.jobs.datamodel.words import counted_rows
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,9 @@ def faults(model: Model, study: Study, rows: Dependencies) -> Iterator[Fault]:
     yield from _untyped(model, study, rows)
     for at, key, target in firm(model, study, rows):
         if count := len(_slipped(rows, key, target)):
-            message = f"{listed(key)} decides {listed(target)} in all but {counted(count)}, likely errors in the data."
+            message = (
+                f"{listed(key)} decides {listed(target)} in all but {counted_rows(count)}, likely errors in the data."
+            )
             shown = "; ".join(map(_told, slips(rows, key, target, most=3)))
             yield Fault("likely-data-error", message, severity="note", at=at, example=f"L{shown[1:]}.")
 
@@ -98,11 +100,11 @@ def _key(entity: Entity, model: Model, study: Study, rows: Dependencies) -> Iter
         found, key = rows.of(entity.key, name), listed(entity.key)
         if found.firm:
             line = rows.table.lines[np.argmax((rows.groups(entity.key).codes == 0) & (rows.groups((name,)).codes > 0))]
-            message = f"{entity.name} cannot hold {name!r}: it comes without {key} in {counted(found.orphans)}."
+            message = f"{entity.name} cannot hold {name!r}: it comes without {key} in {counted_rows(found.orphans)}."
             yield Fault("broken-key", message, example=f"See line {line}.", change=changes[name])
         else:
             count = found.loose.strays or found.strict.strays
-            message = f"{entity.name}'s key {key} does not decide {name!r}: it differs in {counted(count)}."
+            message = f"{entity.name}'s key {key} does not decide {name!r}: it differs in {counted_rows(count)}."
             yield Fault("broken-key", message, example=_example(rows, entity.key, (name,)), change=changes[name])
 
 

@@ -10,7 +10,7 @@ from corrigo.core.limits import MB, Limit
 from corrigo.documents import delimited
 from corrigo.jobs.datamodel.data import parquet, workbooks
 from corrigo.jobs.datamodel.data.table import Builder, Table
-from corrigo.jobs.datamodel.faults import rows as counted
+from corrigo.jobs.datamodel.words import counted_rows
 
 Row: TypeAlias = tuple[int, list[str]]
 """A line number and the cells there, without the spaces around them."""
@@ -66,7 +66,9 @@ def _table(name: str, rows: Iterator[Row]) -> Table:
             f"Most rows of {name} have more than the header's {len(header)} cells, first on line {odd['long'][0]}. "
             "Give every column a name, and put quotes around cells that hold the separator."
         )
-    table.notes += [f"{counted(len(found))} {_ODD[kind]}: {_listed(found)}." for kind, found in odd.items() if found]
+    table.notes += [
+        f"{counted_rows(len(found))} {_ODD[kind]}: {_listed(found)}." for kind, found in odd.items() if found
+    ]
     return table
 
 

@@ -7,9 +7,9 @@ from corrigo.core.context import current
 from corrigo.core.errors import ModelError
 from corrigo.core.waiting import call
 from corrigo.jobs.datamodel.changes import Change, Refused
-from corrigo.jobs.datamodel.chat import Consultant
 from corrigo.jobs.datamodel.output.text import outline
 from corrigo.jobs.datamodel.review import commands
+from corrigo.jobs.datamodel.review.chat import Consultant
 from corrigo.jobs.datamodel.review.desk import Desk
 
 Ask: TypeAlias = Callable[[str], str | Awaitable[str]]

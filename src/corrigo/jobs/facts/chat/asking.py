@@ -9,8 +9,7 @@ from typing import Any
 
 from corrigo.core.errors import ModelError
 from corrigo.core.records import Claim, Finding
-from corrigo.jobs.contract import contract
-from corrigo.jobs.contract.job import as_step
+from corrigo.jobs.contract import as_step, contract
 from corrigo.jobs.facts.queries import Asked
 from corrigo.models.chat import Chat
 
