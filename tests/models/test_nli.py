@@ -110,7 +110,7 @@ def test_an_interrupted_build_leaves_nothing_and_two_at_once_build_once(tmp_path
     for thread in threads:
         thread.join()
     assert len(builds) == 1
-    assert [path.name for path in (tmp_path / "m").iterdir()] == ["whole"]
+    assert {path.name for path in (tmp_path / "m").iterdir()} == {"whole", "checksums.json"}
 
 
 def test_a_failed_download_is_one_line_and_exit_code_2(tmp_path):

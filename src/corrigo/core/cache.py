@@ -5,6 +5,7 @@ import os
 import sqlite3
 import threading
 import time
+import zlib
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -13,6 +14,9 @@ from corrigo.core.errors import UsageError
 from corrigo.core.home import home
 
 _KEPT_SECONDS = 30 * 24 * 3600
+_CHECKSUM_BYTES = 4
+_FORM = "checked:"
+"""Keeps these entries apart from those of version 0.1.0, which have no checksum, while both share a home."""
 _opening = threading.Lock()
 
 
@@ -34,16 +38,30 @@ class Cache:
         self._db = _connect(path) if path else None
 
     def get(self, key: str) -> bytes | None:
+        """A value that is not as it was put is a miss."""
         if self._db:
             with self._lock, suppress(sqlite3.Error):
-                found = self._db.execute("SELECT value FROM entries WHERE key = ?", (key,)).fetchone()
-                return found[0] if found else None
+                found = self._db.execute("SELECT value FROM entries WHERE key = ?", (_FORM + key,)).fetchone()
+                if found and isinstance(kept := found[0], bytes):
+                    value = kept[_CHECKSUM_BYTES:]
+                    return value if kept[:_CHECKSUM_BYTES] == _checksum(key, value) else None
         return None
 
     def put(self, key: str, value: bytes) -> None:
         if self._db:
+            row = _FORM + key, time.time(), _checksum(key, value) + value
             with self._lock, suppress(sqlite3.Error, OverflowError):
-                self._db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", (key, time.time(), value))
+                self._db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", row)
+
+    def clear(self) -> None:
+        if self._db:
+            with self._lock, suppress(sqlite3.Error):
+                self._db.execute("DELETE FROM entries")
+
+
+def _checksum(key: str, value: bytes) -> bytes:
+    """It covers the key too, since a damaged index can lead to another key's value."""
+    return zlib.crc32(value, zlib.crc32(key.encode())).to_bytes(_CHECKSUM_BYTES)
 
 
 def open_cache(*, enabled: bool = True) -> Cache:

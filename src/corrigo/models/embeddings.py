@@ -1,14 +1,13 @@
 """Sentence embeddings from a small local model."""
 
 import shutil
-import threading
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corrigo.models.hub import download, prepared
+from corrigo.models.hub import download
+from corrigo.models.loading import Loader
 from corrigo.models.runtime import session, tokenizer
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -17,8 +16,6 @@ FOLDER = f"{REPOSITORY.replace('/', '--')}-{REVISION[:12]}"
 
 # The model was trained on pieces no longer than this.
 _WINDOW = 254
-
-_loading = threading.Lock()
 
 
 class Embedder:
@@ -42,16 +39,12 @@ class Embedder:
 
 def embed(text: str) -> NDArray[np.float32]:
     """The text's vector. The model is downloaded on first use, and a process loads it once."""
-    with _loading:
-        embedder = _load()
-    return embedder.embed(text)
-
-
-@cache
-def _load() -> Embedder:
-    return Embedder(prepared(FOLDER, _fetch))
+    return LOADER.get().embed(text)
 
 
 def _fetch(folder: Path) -> None:
     for file in ("tokenizer.json", "onnx/model.onnx"):
         shutil.copyfile(download(REPOSITORY, REVISION, file), folder / Path(file).name)
+
+
+LOADER = Loader(FOLDER, _fetch, Embedder)

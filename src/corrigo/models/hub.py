@@ -5,12 +5,16 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from corrigo.core.context import current
 from corrigo.core.errors import ModelError
 from corrigo.core.home import home
+from corrigo.models import checksums
+
+_cached_only = ContextVar("corrigo_cached_only", default=False)
 
 
 def models_folder() -> Path:
@@ -20,27 +24,55 @@ def models_folder() -> Path:
 def prepared(name: str, build: Callable[[Path], None]) -> Path:
     """The folder that `build` fills. It appears whole or not at all, and of two processes only one builds it."""
     folder = models_folder() / name
-    if folder.is_dir():
-        return folder
-    from filelock import FileLock
-
-    draft = folder.with_name(f"{name}.partial")
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_name(f"{name}.lock")):
+    if not folder.is_dir():
+        with _building(folder) as draft:
             if not folder.is_dir():
                 _build(draft, build)
                 draft.rename(folder)
+    return folder
+
+
+def rebuild(name: str, build: Callable[[Path], None]) -> None:
+    """Replace a folder's files, unless another process just has. Whoever has the old ones open keeps them."""
+    folder = models_folder() / name
+    before = checksums.stamp(folder)
+    with _building(folder) as draft:
+        if checksums.stamp(folder) == before:
+            _build(draft, build)
+            # The checksums go last, so that after a kill they never vouch for an old file.
+            for file in sorted(draft.iterdir(), key=lambda file: file.name == checksums.MANIFEST):
+                file.replace(folder / file.name)
+            draft.rmdir()
+
+
+@contextmanager
+def no_downloads() -> Iterator[None]:
+    """Within this, `download` gives only what Hugging Face's cache has."""
+    token = _cached_only.set(True)
+    try:
+        yield
+    finally:
+        _cached_only.reset(token)
+
+
+@contextmanager
+def _building(folder: Path) -> Iterator[Path]:
+    """Be the only one to build this folder, in the draft that is given."""
+    from filelock import FileLock
+
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_name(f"{folder.name}.lock")):
+            yield folder.with_name(f"{folder.name}.partial")
     except OSError as error:
         raise ModelError(
             f"Cannot keep the model in {folder.parent}: {error.strerror or error}. "
             "Free 1 GB there, or set CORRIGO_MODELS to another folder."
         ) from error
-    return folder
 
 
 def download(repository: str, revision: str | None, file: str) -> Path:
-    """One file from Hugging Face, through its own cache, which resumes a broken download."""
+    """One file from Hugging Face, through its own cache, which resumes a broken download. Damage means a new one."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import tqdm
 
@@ -55,9 +87,14 @@ def download(repository: str, revision: str | None, file: str) -> Path:
             self.done += int(n or 0)
             context.emit("download", f"Downloading {repository}", done=self.done, total=self.size)
 
+    def fetch(*, anew: bool) -> Path:
+        how: dict[str, Any] = {"force_download": anew, "local_files_only": _cached_only.get(), "tqdm_class": Progress}
+        return Path(hf_hub_download(repository, file, revision=revision, **how))
+
     try:
         with _quiet("huggingface_hub"):
-            return Path(hf_hub_download(repository, file, revision=revision, tqdm_class=Progress))
+            path = fetch(anew=False)
+            return path if checksums.is_sound_download(path) else fetch(anew=True)
     # The hub's client raises errors of its own, of its HTTP library and of the system, with no common base.
     except Exception as error:
         why = next(iter(str(error).splitlines()), "").split(". ")[0].rstrip(".") or type(error).__name__
@@ -73,6 +110,7 @@ def _build(draft: Path, build: Callable[[Path], None]) -> None:
     draft.mkdir()
     try:
         build(draft)
+        checksums.record(draft)
     except BaseException:
         shutil.rmtree(draft, ignore_errors=True)
         raise

@@ -5,14 +5,19 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 from corrigo.core.cache import open_cache
 from corrigo.core.context import Event, RunContext, entered
 from corrigo.core.errors import CorrigoError, UsageError
 from corrigo.core.extras import EXTRAS, install_line, lacking
 from corrigo.core.home import home
+from corrigo.models import checksums
+from corrigo.models.hub import models_folder
+from corrigo.models.loading import Loader
 from corrigo.service.settings import Settings
+
+T = TypeVar("T")
 
 KEYS = {
     "ANTHROPIC_API_KEY": "anthropic: models",
@@ -38,7 +43,7 @@ class Part:
 
 
 def examine(settings: Settings, *, download: bool, on_event: Callable[[Event], None]) -> list[Part]:
-    """With `download`, missing models are fetched. Otherwise the only connection is to a PostgreSQL store."""
+    """With `download`, models are fetched or repaired. Otherwise the only connection is to a PostgreSQL store."""
     with entered(RunContext(on_event=on_event)):
         return [
             Part("model", "verifier", *_tried(lambda: _verifier(settings, download))),
@@ -59,26 +64,32 @@ def _tried(look: Callable[[], _Found]) -> _Found:
 
 
 def _verifier(settings: Settings, download: bool) -> _Found:
-    from corrigo.models.nli.convert import DEFAULT, folder_name
-    from corrigo.models.nli.model import load
+    from corrigo.models.nli.convert import DEFAULT
+    from corrigo.models.nli.model import loader
 
     name = settings.verifier or DEFAULT
-    return _model(name, folder_name(name), lambda: load(name).read(["It", "works."], ["It", "works."]), download)
+    return _model(name, loader(name), lambda model: model.read(["It", "works."], ["It", "works."]), download)
 
 
 def _embeddings(download: bool) -> _Found:
-    from corrigo.models.embeddings import FOLDER, REPOSITORY, embed
+    from corrigo.models.embeddings import LOADER, REPOSITORY
 
-    return _model(REPOSITORY, FOLDER, lambda: embed("It works."), download)
+    return _model(REPOSITORY, LOADER, lambda model: model.embed("It works."), download)
 
 
-def _model(name: str, folder: str, use: Callable[[], object], download: bool) -> _Found:
-    from corrigo.models.hub import models_folder
-
-    if not (download or (models_folder() / folder).is_dir()):
-        return "missing", f"{name} is fetched on first use, or by: corrigo doctor --download"
-    use()
-    return "ready", f"{name}, in {models_folder() / folder}"
+def _model(name: str, loader: Loader[T], use: Callable[[T], object], download: bool) -> _Found:
+    folder, remedy = models_folder() / loader.name, "corrigo doctor --download"
+    if not (download or folder.is_dir()):
+        return "missing", f"{name} is fetched on first use, or by: {remedy}"
+    if folder.is_dir() and (file := checksums.damaged_file(folder)):
+        if download:
+            loader.rebuild()
+        elif checksums.are_recorded(folder):
+            return "broken", f"{folder / file} is damaged. It is made again on its next use, or by: {remedy}"
+    use(loader.get())
+    if not checksums.are_recorded(folder):
+        return "present", f"{name} runs, but has no checksums, so damage would go unnoticed. Run: {remedy}"
+    return "ready", f"{name}, in {folder}"
 
 
 def _chat(settings: Settings) -> _Found:

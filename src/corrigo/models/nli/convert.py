@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ def folder_name(verifier: str) -> str:
 
 def converted(verifier: str = DEFAULT) -> Path:
     """The converted model's folder, after a download if this is its first use."""
-    return prepared(folder_name(verifier), lambda target: _convert(verifier, target))
+    return prepared(folder_name(verifier), partial(convert, verifier))
 
 
 def _is_tuned(verifier: str) -> bool:
@@ -76,7 +77,7 @@ def label_order(config: dict[str, Any], verifier: str) -> list[int | None]:
     return order
 
 
-def _convert(verifier: str, target: Path) -> None:
+def convert(verifier: str, target: Path) -> None:
     from safetensors import SafetensorError
 
     from corrigo.models.nli.deberta import DebertaGraph

@@ -5,14 +5,15 @@ import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corrigo.models.nli.convert import DEFAULT, converted, identity, label_order
+from corrigo.models.loading import Loader
+from corrigo.models.nli.convert import DEFAULT, convert, folder_name, label_order
 from corrigo.models.runtime import damaged, has_cuda, session, tokenizer
 
 Floats = NDArray[np.float32]
@@ -99,13 +100,17 @@ class Model:
 
 def load(verifier: str = DEFAULT) -> Model:
     """The model, downloaded and converted on first use. A process loads it once."""
+    return loader(verifier).get()
+
+
+def loader(verifier: str = DEFAULT) -> Loader[Model]:
     with _loading:
-        return _load(verifier, identity(verifier))
+        return _loader(verifier, folder_name(verifier))
 
 
 @cache
-def _load(verifier: str, version: str) -> Model:
-    return Model(converted(verifier), verifier, cuda=has_cuda())
+def _loader(verifier: str, name: str) -> Loader[Model]:
+    return Loader(name, partial(convert, verifier), partial(Model, verifier=verifier, cuda=has_cuda()))
 
 
 def _buckets(config: dict[str, Any]) -> NDArray[np.int64]:
