@@ -1,13 +1,14 @@
 """What a source looks like once it has been read."""
 
+from array import array
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from corrigo.core.records import Evidence
+from corrigo.core.records import Evidence, Setting
 
 _STRIDE = 65_536
 
@@ -18,6 +19,43 @@ class Text:
 
     text: str
     name: str | None = None
+
+
+class RowCell(NamedTuple):
+    """A value of a row or a record. `start` and `end` count in its passage's `text`."""
+
+    start: int
+    end: int
+    column_heads: tuple[str, ...]
+    """From the top down, or its key."""
+    row_heads: tuple[str, ...]
+    """The name of its group of rows and the heads on its left, or the path to its record."""
+
+
+@dataclass(frozen=True, slots=True)
+class RowCells:
+    """A passage's cells, packed: a large table has millions."""
+
+    bounds: bytes
+    column_heads: tuple[tuple[str, ...], ...]
+    row_heads: tuple[str, ...]
+    stubs: int
+    """How many of the first cells are themselves the last of the row's heads."""
+
+    @classmethod
+    def of(
+        cls, bounds: Sequence[int], column_heads: tuple[tuple[str, ...], ...], row_heads: tuple[str, ...], stubs: int
+    ) -> "RowCells":
+        return cls(array("I", bounds).tobytes(), column_heads, row_heads, stubs)
+
+    def __len__(self) -> int:
+        return len(self.column_heads)
+
+    def __iter__(self) -> Iterator[RowCell]:
+        bounds = array("I", self.bounds)
+        for index, heads in enumerate(self.column_heads):
+            known = len(self.row_heads) - max(0, self.stubs - index)
+            yield RowCell(bounds[2 * index], bounds[2 * index + 1], heads, self.row_heads[:known])
 
 
 class Passage(NamedTuple):
@@ -34,6 +72,11 @@ class Passage(NamedTuple):
     record: bool = False
     """Keys and values, not a sentence."""
     page: int | None = None
+    setting: Setting = Setting()
+    doubt: bool = False
+    """It could be read in another way, and so backs no edit."""
+    cells: RowCells | tuple[()] = ()
+    """Of a row or a record: iterate for each `RowCell`."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from corrigo.documents.prose import Prose
 from corrigo.documents.reading import Reading, read
 from corrigo.documents.reference_lists import separate
 from corrigo.documents.removal import remove_block, remove_sentence
-from corrigo.documents.tables import cells_of, row_parts
+from corrigo.documents.rows import cells_of, row_parts
 
 STATEMENTS = Limit(100_000, "sentences, items and rows", "Split it into smaller documents.")
 

@@ -1,114 +1,246 @@
-"""Read a table's row with its column heads: "Dam: Harlow; Opened: 1961"."""
+"""Read a table as a person does: each cell with its column's and its row's heads, its unit and its scale."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
 
-from corrigo.core.records import Edit, Span
-from corrigo.documents import sentences
-from corrigo.documents.blocks import Block
-from corrigo.documents.citations import Citation
-from corrigo.documents.markdown import Page
-from corrigo.documents.markup import Markup
-from corrigo.documents.prose import Prose
-from corrigo.documents.reading import Reading, read
-from corrigo.documents.removal import remove_block, remove_sentence
+from corrigo.documents import measures
+from corrigo.documents.boxes import read_cell
+from corrigo.documents.document import Block, Cell, Document
+from corrigo.documents.headers import SAMPLE_ROWS, is_amount, is_figure, is_year
+from corrigo.documents.measures import NO_MEASURE, Measure, Spelling
+from corrigo.documents.pieces import is_prose, one_line, shorten
+from corrigo.documents.seen import Seen
 
-_MAX_CELLS = 4
-_MAX_WORDS = 24
-_MAX_BORROWED = 200
-_EMPTY = re.compile(r"[-–—?.…\s]*")
-_ABOUT_SOURCES = re.compile(r"(?i)sources?|references?|refs?\.?|citations?|links?|urls?")
-_COUNTER = re.compile(r"(?i)#|no\.?|nr\.?|")
+_MOST_ROW_HEADS = 3
+_DITTO = {'"', "〃", "″", "”", "ditto"}
+_OPENING_SIGN = re.compile(r"\(?(?:US)?[$€£¥₹]\(?")
+_CLOSING_SIGN = re.compile(r"\)?\s?%\)?|\)")
+_TOTAL = re.compile(r"(?i)(?:grand |sub-?)?totals?\b")
+_NOT_MEASURED = re.compile(r"(?i)#|notes?|no\.?|nr\.?|refs?\.?|references?|pages?|id|rank|year|code")
 
 
-@dataclass(frozen=True)
-class RowPart:
-    """As much of a row as makes one statement."""
+class Field(NamedTuple):
+    """A cell that is not blank."""
 
-    prose: Prose
-    citations: tuple[Citation, ...]
-    removal: Edit | None
+    cell: Cell
+    column: int
+    value: str
+    """With its sign, currency, scale and unit. A blank cell that repeats the one above it has that one's value."""
+    column_heads: tuple[str, ...]
+    """From the top down."""
+    measure: Measure = NO_MEASURE
+    spelling: Spelling | None = None
+    """How `value` comes from the cell's own text, where the two differ."""
+    doubt: bool = False
+
+    @property
+    def key(self) -> str:
+        return " ".join(self.column_heads)
+
+    @property
+    def reading(self) -> str:
+        return f"{' '.join(self.column_heads)}: {self.value}" if self.column_heads else self.value
 
 
-@dataclass(frozen=True)
-class _Cell:
-    head: str
-    prose: Prose
-    citations: Sequence[Citation]
-    removal: Edit | None = None
-    """Set if this is one sentence of several in its cell."""
+class Row(NamedTuple):
+    block: Block
+    fields: Sequence[Field]
+    """None, for a row of heads."""
+    sections: tuple[str, ...] = ()
+    """The row above that names a group of rows, such as "Current assets"."""
+    stubs: int = 0
+    """How many of the fields, from the left, are the row's heads."""
+    is_title: bool = False
+    """It is one cell across the whole table."""
 
 
-def cells_of(page: Page, row: Block) -> list[Reading]:
-    return [read(page, [cell], in_table=True, in_html=row.in_html) for cell in row.cells]
+class _Texts(NamedTuple):
+    block: Block
+    cells: list[str]
+    """A cell that is merged over columns is in the first, unless it is a head."""
+    doubts: frozenset[int]
 
 
-def row_parts(page: Page, row: Block, heads: Sequence[str]) -> Iterator[RowPart]:
-    """The row as one statement or, if it is wide or wordy, as several that share its subject."""
-    cells: list[_Cell] = []
-    shared: list[Citation] = []
-    for column, reading in enumerate(cells_of(page, row)):
-        head, text = heads[column][:_MAX_BORROWED] if column < len(heads) else "", reading.prose.text
-        counter = column == 0 and head and _COUNTER.fullmatch(head) and text.isdigit()
-        if counter or _EMPTY.fullmatch(text) or (cells and reading.citations and _ABOUT_SOURCES.fullmatch(head)):
-            shared += reading.citations
+def read(document: Document, blocks: Iterable[Block]) -> Iterator[Row]:
+    """The rows of one table, from its `head` and `row` blocks."""
+    rows = (_texts(document, block) for block in blocks)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    if sample:
+        reader = _Reader(sample)
+        yield from map(reader.row, chain(sample, rows))
+
+
+def _texts(document: Document, block: Block) -> _Texts:
+    cells: list[str] = []
+    doubts: list[int] = []
+    last = None
+    for cell in block.cells:
+        if cell is last:
+            text = cells[-1] if block.kind == "head" else ""
+        elif cell.value is not None:
+            text = cell.value
         else:
-            cells += _sentences(head, reading) if cells else [_Cell(head, reading.prose, reading.citations)]
-    if not cells:
-        return
-    groups = _groups(cells)
-    pieces = sorted({id(cell.prose.markup): cell.prose.markup for cell in cells}.values(), key=lambda m: m.start)
-    markup = Markup(
-        page.draft, row.at.start, page.source(row.lines), [p for m in pieces for p in m.pieces], True, row.in_html
-    )
-    subject = cells[0]
-    for group in groups:
-        borrows = group[0] is not subject
-        parts: list[Prose | str] = [_label(subject) + subject.prose.text[:_MAX_BORROWED]] if borrows else []
-        for cell in group:
-            parts += ["; " * bool(parts) + _label(cell), cell.prose]
-        own = [citation for cell in group for citation in cell.citations]
-        citations = (*(subject.citations if borrows else ())[:20], *own, *shared[:20])
-        removal = remove_block(page.draft, row) if len(groups) == 1 else _emptied(page.draft, group, subject)
-        yield RowPart(Prose.join(parts, markup), citations, removal)
+            seen = Seen(document, [cell.at])
+            text = one_line(seen.text)
+            if seen.in_doubt(0, len(seen.text)):
+                doubts.append(len(cells))
+        cells.append(text if text.isascii() and text[:1] != "[" else read_cell(text))
+        last = cell
+    if block.kind == "row":
+        _join_signs(cells)
+    return _Texts(block, cells, frozenset(doubts))
 
 
-def _label(cell: _Cell) -> str:
-    return f"{cell.head.rstrip(':')}: " if cell.head else ""
+def _join_signs(cells: list[str]) -> None:
+    """Accounts line up their figures by giving "$", ")" and "%" cells of their own."""
+    for column, text in enumerate(cells):
+        if not 0 < len(text) < 5 or text[-1].isalnum():
+            continue
+        if _OPENING_SIGN.fullmatch(text) and column + 1 < len(cells) and is_figure(cells[column + 1]):
+            cells[column], cells[column + 1] = "", text + cells[column + 1]
+        elif _CLOSING_SIGN.fullmatch(text) and column > 1 and is_figure(cells[column - 1]):
+            cells[column - 1], cells[column] = cells[column - 1] + text, ""
 
 
-def _sentences(head: str, reading: Reading) -> Iterator[_Cell]:
-    prose = reading.prose
-    spans = sentences.split(prose.text) if len(prose.text.split()) > _MAX_WORDS else []
-    if len(spans) < 2:
-        yield _Cell(head, prose, reading.citations)
-        return
-    for span, citations in zip(spans, reading.share_citations(spans), strict=True):
-        yield _Cell(head, prose.cut(span.start, span.end), citations, remove_sentence(prose, span))
+def _is_title(block: Block) -> bool:
+    cells = block.cells
+    return len(cells) > 1 and cells[0] is cells[-1]
 
 
-def _groups(cells: list[_Cell]) -> list[list[_Cell]]:
-    """The subject never stands alone, and a sentence out of a longer cell shares its group with nothing else."""
-    groups = [cells[:2]]
-    for cell in cells[2:]:
-        last = groups[-1]
-        words = sum(len(member.prose.text.split()) for member in (*last, cell))
-        room = _MAX_CELLS - (len(groups) > 1)
-        if len(last) < room and words <= _MAX_WORDS and not cell.removal and not last[-1].removal:
-            last.append(cell)
+class _Reader:
+    def __init__(self, sample: Sequence[_Texts]) -> None:
+        heads = [row for row in sample if row.block.kind == "head" and not _is_title(row.block)]
+        body = [row.cells for row in sample if row.block.kind == "row" and not _is_title(row.block)]
+        columns = [[cell for cell in column if cell] for column in zip_longest(*body, fillvalue="")]
+        self.amounts = [2 * sum(map(is_amount, column)) > len(column) for column in columns]
+        self.years = [all(map(is_year, column)) for column in columns]
+        self.currencies = [next(filter(None, map(measures.currency_of, column)), "") for column in columns]
+        self.stubs = min(self.amounts.index(True, 1), _MOST_ROW_HEADS) if any(self.amounts[1:]) else 1
+        self.keyed = not any(any(row.cells) for row in heads) and len(columns) == 2
+        self.gaps = sum(not cells[0] for cells in body if cells)
+        table = sample[0].block.table
+        self.measure = table.measure if table else NO_MEASURE
+        self.heads: list[tuple[str, ...]] = []
+        self.measures: list[Measure] = []
+        self._take_heads([row.cells for row in heads])
+        self.above: list[str] = []
+        self.section, self.section_measure = "", NO_MEASURE
+
+    def _take_heads(self, rows: list[list[str]]) -> None:
+        for row in rows[:-1]:
+            _spread(row)
+        for column, stack in enumerate(zip_longest(*rows, fillvalue="")):
+            read = [measures.read_head(shorten(head)) for head in dict.fromkeys(stack) if head]
+            self.heads.append(tuple(head for head, _ in read if head))
+            own = next((measure for _, measure in reversed(read) if measure != NO_MEASURE), NO_MEASURE)
+            # A note in the corner, or alone in its row of heads, is for the whole table.
+            alone = any(row[column : column + 1] == [text] and _is_note(row, text) for row in rows for text in stack)
+            if own != NO_MEASURE and (alone or (column == 0 and not any(self.amounts[:1]))):
+                self.measure, own = own._replace(currency=own.currency or self.measure.currency), NO_MEASURE
+            self.measures.append(own)
+
+    def row(self, texts: _Texts) -> Row:
+        block, cells, doubts = texts
+        filled = [column for column, text in enumerate(cells) if text]
+        if _is_title(block) and filled:
+            self._start_section(cells[0], whole=block.kind == "head")
+            return Row(block, [Field(block.cells[0], 0, cells[0], ())], is_title=True)
+        if block.kind == "head":
+            return Row(block, [])
+        if not filled:
+            self.section, self.section_measure = "", NO_MEASURE
+            return Row(block, [])
+        if len(filled) == 1 and any(self.amounts[1:]) and not is_amount(cells[filled[0]]) and not self.keyed:
+            if filled == [0] or measures.read_note(cells[filled[0]]) != NO_MEASURE:
+                self._start_section(cells[filled[0]], whole=not self.above)
+                return Row(block, self._fields(block, cells, doubts, "", NO_MEASURE))
+        if (repeated := self._repeat(cells, filled[0])) and self.gaps < 2:
+            doubts |= repeated  # A single blank may just be a missing value.
+        self.above = cells
+        stubs = [text for text in cells[: self.stubs] if text and not is_amount(text)]
+        label, own = measures.read_head(shorten(stubs[-1])) if stubs else ("", NO_MEASURE)
+        if own.scale and label:
+            cells = [label if text == stubs[-1] else text for text in cells]
+        fields = self._fields(block, cells, doubts, label, own)
+        row = Row(block, fields, (self.section,) if self.section else (), len(stubs))
+        if self.keyed and len(fields) == 2 and not is_prose(cells[0]):
+            key = shorten(cells[0].removesuffix(":"))
+            row = row._replace(fields=[fields[1]._replace(column_heads=(key,))], stubs=0)
+        if _TOTAL.match(label):
+            self.section, self.section_measure = "", NO_MEASURE
+        return row
+
+    def _start_section(self, title: str, *, whole: bool) -> None:
+        name, measure = measures.read_head(shorten(title))
+        if whole and not name:
+            self.measure = measure
+        elif whole and measure.scale:
+            self.measure, self.section = measure, name.rstrip(":")
         else:
-            groups.append([cell])
-    return groups
+            self.section, self.section_measure = name.rstrip(":"), measure
+
+    def _repeat(self, cells: list[str], first: int) -> set[int]:
+        """Blank heads on the left of another head repeat those above. Without that other head, the row is a total."""
+        columns = {column for column, text in enumerate(cells[:_MOST_ROW_HEADS]) if text in _DITTO}
+        if first < max(self.stubs, 2) and len(cells) > first + 1:
+            if not is_amount(cells[first]) and not _TOTAL.match(cells[first]) and not any(self.amounts[: first + 1]):
+                columns |= set(range(first))
+        for column in columns:
+            cells[column] = self.above[column] if column < len(self.above) else ""
+        return columns
+
+    def _fields(self, block: Block, cells: list[str], doubts: frozenset[int], label: str, own: Measure) -> list[Field]:
+        fields = []
+        for column, (cell, text) in enumerate(zip(block.cells, cells, strict=True)):
+            if not text:
+                continue
+            heads = self.heads[column] if column < len(self.heads) else ()
+            field = Field(cell, column, text, heads, doubt=column in doubts)
+            if not text[-1].isalpha() and measures.is_bare(text) and not (heads and _NOT_MEASURED.fullmatch(heads[-1])):
+                field = self._spelled(field, label, own, unnamed=not cells[0])
+            fields.append(field)
+        return fields
+
+    def _spelled(self, field: Field, label: str, own: Measure, *, unnamed: bool) -> Field:
+        text, column = field.value, field.column
+        if is_year(text.strip("()")) and (self.keyed or not any(self.amounts[column : column + 1])):
+            return field
+        measure = self._measure(field, label, own)
+        if not (spelling := measures.spell(text, measure)):
+            return field
+        value = spelling.before + text[spelling.start : spelling.end] + spelling.after
+        # Papers put a standard error in brackets, on a line of its own.
+        doubt = field.doubt or spelling.doubt or (unnamed and text[0] == "(")
+        return field._replace(value=value, measure=measure, spelling=spelling, doubt=doubt)
+
+    def _measure(self, field: Field, label: str, own: Measure) -> Measure:
+        """The nearest head that gives a measure decides, but a scale never reaches a percentage."""
+        column = self.measures[field.column] if field.column < len(self.measures) else NO_MEASURE
+        if field.column == 0:
+            return column
+        if column.unit == "%" or own.unit or own.scale:
+            return column if column.unit == "%" else own._replace(currency=own.currency or column.currency)
+        wider = [measure for measure in (column, self.section_measure, self.measure) if measure != NO_MEASURE]
+        if not wider:
+            return own
+        measure = wider[0]
+        if not measure.unit:
+            measure = next((each for each in wider if each.scale), measure)
+            # Accounts write the currency in a column's first row only.
+            currencies = [own.currency, *(each.currency for each in wider), *self.currencies[field.column :][:1]]
+            measure = measure._replace(currency=next(filter(None, currencies), ""))
+        heads = [] if column.scale else field.column_heads
+        measure = measures.narrowed(measure, " ".join([*heads, label]), field.value)
+        return measures.narrowed(measure, self.section, field.value) if len(label.split()) < 4 else measure
 
 
-def _emptied(draft: str, group: list[_Cell], subject: _Cell) -> Edit | None:
-    """The edit that empties the group's cells and leaves the rest of the row."""
-    if group[-1].removal:
-        return group[-1].removal
-    markups = [cell.prose.markup for cell in group if cell is not subject]
-    spans = [Span(markup.start, markup.start + len(markup.source)) for markup in markups]
-    at = Span(spans[0].start, spans[-1].end)
-    between = (draft[left.end : right.start] for left, right in pairwise(spans))
-    return Edit(at, at.of(draft), "–".join(["", *between, ""]))
+def _spread(heads: list[str]) -> None:
+    """A head that was merged over columns is saved in the first of them."""
+    for column in range(2, len(heads)):
+        heads[column] = heads[column] or heads[column - 1]
+
+
+def _is_note(row: Sequence[str], text: str) -> bool:
+    return bool(text) and {*row} <= {"", text} and not measures.read_head(shorten(text))[0]

@@ -2,18 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from corrigo.core.errors import UsageError
 from corrigo.documents.decoding import PDF, WORD, binary_kind, decode
 from corrigo.documents.formats import dumps, json_records, markdown, page_heads, tables, web_pages, word
+from corrigo.documents.document import Document
+from corrigo.documents.sourcing import source_of
 from corrigo.documents.source import Source
 
-VERSION = 5
+VERSION = 6
 """Part of the index's cache key: raise it whenever the same file would give other passages."""
 
-Reader = Callable[[bytes, str], list[Source]]
-"""From a file's content and name to its sources. Raises `UsageError` if the file cannot be read."""
+Reader = Callable[[bytes, str], Sequence[Document | Source]]
+"""From a file's content and name to its documents. Raises `UsageError` if the file cannot be read."""
 
 _JSON_START = re.compile(r"[\s\ufeff]*+[\[{]")
 _PAGE_START = re.compile(
@@ -24,6 +26,14 @@ _FRAGMENT_START = re.compile(r"\s*+<(?:article|div|dl|h[1-6]|main|ol|p|section|t
 
 def read_text(text: str, name: str) -> list[Source]:
     """Read text whose format nobody has told us."""
+    return _sources(_text(text, name))
+
+
+def _sources(documents: Sequence[Document | Source]) -> list[Source]:
+    return [each if isinstance(each, Source) else source_of(each) for each in documents]
+
+
+def _text(text: str, name: str) -> Sequence[Document | Source]:
     if _JSON_START.match(text):
         try:
             return _records(text, name)
@@ -71,13 +81,13 @@ def _pdf(data: bytes, name: str) -> list[Source]:
     return pdf.read(data, name)
 
 
-def _decoded(read: Callable[[str, str], list[Source]]) -> Reader:
+def _decoded(read: Callable[[str, str], Sequence[Document | Source]]) -> Reader:
     return lambda data, name: read(decode(data, name).text, name)
 
 
 READERS: dict[str, Reader] = {
     **dict.fromkeys([".md", ".markdown", ".mdx"], _decoded(_markdown)),
-    **dict.fromkeys([".txt", ".text", ".rst"], _decoded(read_text)),
+    **dict.fromkeys([".txt", ".text", ".rst"], _decoded(_text)),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], _decoded(_json)),
     **dict.fromkeys([".csv", ".tsv"], _decoded(tables.read)),
     **dict.fromkeys([".html", ".htm", ".xhtml"], _decoded(_page)),
@@ -93,4 +103,4 @@ def read_file(data: bytes, name: str, suffix: str) -> list[Source]:
     if not data:
         return [Source(name, "", [])]
     suffix = {PDF: ".pdf", WORD: ".docx"}.get(binary_kind(data) or "", suffix)
-    return READERS.get(suffix, _decoded(read_text))(data, name)
+    return _sources(READERS.get(suffix, _decoded(_text))(data, name))

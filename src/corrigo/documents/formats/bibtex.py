@@ -14,7 +14,8 @@ from pylatexenc.latex2text import LatexNodes2Text  # type: ignore[import-untyped
 from corrigo.core.errors import UsageError
 from corrigo.documents import identifiers
 from corrigo.documents.formats.excerpts import Stretch, excerpt
-from corrigo.documents.formats.passages import Passages, enforce_lines, one_line, shorten
+from corrigo.documents.formats.passages import Passages
+from corrigo.documents.pieces import enforce_lines, one_line, shorten
 from corrigo.documents.formats.rewriting import Rewritten
 from corrigo.documents.source import Passage, Source
 

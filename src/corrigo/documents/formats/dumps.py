@@ -13,7 +13,7 @@ from corrigo.documents import identifiers
 from corrigo.documents.formats import json_records, markdown
 from corrigo.documents.formats.excerpts import Stretch, excerpt
 from corrigo.documents.formats.json_tree import Node, parse
-from corrigo.documents.formats.passages import enforce_lines, one_line, shorten
+from corrigo.documents.pieces import enforce_lines, one_line, shorten
 from corrigo.documents.source import Passage, Source
 
 _BLOCK = re.compile(

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from corrigo.documents.formats import markdown
-from corrigo.documents.formats.passages import Field, Passages, is_prose, one_line, shorten
+from corrigo.documents.formats.passages import Field, Passages
+from corrigo.documents.pieces import is_prose, one_line, shorten
 from corrigo.documents.source import Source
 
 _NUMBER = re.compile(r"[^\w]{0,3}\d[\d.,%\s]*")
@@ -70,7 +71,7 @@ class Composer:
         if block.kind == "heading":
             self.out.heading(block.text, at)
         elif block.kind == "lines":
-            for start, end, text, topic, _, record, _ in markdown.read(block.text, self.out.where, self.out.topic):
+            for start, end, text, topic, _, record, *_ in markdown.read(block.text, self.out.where, self.out.topic):
                 self.out.add(at + start, at + end, text, topic=topic, record=record)
         else:
             self.out.paragraph(block.text, at)

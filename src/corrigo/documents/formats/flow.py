@@ -6,8 +6,8 @@ from typing import Literal
 
 from corrigo.core.limits import Limit
 from corrigo.documents.formats.extracted import Block, Cell, Grid, Row
-from corrigo.documents.formats.passages import PARAGRAPH, one_line
-from corrigo.documents.formats.wrapping import runs_on
+from corrigo.documents.pieces import PARAGRAPH, one_line
+from corrigo.documents.wrapping import runs_on
 
 TABLE_NESTING = Limit(100, "tables inside one another", "Save its text as a .txt file.")
 TABLE_CELLS = Limit(5_000_000, "table cells", "Save the table as CSV.")

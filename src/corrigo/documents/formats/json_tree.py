@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from corrigo.core.limits import Limit
-from corrigo.documents.formats.passages import PARAGRAPH, enforce_lines
+from corrigo.documents.pieces import PARAGRAPH, enforce_lines
 
 NESTING = Limit(100, "levels of nesting", "Flatten the data, or pass the part that matters.")
 VALUES = Limit(3_000_000, "values in one JSON record", "Save it as JSON Lines, with one record a line.")

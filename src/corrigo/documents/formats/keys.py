@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from corrigo.documents.formats.passages import one_line, shorten
+from corrigo.documents.pieces import one_line, shorten
 
 # Three small letters before a capital, so that WiFi, iPhone and mAh stay whole.
 _HUMP = re.compile(r"(?:(?<=[a-z]{3})|(?<=\bis))(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")

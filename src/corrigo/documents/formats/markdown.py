@@ -8,17 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from corrigo.documents.formats.inline import without_markup
-from corrigo.documents.formats.passages import (
-    MAX_CHARACTERS,
-    PARAGRAPH,
-    Field,
-    Passages,
-    enforce_lines,
-    is_prose,
-    one_line,
-    shorten,
-)
-from corrigo.documents.formats.wrapping import is_closed, is_full, runs_on, wrap_width
+from corrigo.documents.formats.passages import Field, Passages
+from corrigo.documents.pieces import MAX_CHARACTERS, PARAGRAPH, enforce_lines, is_prose, one_line, shorten
+from corrigo.documents.wrapping import is_closed, is_full, runs_on, wrap_width
 from corrigo.documents.source import Passage
 
 _LINE = re.compile(r"((?:[ \t\ufeff]|>(?=[ >\r\n]|[^\W\d]))*+)([^\r\n\f]*+)(?:\r\n|[\r\n\f]|\Z)")

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from corrigo.documents import identifiers
-from corrigo.documents.formats.passages import one_line
+from corrigo.documents.pieces import one_line
 from corrigo.documents.source import Source
 
 _HEAD = 500_000

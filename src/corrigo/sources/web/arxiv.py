@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from corrigo.documents.formats.passages import one_line
+from corrigo.documents.pieces import one_line
 from corrigo.sources.web.client import Web
 from corrigo.sources.web.replies import Reply, Unavailable
 from corrigo.sources.web.services import ARXIV

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from corrigo.documents.formats import markdown
-from corrigo.documents.formats.passages import one_line, shorten
+from corrigo.documents.pieces import one_line, shorten
 from corrigo.documents.source import Source
 
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,300}>")

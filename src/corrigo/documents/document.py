@@ -1,0 +1,188 @@
+"""What any file becomes, draft or source: its text, and blocks that point into it and know their setting."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from corrigo.core.records import Setting, Span
+from corrigo.documents.measures import NO_MEASURE, Measure
+
+Mark = Literal["struck", "hidden", "raised", "ticked", "unticked", "doubt", "markup"]
+Kind = Literal["paragraph", "heading", "head", "row", "record", "definition", "code", "markup", "reasoning"]
+"""`head` and `row` are a table's rows, and a `record` is keys with their values. A `definition` gives a link's target.
+`markup` is all that only instructs a renderer: front matter, maths, comments, rules, imports, tags and directives."""
+
+NOT_PROSE: frozenset[Kind] = frozenset({"code", "markup", "reasoning"})
+NO_SETTING = Setting()
+
+_WORD = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+(?![-‐]\s)")
+_WORDS_SAMPLE = 1_000_000
+_NOT_LINE_END = re.compile(r"[^\r\n]")
+
+
+class Run(NamedTuple):
+    """A stretch of a document's text that does not read as it is written."""
+
+    start: int
+    end: int
+    mark: Mark
+    reads: str = ""
+    """What `markup` stands for, as an entity does for a character, or the characters that are `raised`."""
+
+
+class Cell(NamedTuple):
+    """A merged cell is the same one in each column and row that it covers."""
+
+    start: int
+    end: int
+    value: str | None = None
+    """Where the format knows better than the text: a number in its column's notation, or `true` as "yes"."""
+    key: str = ""
+    """In a record. A table's cells get their heads, unit and scale from `tables.read`."""
+
+    @property
+    def at(self) -> Span:
+        return Span(self.start, self.end)
+
+
+@dataclass(eq=False, slots=True)
+class Item:
+    """A list item, which the blocks in it share."""
+
+    parent: "Item | None"
+    blocks: int = 0
+    """How many blocks of any kind it holds, those of inner lists included."""
+    has_list: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Table:
+    """A table, which its rows share."""
+
+    caption: str = ""
+    """Its own. Without one, the text around it may serve."""
+    measure: Measure = NO_MEASURE
+    """The unit and scale that its caption, or the text around it, gives."""
+
+
+@dataclass(slots=True)
+class Block:
+    """`lines` are the block's own text, without bullets, `>` or `#`. A row has one line, and `cells` within it.
+
+    Where a paragraph has several lines, each may be wrapped or may stand alone: `wrapping` tells which.
+    """
+
+    kind: Kind
+    lines: Sequence[Span]
+    outer: Span
+    """All that goes when the block does: whole lines, or an HTML element."""
+    item: Item | None = None
+    level: int = 0
+    """Of a heading."""
+    cells: Sequence[Cell] = ()
+    table: Table | None = None
+    in_html: bool = False
+    setting: Setting = NO_SETTING
+    topic: str | None = None
+    """What the text from here on is about, where a format knows that without a heading: a record's name."""
+    continues: bool = False
+    """It belongs with the block before it, as the fields of one record do."""
+
+    @property
+    def at(self) -> Span:
+        return Span(self.lines[0].start, self.lines[-1].end)
+
+
+class Unclosed(NamedTuple):
+    """An opening mark that nothing closes. A renderer swallows what follows it, and here that is read as usual."""
+
+    at: Span
+    what: Literal["code fence", "comment", "reasoning block", "tag"]
+
+
+class Excerpt(NamedTuple):
+    start: int
+    end: int
+    line: int
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What a document says that it is, by which citations find it."""
+
+    title: str | None = None
+    date: str | None = None
+    url: str | None = None
+    doi: str | None = None
+    label: str | None = None
+    """What citations call it: a research agent's number, or a bibliography's key."""
+    authors: Sequence[str] = ()
+    """Surnames."""
+    year: int | None = None
+    partial: bool = False
+    """Only an abstract or a catalogue's record, so what it leaves out may well be in the work."""
+
+
+Syntax = Callable[[str], Iterable[Run]]
+"""Finds the runs in a stretch of text whose markup is part of it. Their offsets count in that stretch."""
+
+
+@dataclass(eq=False)
+class Document:
+    name: str
+    text: str
+    """What offsets count in: a text file itself, or the text read out of a PDF, DOCX or web page."""
+    blocks: Iterable[Block] = ()
+    """In order, and as often as asked. In a draft, each character that is not blank lies in some block's `outer`."""
+    _: KW_ONLY
+    identity: Identity = Identity()
+    runs: Sequence[Run] = ()
+    """In order, for text that was read out of a file. They reach over no block's or cell's edge."""
+    syntax: Syntax | None = None
+    links: Mapping[str, str] = field(default_factory=dict)
+    """The targets of link definitions, by normalised label."""
+    unclosed: Sequence[Unclosed] = ()
+    pages: Sequence[tuple[int, int]] = ()
+    """Where each page starts in the text, and its number."""
+    unread_pages: Sequence[int] = ()
+    """The pages that are pictures, where others have text."""
+    excerpts: Sequence[Excerpt] = ()
+    """For one of several documents in a file: the stretches of the text that are its own, in the order of its blocks."""
+
+    @property
+    def prose(self) -> Iterator[Block]:
+        """The blocks that a reader reads."""
+        return (block for block in self.blocks if block.kind not in NOT_PROSE)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """In lower case. They tell how this document spells a word that is broken over two lines."""
+        whole = re.sub(r"\S[-‐][ \t]*+[\r\n]\s*+\S+", "- ", self.text[:_WORDS_SAMPLE].lower())
+        return frozenset(_WORD.findall(whole))
+
+    def source(self, lines: Sequence[Span]) -> str:
+        """The text from the first line to the last, with what lies between them, such as `>`, blanked."""
+        if len(lines) == 1:
+            return self.text[lines[0].start : lines[0].end]
+        parts, done = [], lines[0].start
+        for line in lines:
+            gap = self.text[done : line.start]
+            parts += [gap if gap.isspace() else _NOT_LINE_END.sub(" ", gap), line.of(self.text)]
+            done = line.end
+        return "".join(parts)
+
+    def runs_in(self, source: str, start: int) -> list[Run]:
+        """The runs of `source`, which starts at `start` in the text. Their offsets count in `source`."""
+        found = list(self.syntax(source)) if self.syntax else []
+        if self.runs:
+            first, last = (bisect_left(self.runs, (edge,)) for edge in (start, start + len(source)))
+            found += [run._replace(start=run.start - start, end=run.end - start) for run in self.runs[first:last]]
+        return found
+
+    def page_at(self, offset: int) -> int | None:
+        if not self.pages:
+            return None
+        return self.pages[max(0, bisect_right(self.pages, offset, key=lambda page: page[0]) - 1)][1]

@@ -1,0 +1,121 @@
+"""A stretch of a document as it looks on the page: without markup, struck or hidden text, and footnotes' marks."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+from corrigo.core.records import Span
+from corrigo.documents.characters import differences
+from corrigo.documents.document import Document, Run
+from corrigo.documents.pieces import PARAGRAPH, one_line
+from corrigo.documents.raised import CONTEXT, SUPERSCRIPT, read_raised
+from corrigo.documents.rewriting import Rewritten
+from corrigo.documents.wrapping import keeps_hyphen
+
+_BOXES = {"ticked": "☒", "unticked": "☐"}
+_TYPOGRAPHY = re.compile(
+    rf"""(?P<raised>{SUPERSCRIPT})
+    | (?P<ligature>[\ufb00-\ufb06])(?P<gap>\ (?=[a-z]))?
+    | \u00ad(?:[ \t]*+[\r\n]\s*+)? | [\u200b\ufeff]
+    | (?P<hyphen>[-‐])(?<=[^\W_].)[ \t]*+[\r\n]\s*+(?=[^\W_])(?!(?:and|or|to|und|oder)\b)""",
+    re.VERBOSE,
+)
+_LINE_END_HYPHEN = re.compile(r"-[ \t]*+[\r\n]")
+_NOTE_MARK = re.compile(
+    r"\[(?:(?<![^\W\d]\[)(?:\^?\d{1,3}|(?<=\S\[)[a-z](?=\]\W|\]$))|edit|citation needed)\](?!\()|\[\^[\w-]{1,40}\]"
+)
+_WORD_END = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+\Z")
+_WORD_START = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+")
+_LONGEST_WORD = 40
+
+
+class Seen:
+    """`text` is what a reader sees. It may have line ends and double spaces."""
+
+    def __init__(self, document: Document, lines: Sequence[Span]) -> None:
+        source, self._base = document.source(lines), lines[0].start
+        PARAGRAPH.enforce(len(source), document.name)
+        self._doubts: list[tuple[int, int]] = []
+        runs = _runs(document, source, self._base)
+        self._rewritten = Rewritten(source, self._swaps(source, runs)) if runs else None
+        self.text = self._rewritten.text if self._rewritten else source
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Where this range of `text` lies in the document."""
+        if self._rewritten:
+            start, end = self._rewritten.raw_span(start, end)
+        return self._base + start, self._base + end
+
+    def in_doubt(self, start: int, end: int) -> bool:
+        """Whether some of this range of `text` could be read in another way."""
+        if not self._doubts:
+            return False
+        start, end = self.span(start, end)
+        index = bisect_left(self._doubts, (end - self._base,))
+        return index > 0 and self._doubts[index - 1][1] > start - self._base
+
+    def _swaps(self, source: str, runs: list[Run]) -> Iterator[tuple[int, int, str]]:
+        done, before = 0, ""
+        for start, end, mark, reads in sorted(runs, key=lambda run: (run.start, -run.end)):
+            if start < done:
+                continue
+            if mark == "doubt":
+                self._doubt(start, end)
+                continue
+            before = (before + source[max(done, start - CONTEXT) : start])[-CONTEXT:]
+            if mark == "raised":
+                reads, doubt = read_raised(before, reads, source[end : end + CONTEXT])
+                if doubt:
+                    self._doubt(start, end)
+            reads = _BOXES.get(mark, reads)
+            yield start, end, reads
+            done, before = end, before + reads
+
+    def _doubt(self, start: int, end: int) -> None:
+        self._doubts.append((start, max(end, self._doubts[-1][1]) if self._doubts else end))
+
+
+def seen_line(document: Document, lines: Sequence[Span]) -> str:
+    return one_line(Seen(document, lines).text)
+
+
+def typography(document: Document, source: str) -> Iterator[Run]:
+    """The runs that are in the characters themselves, whatever the format."""
+    if source.isascii() and "\x1b" not in source and not _LINE_END_HYPHEN.search(source):
+        return
+    yield from (Run(start, end, "markup", text) for start, end, text in differences(source))
+    for found in _TYPOGRAPHY.finditer(source):
+        start, end = found.span()
+        if found["raised"]:
+            yield Run(start, end, "raised", found[0])
+        elif found["ligature"]:
+            yield from _ligature(found)
+        elif found["hyphen"]:
+            first = _WORD_END.search(source[max(0, start - _LONGEST_WORD) : start])
+            second = _WORD_START.match(source, end, end + _LONGEST_WORD)
+            kept = not (first and second) or keeps_hyphen(first[0], second[0], document.words)
+            yield Run(start + kept, end, "markup")
+        else:
+            yield Run(start, end, "markup")
+
+
+def _runs(document: Document, source: str, base: int) -> list[Run]:
+    runs = document.runs_in(source, base)
+    runs += typography(document, source)
+    if "[" in source:
+        # The number of a footnote may itself be a link, or raised.
+        taken = {edge for run in runs if run.mark == "raised" for edge in (run.start, run.end)}
+        runs += (Run(*mark.span(), "markup") for mark in _NOTE_MARK.finditer(source) if mark.start() not in taken)
+    return runs
+
+
+def _ligature(found: re.Match[str]) -> Iterator[Run]:
+    """Text copied from a PDF often has a space after each. Many words end in "ff" or "st", and hardly any in "fi"."""
+    letters, start = unicodedata.normalize("NFKC", found["ligature"]), found.start()
+    if found["gap"] and letters[-1] in "il":
+        yield Run(start, found.end(), "markup", letters)
+    else:
+        yield Run(start, start + 1, "markup", letters)
+        if found["gap"]:
+            yield Run(start + 1, found.end(), "doubt")

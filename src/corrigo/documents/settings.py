@@ -1,0 +1,165 @@
+"""Give each block its setting: what a reader knows on reaching it. The same for every format."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from corrigo.core.records import Setting
+from corrigo.documents import measures, sentences
+from corrigo.documents.document import NOT_PROSE, Block, Document, Item, Table
+from corrigo.documents.measures import NO_MEASURE
+from corrigo.documents.pieces import shorten
+from corrigo.documents.seen import seen_line
+
+_CAPTION = re.compile(r"(?:Table|Tab\.|Exhibit)\s*[A-Z]?[\dIVX]+", re.IGNORECASE)
+_BARE_CAPTION = 12
+"""Shorter than this, it is only "Table 2.", and the next sentence says the rest."""
+_BOLD_LINE = re.compile(r"(\*\*|__)(?:(?!\1).){1,100}(?<![.!?])\1:?")
+_BOLD_LEVEL = 7
+_DATELINE = re.compile(
+    r"""(?i:(?:last\s)?(?:dated?|updated|published|posted|revised|modified|issued|effective|as\sof)(?:\s(?:on|from|date))?)
+    :?\s(?P<date>(?:[\w.,/-]+\s){0,3}[\d./-]*(?:19|20)\d\d[\d/-]*)\.?""",
+    re.VERBOSE,
+)
+_OPENING_BLOCKS = 8
+_SHORT_LINE = 100
+_LONGEST_NOTE = 2000
+_NOTES_ABOVE = 3
+_NOTE_BELOW = re.compile(r"(?i)[*(]|(?:notes?|sources?|units?|all|figures|amounts|values|in)\b")
+
+
+def with_settings(document: Document, blocks: Sequence[Block], outer: Setting | None = None) -> Sequence[Block]:
+    """Fill in the blocks' settings, and their tables' measures. `outer` is the setting of a text inside a record."""
+    walk = _Walk(document, outer or _opening(document, blocks))
+    for block in blocks:
+        if block.kind in NOT_PROSE or block.kind == "definition":
+            block.setting = walk.section
+        else:
+            walk.take(block)
+    return blocks
+
+
+def _opening(document: Document, blocks: Sequence[Block]) -> Setting:
+    """The title and date that the file declares, or else those that its first lines give."""
+    title, date = document.identity.title or "", document.identity.date or ""
+    tops = [block for block in blocks if block.level == 1 and block.at.start < block.at.end]
+    if not title and len(tops) == 1 and tops[0] is next(block for block in blocks if block.level):
+        title = seen_line(document, tops[0].lines)
+    for line in _short_lines(document, blocks[:_OPENING_BLOCKS]):
+        if not date and (found := _DATELINE.fullmatch(line)):
+            date = found["date"]
+    return Setting(title=shorten(title), date=shorten(date))
+
+
+def _short_lines(document: Document, blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        for line in block.lines[:_OPENING_BLOCKS] if block.kind == "paragraph" else ():
+            if line.end - line.start < _SHORT_LINE and not block.item:
+                yield seen_line(document, [line])
+
+
+class _Walk:
+    """Text is read only where a list or table needs it, since a source may be tens of megabytes."""
+
+    def __init__(self, document: Document, outer: Setting) -> None:
+        self.section = outer
+        self._document, self._outer = document, outer
+        self._headings: dict[int, str] = {}
+        self._above: deque[Block] = deque(maxlen=_NOTES_ABOVE)
+        """The paragraphs since the last heading or table."""
+        self._last: Block | None = None
+        self._list = outer
+        self._openers: dict[Item, Block] = {}
+        self._inner: dict[Item, Setting] = {}
+        self._measure = NO_MEASURE
+        """Of the table before, in this section."""
+
+    def take(self, block: Block) -> None:
+        last = self._last
+        if block.kind == "heading" or self._is_bold_line(block):
+            self._heading(block)
+        elif block.table:
+            block.setting = last.setting if last and last.table is block.table else self._table(block, block.table)
+        else:
+            block.setting = self._item(block, block.item) if block.item else self._led(labels=False)
+            if last and last.table and last.table.measure == NO_MEASURE:
+                self._note_below(block, last.table)
+            self._above.append(block)
+        self._last = block
+
+    def _text(self, block: Block) -> str:
+        return seen_line(self._document, block.lines)
+
+    def _is_bold_line(self, block: Block) -> bool:
+        """Many writers, and most models, make their headings so."""
+        line = block.lines[0]
+        alone = block.kind == "paragraph" and len(block.lines) == 1 and not block.item
+        return alone and _BOLD_LINE.fullmatch(self._document.text, line.start, line.end) is not None
+
+    def _heading(self, block: Block) -> None:
+        own = block.level or _BOLD_LEVEL
+        self._headings = {level: text for level, text in self._headings.items() if level < own}
+        block.setting = self._under_headings()
+        if text := shorten(self._text(block)):
+            self._headings[own] = text.rstrip(":")
+        self.section = self._under_headings()
+        if block.level:
+            self._above.clear()
+            self._measure = NO_MEASURE
+        else:
+            self._above.append(block)
+
+    def _under_headings(self) -> Setting:
+        return replace(self._outer, headings=(*self._outer.headings, *self._headings.values()))
+
+    def _led(self, *, labels: bool) -> Setting:
+        """Under the paragraph before, if that ends in a colon or, for a list or table, is a short label."""
+        last = self._last
+        if not last or last.kind != "paragraph" or last.item:
+            return self.section
+        line = last.lines[-1]
+        ending = self._document.text[max(line.start, line.end - 4) : line.end].rstrip("*_ ")
+        is_label = labels and ending[-1:].isalnum() and line.end - line.start < _SHORT_LINE
+        if not (is_label or ending.endswith((":", "："))):
+            return self.section
+        text = seen_line(self._document, [line] if is_label else last.lines)[-_LONGEST_NOTE:]
+        spans = sentences.split(text)
+        return replace(self.section, lead_in=shorten(spans[-1].of(text))) if spans else self.section
+
+    def _item(self, block: Block, item: Item) -> Setting:
+        if not (self._last and self._last.item):
+            self._list = self._led(labels=True)
+            self._openers.clear()
+            self._inner.clear()
+        self._openers.setdefault(item, block)
+        if not (item.parent and (opener := self._openers.get(item.parent))):
+            return self._list
+        if item.parent not in self._inner:
+            self._inner[item.parent] = replace(self.section, lead_in=shorten(self._text(opener)))
+        return self._inner[item.parent]
+
+    def _table(self, block: Block, table: Table) -> Setting:
+        above = [self._text(each)[-_LONGEST_NOTE:] for each in reversed(self._above)]
+        notes = [table.caption, *above, *reversed(self.section.headings)]
+        table.measure = next((found for note in notes if (found := measures.read_note(note)) != NO_MEASURE), NO_MEASURE)
+        if table.measure != NO_MEASURE:
+            self._measure = table.measure
+        elif self._measure.scale:
+            table.measure = self._measure._replace(doubt=True)
+        setting = self._item(block, block.item) if block.item else self._led(labels=True)
+        self._above.clear()
+        return replace(setting, caption=shorten(table.caption or _caption(above[0] if above else "")))
+
+    def _note_below(self, block: Block, table: Table) -> None:
+        text = self._text(block)[:_LONGEST_NOTE]
+        if _NOTE_BELOW.match(text) and (measure := measures.read_note(text)).scale:
+            table.measure = measure._replace(doubt=True)  # It may as well be for the next table.
+
+
+def _caption(paragraph: str) -> str:
+    said = [span.of(paragraph) for span in sentences.split(paragraph)]
+    for index, sentence in enumerate(said):
+        if _CAPTION.match(sentence):
+            return " ".join(said[index : index + 1 + (len(sentence) < _BARE_CAPTION)])
+    return ""

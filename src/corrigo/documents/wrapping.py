@@ -1,0 +1,103 @@
+"""Telling a sentence that was wrapped over lines from lines that each stand alone."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+
+_NARROWEST, _WIDEST = 25, 140
+_FULL = 0.8
+"""Of the widest line. Less than 1, because people wrap by eye and a PDF's letters differ in width."""
+_CLOSED = re.compile(r"[.!?…:。！？][\"'”’)\]*_]{0,3}$")
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)\]*_]{0,3}(?:\s|$)|[。！？]")
+_UNFINISHED = re.compile(
+    r"(?:,|\s(?:an?|the|of|and|or|to|by|with|from|for|at|as|than|that|is|are|was|were|its|their|Mrs?\.|Ms\.|Dr\.))$"
+)
+_BULLET = re.compile(r"(?:[-*+•▪◦‣]|(?P<number>\d{1,3})[.)])[ \t\xa0]|[☐☑☒]|\[[ xX]\]\s")
+_LABEL = re.compile(r"[*_]{0,2}((?:[^\s:!?\"“*\[]{1,30}+ ?){1,7}+)[*_]{0,2}::?[*_]{0,2}[ \t\xa0]+(?=\S)")
+_PREFIXES = {"self", "non", "well", "cross", "half", "long", "short", "high", "low", "full", "part", "anti", "multi"}
+"""These are far more often the start of a compound than of a broken word."""
+_TENS = re.compile(r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty")
+_PARTICIPLE = re.compile(r"[a-z]*[aeiouy][a-z]*[a-z]ed")
+_SHORTEST_FIRST_WORD = 4
+
+
+def fresh_lines(lines: Sequence[str]) -> Iterator[int]:
+    """The numbers of a paragraph's lines that start afresh, and do not go on with the line before."""
+    width = wrap_width(lines)
+    label, listed = label_of(lines[0]), False
+    for index, (last, line) in enumerate(pairwise(lines), 1):
+        bullet = _BULLET.match(line)
+        if bullet and not listed and _is_wrapped_number(bullet, last, line, width):
+            bullet = None
+        own = label_of(line[bullet.end() :].lstrip() if bullet else line)
+        if bullet or not _continues(label, last, line, own, width):
+            label, listed = own, bool(bullet)
+            yield index
+
+
+def label_of(line: str) -> str | None:
+    """The speaker or key with which a line opens, before a colon."""
+    label = _LABEL.match(line) if ":" in line else None
+    return label[1].strip() if label else None
+
+
+def keeps_hyphen(before: str, after: str, words: Collection[str]) -> bool:
+    """Whether a hyphen at a line's end is part of the word. The document's own `words`, in lower case, tell best."""
+    if not after[0].islower():
+        return True
+    start, end = before.lower(), after.lower()
+    if start + end in words:
+        return False
+    if f"{start}-{end}" in words or "-" in start + end or start in _PREFIXES or _TENS.fullmatch(start):
+        return True
+    # Two words, as in "state-owned", where hyphenation leaves pieces such as "fif" and "ted".
+    return len(start) >= _SHORTEST_FIRST_WORD and start in words and (end in words or bool(_PARTICIPLE.fullmatch(end)))
+
+
+def _is_wrapped_number(bullet: re.Match[str], last: str, line: str, width: int | None) -> bool:
+    """A sentence that ends in a number can wrap so that it looks like an item of a list."""
+    return bullet["number"] not in (None, "1") and not is_closed(last) and runs_on(last, line, width)
+
+
+def _continues(label: str | None, last: str, line: str, own: str | None, width: int | None) -> bool:
+    if own and label:
+        return line[0].islower() and label[0].isupper() and is_full(last, line, width)
+    if own and is_closed(last):
+        return False
+    return runs_on(last, line, width)
+
+
+def wrap_width(lines: Sequence[str]) -> int | None:
+    """The width that these neighbouring lines were wrapped to, if they were."""
+    if len(lines) < 2:
+        return None
+    # A line that is one long address could not be wrapped, and says nothing about the width.
+    width = max((len(line) for line in lines if " " in line or not line.isascii()), default=0)
+    if not _NARROWEST <= width <= _WIDEST or not any(_SENTENCE_END.search(line) for line in lines):
+        return None
+    if not is_closed(lines[-1]) and not any(line[0].islower() or not line.isascii() for line in lines[1:]):
+        return None  # A menu, or a list without marks.
+    unfinished = [is_full(line, following, width) for line, following in pairwise(lines) if not is_closed(line)]
+    return width if 2 * sum(unfinished) >= len(unfinished) else None
+
+
+def is_closed(line: str) -> bool:
+    return _CLOSED.search(line[-4:]) is not None
+
+
+def is_full(line: str, following: str, width: int | None) -> bool:
+    """Whether the next word would not have fitted on this line."""
+    return width is not None and len(line) + 1 + len(following.partition(" ")[0]) > _FULL * width
+
+
+def runs_on(line: str, following: str, width: int | None) -> bool:
+    """Whether `following` goes on with the sentence of `line`. Both are stripped, and neither is empty."""
+    if line[-1] in "-‐\u00ad" and line[-2:-1].isalpha() and following[0].islower():
+        return True
+    if following[0] in ",;:)" or _UNFINISHED.search(line[-8:]):
+        return True
+    if (following[0].islower() or following[0] in "$€£") and len(line) >= 20 and not is_closed(line):
+        return True
+    if following[0].isdigit() and line.endswith((" in", " on")):
+        return True
+    return is_full(line, following, width)
