@@ -150,7 +150,7 @@ class Document:
     unread_pages: Sequence[int] = ()
     """The pages that are pictures, where others have text."""
     excerpts: Sequence[Excerpt] = ()
-    """For one of several documents in a file: the stretches of the text that are its own, in the order of its blocks."""
+    """For one of several documents in a file: the stretches of text that are its own, in the order of its blocks."""
 
     @property
     def prose(self) -> Iterator[Block]:

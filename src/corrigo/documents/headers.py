@@ -92,7 +92,7 @@ def _are_keys(top: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:
     keys, values = columns
     amounts = sum(bool(_AMOUNT.fullmatch(value)) for value in values)
     mixed = 0 < amounts <= len(values) * 2 // 3 and not any(map(is_figure, keys))
-    return is_amount(top[1]) and not is_figure(top[0]) and is_figure(top[1]) or (mixed and is_figure(top[1]))
+    return (is_amount(top[1]) and not is_figure(top[0]) and is_figure(top[1])) or (mixed and is_figure(top[1]))
 
 
 def _looks_like_heads(top: Sequence[Shown], texts: Sequence[Sequence[str]]) -> bool:

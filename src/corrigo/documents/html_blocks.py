@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corrigo.core.records import Span
-from corrigo.documents.blocks import Block, Item
+from corrigo.documents.document import Block, Cell, Item
 
 _BOUNDARY = re.compile(
     r"""<!--.*?(?:-->|\Z) | <(script|style|pre|textarea|svg|math)\b.*?(?:</\1\s*>|\Z) | <[?!][^<>]*>
@@ -20,7 +20,7 @@ def html_blocks(source: str, base: int, item: Item | None) -> Iterator[Block]:
     done, opener, opened = 0, "", 0
     row: int | None = None
     tags: list[str] = []
-    spans: list[Span] = []
+    spans: list[Cell] = []
     for tag in _BOUNDARY.finditer(source):
         name, closes = (tag["name"] or "").lower(), bool(tag["closes"])
         if row is not None and tag[0] and name not in ("td", "th", "tr", "table"):
@@ -28,7 +28,7 @@ def html_blocks(source: str, base: int, item: Item | None) -> Iterator[Block]:
         text = _trimmed(source, done, tag.start(), base)
         if row is not None and opener in ("td", "th"):
             tags.append(opener)
-            spans.append(text)
+            spans.append(Cell(text.start, text.end))
         elif text.start < text.end:
             outer = Span(base + opened, base + tag.end()) if closes and name == opener else text
             level = int(opener[1]) if re.fullmatch(r"h\d", opener) else 0

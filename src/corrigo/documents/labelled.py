@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from corrigo.core.records import Span
@@ -24,7 +25,7 @@ def units(text: str, lines: Sequence[Span]) -> list[Unit]:
     texts = [text[line.start : line.end] for line in lines]
     starts = [0, *wrapping.fresh_lines(texts), len(lines)]
     found = []
-    for first, last in zip(starts, starts[1:], strict=False):
+    for first, last in pairwise(starts):
         own, opening = list(lines[first:last]), texts[first]
         if marker := first and _MARKER.match(opening):
             own[0], opening = Span(own[0].start + marker.end(), own[0].end), opening[marker.end() :]

@@ -3,7 +3,7 @@
 import re
 
 from corrigo.documents import grammar
-from corrigo.documents.blocks import Block
+from corrigo.documents.document import Block
 from corrigo.documents.prose import Prose
 
 _INCOMPLETE = re.compile(

@@ -1,14 +1,13 @@
 """The blocks of a Markdown or plain-text draft that hold prose, each with its place in the draft."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from corrigo.core.limits import Limit
 from corrigo.core.records import Span
-from corrigo.documents.blocks import Block, Item
+from corrigo.documents.document import Block, Cell, Document, Item
 from corrigo.documents.html_blocks import html_blocks
 
 if TYPE_CHECKING:
@@ -19,27 +18,6 @@ if TYPE_CHECKING:
 LINES = Limit(200_000, "lines", "Split it into smaller documents.")
 MARKS = Limit(500_000, "marks of Markdown or HTML, such as [, * and |", "Split it into smaller documents.")
 BLOCKS = Limit(200_000, "paragraphs, items and table cells", "Split it into smaller documents.")
-
-
-@dataclass
-class Page:
-    """A parsed draft. `plain` is as long as the draft, with what would upset a parser blanked."""
-
-    draft: str
-    plain: str
-    blocks: list[Block] = field(default_factory=list)
-    links: dict[str, str] = field(default_factory=dict)
-    """The targets of link definitions, by normalised label."""
-    citations: int = 0
-    """How many have been read so far."""
-
-    def source(self, lines: Sequence[Span]) -> str:
-        """The draft from the first line to the last, with the `>` between them blanked."""
-        parts, done = [], lines[0].start
-        for line in lines:
-            parts += [_blank(self.plain[done : line.start]), line.of(self.plain)]
-            done = line.end
-        return "".join(parts)
 
 
 _MAX_DEPTH = 40
@@ -68,7 +46,8 @@ _CODE_LINE = re.compile(
 )
 
 
-def parse(draft: str) -> Page:
+@lru_cache(maxsize=4)
+def parse(draft: str) -> Document:
     """Find the blocks. Code, front matter, maths, comments and scripts yield none. Raises `UsageError` past a limit."""
     LINES.enforce(max(map(draft.count, "\r\n")), "The document")
     MARKS.enforce(sum(map(draft.count, [*"[*_`|<>", "- ", "+ "])), "The document")
@@ -79,9 +58,9 @@ def parse(draft: str) -> Page:
         plain = _blank(matter[0]) + plain[matter.end() :]
     if "$$" in plain or "\\[" in plain:
         plain = _MATH.sub(lambda math: _blank(math[0]), plain)
-    page = Page(draft, _BULLET.sub(r"\1- ", plain))
-    _Walk(page).read(page.plain, 0, None, nested=False)
-    return page
+    walk = _Walk(_BULLET.sub(r"\1- ", plain))
+    walk.read(walk.plain, 0, None, nested=False)
+    return Document("The document", draft, walk.blocks, links=walk.links)
 
 
 def _blank(text: str) -> str:
@@ -113,11 +92,13 @@ def _parser(*, code: bool) -> "MarkdownIt":
 class _Walk:
     """Turns the parser's tokens, which know only their lines, into blocks with offsets."""
 
-    def __init__(self, page: Page) -> None:
-        self.page = page
-        ends = list(_LINE_END.finditer(page.plain))
-        self.starts = [0, *(end.end() for end in ends), len(page.plain)]
-        self.ends = [*(end.start() for end in ends), len(page.plain)]
+    def __init__(self, plain: str) -> None:
+        self.plain = plain
+        self.blocks: list[Block] = []
+        self.links: dict[str, str] = {}
+        ends = list(_LINE_END.finditer(plain))
+        self.starts = [0, *(end.end() for end in ends), len(plain)]
+        self.ends = [*(end.start() for end in ends), len(plain)]
 
     def read(self, source: str, offset: int, item: Item | None, *, nested: bool) -> None:
         tokens = _parser(code=not nested).parse(source)
@@ -137,12 +118,12 @@ class _Walk:
                 while holder:
                     holder.blocks += 1
                     holder = holder.parent
-                self.page.blocks += self._blocks(tokens, index, first, last, item)
+                self.blocks += self._blocks(tokens, index, first, last, item)
 
     def _is_prose(self, token: "Token") -> bool:
         """People indent plain text, and models wrap a whole answer in a fence."""
         if token.type == "fence":
-            return token.info.strip().lower() in ("markdown", "md") and 2 * len(token.content) > len(self.page.plain)
+            return token.info.strip().lower() in ("markdown", "md") and 2 * len(token.content) > len(self.plain)
         if token.type != "code_block":
             return False
         lines = [line.rstrip()[:300] for line in token.content.split("\n") if line.strip()]
@@ -157,15 +138,15 @@ class _Walk:
             kind: Literal["head", "row"] = "head" if tokens[index + 1].type == "th_open" else "row"
             yield Block(kind, [line], outer, item, cells=self._cells(line))
         elif token.type == "definition":
-            self.page.links.setdefault(token.meta["id"], token.meta["url"])
-            start = self.page.plain.index("[", outer.start)
+            self.links.setdefault(token.meta["id"], token.meta["url"])
+            start = self.plain.index("[", outer.start)
             yield Block("definition", [Span(start, self.ends[last - 1])], outer, item)
         elif token.type == "html_block":
             if lines := self._lines(token.content, first):
-                yield from html_blocks(self.page.source(lines), lines[0].start, item)
+                yield from html_blocks(Document("", self.plain).source(lines), lines[0].start, item)
         elif token.nesting == 1 and (lines := self._lines(tokens[index + 1].content, first)):
             heading = token.type == "heading_open"
-            if heading and last - first > 1 and (len(lines) > 1 or lines[0].of(self.page.plain).endswith(".")):
+            if heading and last - first > 1 and (len(lines) > 1 or lines[0].of(self.plain).endswith(".")):
                 # A rule right under a paragraph was not meant to make a heading of it.
                 yield Block("paragraph", lines, Span(outer.start, self.starts[last - 1]), item)
             else:
@@ -176,20 +157,20 @@ class _Walk:
         lines = []
         for number, line in enumerate(content.split("\n"), first):
             if line := line.strip():
-                start = self.page.plain.rindex(line, self.starts[number], self.ends[number])
+                start = self.plain.rindex(line, self.starts[number], self.ends[number])
                 lines.append(Span(start, start + len(line)))
         return lines
 
     def _row(self, number: int) -> Span:
-        line = self.page.plain[self.starts[number] : self.ends[number]]
+        line = self.plain[self.starts[number] : self.ends[number]]
         return Span(self.ends[number] - len(line.lstrip(" \t>")), self.starts[number] + len(line.rstrip()))
 
-    def _cells(self, line: Span) -> list[Span]:
+    def _cells(self, line: Span) -> list[Cell]:
         cells = []
-        start = line.start + self.page.plain.startswith("|", line.start)
-        while start < line.end and (cell := _CELL.match(self.page.plain, start, line.end)):
+        start = line.start + self.plain.startswith("|", line.start)
+        while start < line.end and (cell := _CELL.match(self.plain, start, line.end)):
             left = cell.end() - len(cell[0].lstrip())
-            cells.append(Span(left, left + len(cell[0].strip())))
+            cells.append(Cell(left, left + len(cell[0].strip())))
             start = cell.end() + 1
         return cells
 

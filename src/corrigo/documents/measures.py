@@ -31,7 +31,9 @@ _SCALE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ENDS_NOTE = re.compile(r"\s*+(?:[.,;:)\]]|$|except|unless|and\b|[-–—(])", re.IGNORECASE)
-_PERCENT = re.compile(r"(?<![\d%])(?<!\d\s)%(?!\s?p(?:oin)?ts?\b)|(?<!\d\s)\b(?:per\s?cent|percentages?)\b(?!\spoint)", re.I)
+_PERCENT = re.compile(
+    r"(?<![\d%])(?<!\d\s)%(?!\s?p(?:oin)?ts?\b)|(?<!\d\s)\b(?:per\s?cent|percentages?)\b(?!\spoint)", re.I
+)
 _PERCENT_NOTE = re.compile(r"\((?:in\s)?(?:%|per\s?cent)\)|\bin (?:%|per\s?cent(?:ages)?\b)(?=\s*(?:[.,:)]|$))", re.I)
 _BRACKETED = re.compile(r"[(\[](?:in\s)?([^()\[\]]{1,30})[)\]]\s*$")
 _COUNT_AND_SHARE = re.compile(r"(?i)\b(?:n|no\.?|number)\s?\(%\)")
@@ -112,7 +114,7 @@ def currency_of(cell: str) -> str:
 
 
 def narrowed(measure: Measure, labels: str, cell: str) -> Measure:
-    """What is left of a measure for many rows or columns, in one that these heads name: amounts per share have no scale."""
+    """What holds of a wider measure under these heads: an amount per share, for one, has no scale."""
     if not measure.scale:
         return measure
     kind = _kind_of(labels)
@@ -166,7 +168,9 @@ def _size(cell: str) -> float:
 def _is_aside(text: str, scale: re.Match[str]) -> bool:
     """Whether a scale stands apart, in brackets or after a comma, and is no word of a name such as "Thousand Oaks"."""
     before = text[: scale.start()].rstrip()
-    return before.endswith(("(", "[", ",")) or ("0" in scale[0] and "'" in scale[0].replace("’", "'")) or scale[0] == text
+    return (
+        before.endswith(("(", "[", ",")) or ("0" in scale[0] and "'" in scale[0].replace("’", "'")) or scale[0] == text
+    )
 
 
 def _scaled(scale: re.Match[str], text: str) -> Measure:
@@ -188,4 +192,6 @@ def _is_unit(words: str) -> bool:
         return False  # "Author(s)", and letters that may be a scale.
     text = f"2 {words}"
     values = find_values(text)
-    return len(values) == 1 and isinstance(value := values[0], Quantity) and bool(value.unit) and value.at.end == len(text)
+    return (
+        len(values) == 1 and isinstance(value := values[0], Quantity) and bool(value.unit) and value.at.end == len(text)
+    )

@@ -221,7 +221,8 @@ class _Cutter:
         self, row: Row, fields: Sequence[Field], at: Span, topic: str, lead: str = "", between: str = "; "
     ) -> None:
         readings = [field.reading for field in fields]
-        bounds, end = [], len(lead) - len(between)
+        bounds: list[int] = []
+        end = len(lead) - len(between)
         for field, reading in zip(fields, readings, strict=True):
             end += len(between) + len(reading)
             bounds += (end - len(field.value), end)

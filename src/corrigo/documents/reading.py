@@ -4,13 +4,14 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from corrigo.core.records import Span
 from corrigo.documents.characters import differences
 from corrigo.documents.citations import CITATIONS, Citation, markers
+from corrigo.documents.document import Document
 from corrigo.documents.inline import Inline, Swap
-from corrigo.documents.markdown import Page
 from corrigo.documents.markup import Markup, Piece
 from corrigo.documents.prose import Prose
 
@@ -39,19 +40,37 @@ class Reading:
         return shares
 
 
+@dataclass
+class _Readings:
+    by_lines: dict[tuple[object, ...], Reading] = field(default_factory=dict)
+    citations: int = 0
+
+
+# Claims, citations and reference lists all ask for the same blocks.
+_READ: WeakKeyDictionary[Document, _Readings] = WeakKeyDictionary()
+
+
 def read(
-    page: Page, lines: Sequence[Span], *, in_table: bool = False, in_html: bool = False, citing: bool = True
+    page: Document, lines: Sequence[Span], *, in_table: bool = False, in_html: bool = False, citing: bool = True
 ) -> Reading:
     """Read these lines as one block. Unless they are `citing`, what looks like a marker is part of the text."""
-    source, base = page.source(lines), lines[0].start
+    known, key = _READ.setdefault(page, _Readings()), (*lines, in_table, in_html, citing)
+    if key not in known.by_lines:
+        reading = _read(page, lines, in_table, in_html, citing)
+        count = known.citations + sum(len(citation.keys) for citation in reading.citations)
+        CITATIONS.enforce(count, "The document")
+        known.by_lines[key], known.citations = reading, count
+    return known.by_lines[key]
+
+
+def _read(page: Document, lines: Sequence[Span], in_table: bool, in_html: bool, citing: bool) -> Reading:
+    source, base = page.source(lines).replace("\0", " ").replace("\ufeff", " "), lines[0].start
     inline = Inline(source, base, page.links)
     code = [
         Span(piece.start, piece.partner) for piece in inline.pieces if piece.kind == "code" and piece.role == "open"
     ]
     code += [Span(piece.start, piece.end) for piece in inline.pieces if piece.role == "marker"]
     citations = markers(source, base, inline.links, code)
-    page.citations += sum(len(citation.keys) for citation in citations)
-    CITATIONS.enforce(page.citations, "The document")
     pieces, swaps = inline.pieces, inline.swaps
     pieces += _unread(citations, source, base) if citing else []
     if "\ue200" in source or "[cite_" in source or not source.isprintable():
@@ -61,7 +80,7 @@ def read(
     writer = _Writer(source, base)
     for start, end, text in sorted([*((piece.start, piece.end, "") for piece in pieces), *swaps], key=_widest_first):
         writer.swap(start, end, text)
-    prose = writer.finish(Markup(page.draft, base, source, pieces, in_table, in_html))
+    prose = writer.finish(Markup(page.text, base, source, pieces, in_table, in_html))
     return Reading(prose, citations, [(index, hard) for index, hard in writer.breaks if index < len(prose.text)])
 
 

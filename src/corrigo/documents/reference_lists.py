@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from corrigo.core.records import Edit, Span
 from corrigo.documents import identifiers
-from corrigo.documents.blocks import Block
+from corrigo.documents.document import Block, Document
 from corrigo.documents.grammar import has_figure, has_verb
-from corrigo.documents.markdown import Page, parse
+from corrigo.documents.markdown import parse
 from corrigo.documents.reading import read
 from corrigo.documents.removal import remove_block
 
@@ -83,7 +83,7 @@ def reference_lists(draft: str) -> list[ReferenceList]:
     return [ReferenceList(heading, [_entry(page, block) for block in blocks]) for heading, blocks in separate(page)[1]]
 
 
-def separate(page: Page) -> tuple[list[Block], list[tuple[Span | None, list[Block]]]]:
+def separate(page: Document) -> tuple[list[Block], list[tuple[Span | None, list[Block]]]]:
     """The blocks of the body, and each list's heading with a block for each entry.
 
     Every entry must look like one, so prose under or after a "Sources" heading stays in the body.
@@ -92,7 +92,7 @@ def separate(page: Page) -> tuple[list[Block], list[tuple[Span | None, list[Bloc
     lists: list[tuple[Span | None, list[Block]]] = []
     heading: Span | None = None
     in_list, level = False, 0
-    for whole in page.blocks:
+    for whole in page.prose:
         for block in _pieces(page, whole, listed=heading is not None):
             text = page.source(block.lines)
             if block.kind in ("heading", "paragraph") and len(text) < 60 and _HEADING.fullmatch(text):
@@ -113,7 +113,7 @@ def separate(page: Page) -> tuple[list[Block], list[tuple[Span | None, list[Bloc
     return body, lists
 
 
-def _pieces(page: Page, block: Block, *, listed: bool) -> Iterator[Block]:
+def _pieces(page: Document, block: Block, *, listed: bool) -> Iterator[Block]:
     """The block, cut where a list starts inside it and at each entry, since those often share a paragraph."""
     lines = block.lines
     if block.kind != "paragraph" or len(lines) == 1:
@@ -121,8 +121,8 @@ def _pieces(page: Page, block: Block, *, listed: bool) -> Iterator[Block]:
         return
     cuts = [0]
     for index, line in enumerate(lines):
-        text = line.of(page.plain)
-        previous = lines[index - 1].of(page.plain) if index else ""
+        text = line.of(page.text)
+        previous = lines[index - 1].of(page.text) if index else ""
         if len(text) < 60 and _HEADING.fullmatch(text) and not text[0].islower() and not text.endswith("."):
             cuts += [index, index + 1]
             listed = True
@@ -185,12 +185,12 @@ def _without_label(block: Block, text: str) -> Block:
     return replace(block, kind="paragraph", lines=lines, outer=Span(start, start))
 
 
-def _entry(page: Page, block: Block) -> Entry:
+def _entry(page: Document, block: Block) -> Entry:
     source = page.source(block.lines)
     label, start = None, 0
     if found := _PAPERQA.match(source) or _LABEL.match(source):
         label, start = next(filter(None, found.groups())).removeprefix("^"), found.end()
-    elif number := _ITEM_NUMBER.search(page.plain, block.outer.start, block.at.start):
+    elif number := _ITEM_NUMBER.search(page.text, block.outer.start, block.at.start):
         label = number[1]
     source = source[start:]
     reading = read(page, [Span(block.at.start + start, block.at.end)], citing=False)
@@ -207,7 +207,7 @@ def _entry(page: Page, block: Block) -> Entry:
         doi,
         arxiv_id,
         _title(source[:_MAX_LENGTH], text),
-        remove_block(page.draft, block),
+        remove_block(page.text, block),
         ordinal,
     )
 

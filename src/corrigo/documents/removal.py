@@ -3,7 +3,7 @@
 import re
 
 from corrigo.core.records import Edit, Span
-from corrigo.documents.blocks import Block
+from corrigo.documents.document import Block
 from corrigo.documents.prose import Prose
 
 _BLANK_LINES = re.compile(r"(?:[ \t>]*+(?:\r\n?|\n))*+")

@@ -11,7 +11,8 @@ class Rewritten:
         self._starts: list[int] = []
         self._ends: list[int] = []
         self._raw_ends: list[int] = []
-        parts, done, length = [], 0, 0
+        parts: list[str] = []
+        done = length = 0
         for start, end, new in swaps:
             parts += (raw[done:start], new)
             length += start - done

@@ -7,9 +7,8 @@ from itertools import pairwise
 
 from corrigo.core.records import Edit, Span
 from corrigo.documents import sentences
-from corrigo.documents.blocks import Block
 from corrigo.documents.citations import Citation
-from corrigo.documents.markdown import Page
+from corrigo.documents.document import Block, Document
 from corrigo.documents.markup import Markup
 from corrigo.documents.prose import Prose
 from corrigo.documents.reading import Reading, read
@@ -41,11 +40,11 @@ class _Cell:
     """Set if this is one sentence of several in its cell."""
 
 
-def cells_of(page: Page, row: Block) -> list[Reading]:
-    return [read(page, [cell], in_table=True, in_html=row.in_html) for cell in row.cells]
+def cells_of(page: Document, row: Block) -> list[Reading]:
+    return [read(page, [cell.at], in_table=True, in_html=row.in_html) for cell in row.cells]
 
 
-def row_parts(page: Page, row: Block, heads: Sequence[str]) -> Iterator[RowPart]:
+def row_parts(page: Document, row: Block, heads: Sequence[str]) -> Iterator[RowPart]:
     """The row as one statement or, if it is wide or wordy, as several that share its subject."""
     cells: list[_Cell] = []
     shared: list[Citation] = []
@@ -61,7 +60,7 @@ def row_parts(page: Page, row: Block, heads: Sequence[str]) -> Iterator[RowPart]
     groups = _groups(cells)
     pieces = sorted({id(cell.prose.markup): cell.prose.markup for cell in cells}.values(), key=lambda m: m.start)
     markup = Markup(
-        page.draft, row.at.start, page.source(row.lines), [p for m in pieces for p in m.pieces], True, row.in_html
+        page.text, row.at.start, page.source(row.lines), [p for m in pieces for p in m.pieces], True, row.in_html
     )
     subject = cells[0]
     for group in groups:
@@ -71,7 +70,7 @@ def row_parts(page: Page, row: Block, heads: Sequence[str]) -> Iterator[RowPart]
             parts += ["; " * bool(parts) + _label(cell), cell.prose]
         own = [citation for cell in group for citation in cell.citations]
         citations = (*(subject.citations if borrows else ())[:20], *own, *shared[:20])
-        removal = remove_block(page.draft, row) if len(groups) == 1 else _emptied(page.draft, group, subject)
+        removal = remove_block(page.text, row) if len(groups) == 1 else _emptied(page.text, group, subject)
         yield RowPart(Prose.join(parts, markup), citations, removal)
 
 

@@ -8,13 +8,13 @@ from typing import Literal
 from corrigo.core.limits import Limit
 from corrigo.core.records import Edit, Span
 from corrigo.documents import grammar
-from corrigo.documents.blocks import Block, Item
 from corrigo.documents.citations import Citation
+from corrigo.documents.document import Block, Document, Item
 from corrigo.documents.filler import framing, is_question
 from corrigo.documents.labels import claim_in_lead, is_label
 from corrigo.documents.language import is_english
 from corrigo.documents.lines import is_bulleted, sentences_of
-from corrigo.documents.markdown import Page, parse
+from corrigo.documents.markdown import parse
 from corrigo.documents.prose import Prose
 from corrigo.documents.reading import Reading, read
 from corrigo.documents.reference_lists import separate
@@ -87,7 +87,7 @@ _MAX_SHARED = 100
 class _Reader:
     """Walks the blocks, and remembers what a reader would."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Document) -> None:
         self.found: list[Statement] = []
         self._page = page
         self._section = 0
@@ -133,7 +133,7 @@ class _Reader:
             prose = prose.cut(number.end(), len(prose.text))
         said = prose.without(framing(prose.text))
         if not is_question(said.text) and (grammar.asserts(said.text) or re.search(r"\w \w+ \w+\.$|。$", said.text)):
-            self._add(said, "heading", tuple(reading.citations), remove_block(self._page.draft, block))
+            self._add(said, "heading", tuple(reading.citations), remove_block(self._page.text, block))
         self._headings[block.level] = prose.text[:_MAX_CONTEXT]
 
     def _paragraph(self, block: Block, reading: Reading, last: bool) -> None:
@@ -189,7 +189,7 @@ class _Reader:
 
     def _removal(self, block: Block, prose: Prose, span: Span, *, alone: bool) -> Edit | None:
         if alone:
-            return remove_block(self._page.draft, block)
+            return remove_block(self._page.text, block)
         # An item's label also belongs to the sentences after this one.
         if block.item and span.start == 0 and (label := _ITEM_LABEL.match(prose.text, 0, span.end)):
             span = Span(label.end(), span.end)

@@ -152,10 +152,9 @@ class _Reader:
         if not filled:
             self.section, self.section_measure = "", NO_MEASURE
             return Row(block, [])
-        if len(filled) == 1 and any(self.amounts[1:]) and not is_amount(cells[filled[0]]) and not self.keyed:
-            if filled == [0] or measures.read_note(cells[filled[0]]) != NO_MEASURE:
-                self._start_section(cells[filled[0]], whole=not self.above)
-                return Row(block, self._fields(block, cells, doubts, "", NO_MEASURE))
+        if len(filled) == 1 and self._names_section(cells[filled[0]], filled[0]):
+            self._start_section(cells[filled[0]], whole=not self.above)
+            return Row(block, self._fields(block, cells, doubts, "", NO_MEASURE))
         if (repeated := self._repeat(cells, filled[0])) and self.gaps < 2:
             doubts |= repeated  # A single blank may just be a missing value.
         self.above = cells
@@ -172,6 +171,12 @@ class _Reader:
             self.section, self.section_measure = "", NO_MEASURE
         return row
 
+    def _names_section(self, text: str, column: int) -> bool:
+        """Whether the only text in a row is about the rows below it."""
+        if self.keyed or is_amount(text) or not any(self.amounts[1:]):
+            return False
+        return column == 0 or measures.read_note(text) != NO_MEASURE
+
     def _start_section(self, title: str, *, whole: bool) -> None:
         name, measure = measures.read_head(shorten(title))
         if whole and not name:
@@ -184,9 +189,9 @@ class _Reader:
     def _repeat(self, cells: list[str], first: int) -> set[int]:
         """Blank heads on the left of another head repeat those above. Without that other head, the row is a total."""
         columns = {column for column, text in enumerate(cells[:_MOST_ROW_HEADS]) if text in _DITTO}
-        if first < max(self.stubs, 2) and len(cells) > first + 1:
-            if not is_amount(cells[first]) and not _TOTAL.match(cells[first]) and not any(self.amounts[: first + 1]):
-                columns |= set(range(first))
+        is_head = first < min(max(self.stubs, 2), len(cells) - 1) and not any(self.amounts[: first + 1])
+        if first and is_head and not is_amount(cells[first]) and not _TOTAL.match(cells[first]):
+            columns |= set(range(first))
         for column in columns:
             cells[column] = self.above[column] if column < len(self.above) else ""
         return columns

@@ -1,19 +1,17 @@
 """A user's sources, read and indexed. A file is read again only when its content has changed."""
 
-import json
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from corrigo.core import cache
 from corrigo.core.context import current
 from corrigo.core.errors import UsageError
 from corrigo.documents import formats
-from corrigo.documents.source import Passage, Source, Text
+from corrigo.documents.source import Source, Text
 from corrigo.sources.collect import Collection, Entry, StrPath, as_list, collect
 from corrigo.sources.index import VERSION, Index, Indexed
+from corrigo.sources.packing import pack, unpack
 
 # Smaller files are read faster than they are looked up.
 _WORTH_CACHING = 10_000
@@ -88,10 +86,10 @@ class Library:
         store = cache.open_cache(enabled=self._cached and entry.path is not None)
         key = cache.key("index", f"{formats.VERSION} {VERSION}", digest, entry.name)
         if packed := store.get(key):
-            return _unpack(packed)
+            return unpack(packed)
         parts = [Indexed.of(source) for source in entry.read()]
         if self._cached and entry.path and sum(len(part.source.text) for part in parts) > _WORTH_CACHING:
-            store.put(key, _pack(parts))
+            store.put(key, pack(parts))
         return parts
 
 
@@ -108,19 +106,3 @@ def _gaps(name: str, sources: Sequence[Source]) -> list[Omission]:
         return [Omission(name, "It holds no text.", True)]
     pages = ", ".join(str(page) for source in sources for page in source.unread_pages)
     return [Omission(name, f"These pages are pictures, and were not read: {pages}.", False)] if pages else []
-
-
-def _pack(parts: Sequence[Indexed]) -> bytes:
-    sources = [{field.name: getattr(part.source, field.name) for field in fields(Source)} for part in parts]
-    head = json.dumps([sources, [len(part.postings) for part in parts]]).encode()
-    return b"".join([len(head).to_bytes(8), head, *(part.postings.tobytes() for part in parts)])
-
-
-def _unpack(packed: bytes) -> list[Indexed]:
-    end = 8 + int.from_bytes(packed[:8])
-    sources, counts = json.loads(packed[8:end])
-    postings = np.split(np.frombuffer(packed, np.uint64, offset=end), np.cumsum(counts)[:-1])
-    return [
-        Indexed(replace(Source(**source), passages=[*map(Passage._make, source["passages"])]), own)
-        for source, own in zip(sources, postings, strict=True)
-    ]

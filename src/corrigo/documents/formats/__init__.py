@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 
 from corrigo.core.errors import UsageError
 from corrigo.documents.decoding import PDF, WORD, binary_kind, decode
-from corrigo.documents.formats import dumps, json_records, markdown, page_heads, tables, web_pages, word
 from corrigo.documents.document import Document
-from corrigo.documents.sourcing import source_of
+from corrigo.documents.formats import dumps, json_records, markdown, page_heads, tables, web_pages, word
 from corrigo.documents.source import Source
+from corrigo.documents.sourcing import source_of
 
 VERSION = 6
 """Part of the index's cache key: raise it whenever the same file would give other passages."""

@@ -15,8 +15,8 @@ from corrigo.core.errors import UsageError
 from corrigo.documents import identifiers
 from corrigo.documents.formats.excerpts import Stretch, excerpt
 from corrigo.documents.formats.passages import Passages
-from corrigo.documents.pieces import enforce_lines, one_line, shorten
 from corrigo.documents.formats.rewriting import Rewritten
+from corrigo.documents.pieces import enforce_lines, one_line, shorten
 from corrigo.documents.source import Passage, Source
 
 _LATEX = re.compile(r"""\\[`'^"~=.]\s?(?:\{\\?\w\}|\\?\w)|\\[cuvHkr]\{\w\}|\\[a-zA-Z]+ ?|\\.|[{}~]|---?""")

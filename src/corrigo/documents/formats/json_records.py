@@ -8,8 +8,8 @@ from corrigo.documents.formats import markdown
 from corrigo.documents.formats.json_tree import Node, parse, string
 from corrigo.documents.formats.keys import humanise, is_name
 from corrigo.documents.formats.passages import Field, Passages
-from corrigo.documents.pieces import groups, is_prose, one_line, shorten
 from corrigo.documents.formats.rewriting import Rewritten
+from corrigo.documents.pieces import groups, is_prose, one_line, shorten
 from corrigo.documents.source import Passage
 
 _SMALL_OBJECT = 10

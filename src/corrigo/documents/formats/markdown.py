@@ -10,8 +10,8 @@ from typing import NamedTuple
 from corrigo.documents.formats.inline import without_markup
 from corrigo.documents.formats.passages import Field, Passages
 from corrigo.documents.pieces import MAX_CHARACTERS, PARAGRAPH, enforce_lines, is_prose, one_line, shorten
-from corrigo.documents.wrapping import is_closed, is_full, runs_on, wrap_width
 from corrigo.documents.source import Passage
+from corrigo.documents.wrapping import is_closed, is_full, runs_on, wrap_width
 
 _LINE = re.compile(r"((?:[ \t\ufeff]|>(?=[ >\r\n]|[^\W\d]))*+)([^\r\n\f]*+)(?:\r\n|[\r\n\f]|\Z)")
 _HEADING = re.compile(r"#{1,6}[ \t\xa0]+")

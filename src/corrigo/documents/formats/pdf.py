@@ -12,8 +12,8 @@ from statistics import median
 from corrigo.core.errors import UsageError
 from corrigo.documents.formats.extracted import Block, Cell, Composer, Grid, Row
 from corrigo.documents.formats.pdf_lines import HYPHEN, Line, Page, read_pages
-from corrigo.documents.wrapping import runs_on, wrap_width
 from corrigo.documents.source import Source
+from corrigo.documents.wrapping import runs_on, wrap_width
 
 _BULLET = re.compile(r"[•◦▪‣●\uf0b7\uf0a7\x7f]\s*|[-–*]\s+|\(?\d{1,2}[.)]\s+(?=[A-Z])")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")

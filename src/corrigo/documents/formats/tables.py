@@ -8,8 +8,8 @@ from corrigo.documents.delimited import Row, Table, is_units, read_table
 from corrigo.documents.formats.keys import humanise
 from corrigo.documents.formats.notation import Notation, notations
 from corrigo.documents.formats.passages import Field, Passages
-from corrigo.documents.pieces import enforce_lines, one_line, shorten
 from corrigo.documents.formats.rewriting import Rewritten
+from corrigo.documents.pieces import enforce_lines, one_line, shorten
 from corrigo.documents.source import Source
 
 _DOUBLED_QUOTE = re.compile('""')

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from corrigo.core.records import Span
-from corrigo.documents.blocks import Block
+from corrigo.documents.document import Block
 from corrigo.documents.markdown import parse
 from corrigo.documents.reference_lists import separate
 
