@@ -1,25 +1,30 @@
 """Numbers, units, dates and times as values, so that "$4.2 million" equals "4,200,000 dollars"."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
+from corrigo.values.amounts import find_quantities
+from corrigo.values.codes import Code, find_codes
 from corrigo.values.dates import Date, Time, find_dates, find_times
-from corrigo.values.quantities import Quantity, find_quantities
+from corrigo.values.locales import UNKNOWN, Locale
+from corrigo.values.quantities import Quantity
 
-__all__ = ["Date", "Quantity", "Time", "Value", "agrees", "find_values", "rivals"]
+__all__ = ["Code", "Date", "Locale", "Quantity", "Time", "Value", "agrees", "find_values", "rivals"]
 
-Value: TypeAlias = Quantity | Date | Time
+Value: TypeAlias = Quantity | Date | Time | Code
 
 
 @lru_cache(maxsize=8192)
-def find_values(text: str) -> tuple[Value, ...]:
+def find_values(text: str, locale: Locale = UNKNOWN) -> tuple[Value, ...]:
     """Every value in a text, in order. No two overlap."""
     found: list[Value] = []
-    for find in (find_times, find_dates, find_quantities):
-        values: list[Value] = [*find(text)]
-        found += values
-        text = _blank(text, values)
-    return tuple(sorted(found, key=lambda value: value.at))
+    for find in (find_times, find_dates, find_codes):
+        if values := [*find(text)]:
+            found += values
+            text = _blank(text, values)
+    found += find_quantities(text, locale)
+    return tuple(sorted(found, key=lambda value: value.at.start))
 
 
 def agrees(claimed: Value, given: Value) -> bool:
@@ -30,8 +35,11 @@ def agrees(claimed: Value, given: Value) -> bool:
         return claimed.fits(given)
     if isinstance(claimed, Time) and isinstance(given, Time):
         return claimed.fits(given)
-    # "2000" may be a year in one text and a count in the other.
-    return _bare(claimed) is not None and _bare(claimed) == _bare(given)
+    if isinstance(claimed, Code):
+        return isinstance(given, Code | Quantity) and claimed.fits(given)
+    if isinstance(given, Code):
+        return isinstance(claimed, Quantity) and given.is_stated_by(claimed)
+    return _is_count(claimed, given) or _is_count(given, claimed)
 
 
 def rivals(claimed: Value, given: Value) -> bool:
@@ -39,19 +47,24 @@ def rivals(claimed: Value, given: Value) -> bool:
     if agrees(claimed, given):
         return False
     if isinstance(claimed, Quantity) and isinstance(given, Quantity):
-        return claimed.comparable(given)
+        return claimed.comparable(given) and not given.is_rounding_of(claimed)
     if isinstance(claimed, Date) and isinstance(given, Date):
         return claimed.clashes(given)
+    if isinstance(claimed, Code):
+        return isinstance(given, Code | Quantity) and claimed.clashes(given)
+    if isinstance(given, Code):
+        return isinstance(claimed, Quantity) and given.clashes(claimed)
     return isinstance(claimed, Time) and isinstance(given, Time)
 
 
-def _bare(value: Value) -> float | None:
-    if isinstance(value, Date):
-        return value.year or (value.day if value.month is None else None)
-    return float(value.amount) if isinstance(value, Quantity) else None
+def _is_count(year: Value, count: Value) -> bool:
+    """Whether what was taken for a year is this number, written without its comma."""
+    if not (isinstance(year, Date) and isinstance(count, Quantity)):
+        return False
+    return year.may_count and year.year == count.amount and (year.in_field or not count.unit)
 
 
-def _blank(text: str, values: list[Value]) -> str:
+def _blank(text: str, values: Sequence[Value]) -> str:
     pieces, done = [], 0
     for value in values:
         pieces += [text[done : value.at.start], "\0" * (value.at.end - value.at.start)]

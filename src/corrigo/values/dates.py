@@ -33,6 +33,7 @@ _FORMS = [
     )
 ]
 _HINT = re.compile(r"\d{4}|day|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.I)
+_BEFORE_A_YEAR = re.compile(r"(?:\b(?:in|since|until|during) |(?:year|date)\W{1,4}|ed\W?: \W?)$", re.I)
 _TIME = re.compile(
     r"(?<![\w:.,$€£])(?P<hour>2[0-4]|[01]?\d)"
     r"(?:(?:[:.](?P<minute>[0-5]\d))?[\s\u00a0\u202f]?(?P<half>[ap])(?:\.m\.?|m\b)|:(?P<minutes>[0-5]\d)(?::[0-5]\d)?(?![\d:]))"
@@ -52,6 +53,10 @@ class Date:
     decade: bool = False
     ambiguous: bool = False
     """Day and month may be the other way round, as in 01/02/2024."""
+    may_count: bool = False
+    """It is four digits that nothing marks as a year, as in "2000 people"."""
+    in_field: bool = False
+    """It is a field's whole value, as in "price: 2000", whose unit may be left unsaid."""
     parts: Mapping[str, Span] = field(default_factory=dict, compare=False)
     """Where the year, month, day and weekday are written."""
 
@@ -122,6 +127,10 @@ def _read(text: str, match: re.Match[str]) -> Date | None:
     year, month, day, weekday = (_number(written.get(name)) for name in ("year", "month", "day", "weekday"))
     if month and day and month > 12:
         month, day, parts = day, month, parts | {"day": parts["month"], "month": parts["day"]}
+    if list(written) == ["year"]:
+        before = text[max(0, at.start - len("established: ")) : at.start]
+        may_count = not _BEFORE_A_YEAR.search(before)
+        return Date(at, year, may_count=may_count, in_field=before.rstrip(' "').endswith((":", "|", "=")), parts=parts)
     ambiguous = "mark" in written and month != day and max(month or 0, day or 0) <= 12
     return None if (month or 0) > 12 else Date(at, year, month, day, weekday, ambiguous=ambiguous, parts=parts)
 

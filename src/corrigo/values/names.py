@@ -2,13 +2,23 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 
 from corrigo.core.records import Span
 from corrigo.values.dates import CALENDAR_WORDS
-from corrigo.values.words import STOP, stems
+from corrigo.values.words import STOP, stems, tokens
 
 _TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|[A-Z]\.(?= [A-Z])|\w+(?:(?:[-‑&]|['’](?!s\b))\w+)*")
 _JOINS = re.compile(r" (?:(?:of|de|del|della|da|di|du|van|von|der|den|la|le|bin|al|&) ){0,2}")
+# Names that share their last word are told apart by position, age or rank. Given names are none of these, and
+# hardly any has an adjective's ending.
+_MODIFIER = re.compile(
+    r"\b(?:(?:north|south)?(?:east|west)(?:ern)?|(?:north|south)(?:ern)?|central|middle|upper|lower|inner|outer"
+    r"|greater|lesser|great|little|new|old|vice|deputy|anti|non"
+    r"|\w{3,}(?:ial|ical|ican|atic)|\w{3,}(?:tish|nish|nch))[ -]$",
+    re.I,
+)
+_SECOND_HALF = re.compile(r"[-‑][A-Z][a-z]{2}")
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "prof", "sir", "no", "not", "yes"})
 
 
@@ -38,8 +48,41 @@ def opens_sentence(text: str, at: int) -> bool:
     return text[max(0, at - 4) : at].rstrip(" \"'“‘(")[-1:] in ("", ".", "!", "?", ":", ";")
 
 
+@lru_cache(maxsize=65536)
 def same_name(a: str, b: str) -> bool:
-    """Whether one is the other, part of it ("Okafor"), or its initials ("WHO")."""
+    """Whether one is the other, its short form ("Okafor", "I. Okafor") or its initials ("WHO").
+
+    A short form may drop a given name or a title. It may not drop a word that tells namesakes apart, as the
+    "South" of "South Sudan" does.
+    """
     short, long = sorted((a, b), key=len)
-    initials = "".join(word[0] for word in long.split() if word[0].isupper())
-    return set(stems(short)) <= set(stems(long)) or (len(initials) > 1 and short.replace(".", "") == initials)
+    if _abbreviates(short, long):
+        return True
+    kept, whole = stems(short), stems(long)
+    if set(kept) <= set(whole):
+        return not _drops_a_distinction(kept, long)
+    return _has_initials_for(kept, whole)
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    letters, parts = short.replace(".", ""), long.split()
+    if len(letters) < 2 or not letters.isupper():
+        return False
+    capitals = "".join(word[0] for word in parts if word[0].isupper())
+    # "DOJ" counts its "of", "FBI" does not, and "US" is "U.S.".
+    return letters in (capitals, "".join(word[0] for word in parts).upper(), long.replace(".", ""))
+
+
+def _has_initials_for(short: list[str], long: list[str]) -> bool:
+    if len(short) != len(long) or len(short) < 2 or short[-1] != long[-1]:
+        return False
+    return all(mine in (theirs, theirs[0]) for mine, theirs in zip(short, long, strict=True))
+
+
+def _drops_a_distinction(kept: list[str], long: str) -> bool:
+    """Whether the word before the short form is a modifier, or a hyphen makes it half of a double name."""
+    found = [token for token in tokens(long) if token.stem in kept]
+    if not found:
+        return False
+    before, after = long[: found[0].at.start], long[found[-1].at.end :]
+    return bool(_MODIFIER.search(before) or _SECOND_HALF.match(after))

@@ -3,6 +3,8 @@
 import re
 from decimal import Decimal
 
+from corrigo.values.locales import DecimalMark
+
 _SMALL: list[str] = re.findall(
     r"\w+",
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
@@ -21,26 +23,52 @@ _UNDER_1000 = rf"(?:(?:(?:a|{_UNDER_100}) )hundred(?: (?:and )?{_UNDER_100}\b)?|
 
 WORDS = rf"(?:{_UNDER_1000} thousand (?:and )?(?={_UNDER_1000}\b))?{_UNDER_1000}\b"
 PLACES = rf"(?:{'|'.join(_PLACES[1:])})\b"
+_DASHES = "-−–—‒‑‐﹣－"
+MINUS = re.escape(_DASHES)
+"""For a pattern's brackets. Word processors and typesetters turn a minus into any of these."""
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 FIGURES = (
-    r"0,\d{3,20}(?![\d,])|\d(?:\.\d{1,20})?[eE][-+]\d\d?\b"
+    r"0,\d{3,20}(?![\d,])"
     r"|\d{1,3}(?:,\d{3}){1,6}(?:\.\d{1,20})?(?!\d)"
-    r"|\d{1,2}(?:,\d\d){1,4},\d{3}(?!\d)"
-    r"|\d{1,3}(?:\.\d{3}){1,6},\d{1,2}(?!\d)|\d{1,3}(?:\.\d{3}){2,6}(?!\d)"
-    r"|\d{1,3}(?:[\u00a0\u202f\u2009]\d{3}){1,6}(?!\d)"
+    r"|\d{1,2}(?:,\d\d){1,4},\d{3}(?:\.\d{1,20})?(?!\d)"
+    r"|\d{1,3}(?:\.\d{3}){1,6},\d{1,20}(?!\d)|\d{1,3}(?:\.\d{3}){2,6}(?!\d)"
+    r"|\d{1,3}(?:[\u00a0\u202f\u2009'’]\d{3}){1,6}(?:\.\d{1,20}|,\d{1,2})?(?!\d)"
     # Plain spaces also stand between two numbers, so they group only a round one: "296 000".
-    r"|[1-9]\d{0,2}(?: \d{3}){0,4} (?:0\d\d|\d00)(?!\d)"
+    r"|[1-9]\d{0,2}(?: \d{3}){0,4} (?:0\d\d|\d00)(?:[.,]\d\d)?(?!\d)"
     r"|\d{1,3},\d{1,2}(?![\d,])"
     r"|\d{1,24}(?:[.·]\d{1,20})?(?!\d)"
     r"|\.\d{1,20}(?!\d)"
 )
+"""A number in running text, where a comma or a space may also end it."""
+
+_GROUP = r"['’\s]"
+_FORMS: dict[DecimalMark, re.Pattern[str]] = {
+    ".": re.compile(rf"(?:(?!0)\d{{1,3}}(?:(?:,|{_GROUP})\d{{3}})+|(?!0)\d\d?(?:,\d\d)+,\d{{3}}|\d+)(?:\.\d+)?|\.\d+"),
+    ",": re.compile(rf"(?:(?!0)\d{{1,3}}(?:(?:\.|{_GROUP})\d{{3}})+|\d+)(?:,\d+)?"),
+}
+_NO_DIGIT = re.compile(r"\D")
+_LOWERED = str.maketrans(RAISED + "⁻⁺" + _DASHES, "0123456789-+" + "-" * len(_DASHES), "{}()")
 
 
-def from_figures(figures: str) -> Decimal:
-    """Reads "4,200.5", "4.200,5" and "4,2". A single group of three after a comma is thousands, unless after 0."""
-    plain = re.sub(r"\s", "", figures).replace("·", ".")
-    if re.search(r",\d{1,2}$|^0,\d+$", plain) or plain.count(".") > 1:
-        return Decimal(plain.replace(".", "").replace(",", "."))
-    return Decimal(plain.replace(",", ""))
+def decimal_marks(figures: str) -> list[DecimalMark]:
+    """The decimal marks with which the figures are a well-formed number: one for "4,2", both for "4,200"."""
+    return [mark for mark, form in _FORMS.items() if form.fullmatch(figures)]
+
+
+def from_figures(figures: str, decimal_mark: DecimalMark | None = None) -> Decimal:
+    """Reads "4,200.5", "4.200,5" and "4,2". The mark settles "4,200" and "4.200", which are English without it."""
+    if figures.isdecimal():
+        return Decimal(figures)
+    figures = figures.replace("·", ".")
+    marks = decimal_marks(figures)
+    whole, _, decimals = figures.partition(marks[0] if len(marks) == 1 else decimal_mark or ".")
+    return Decimal(f"{_NO_DIGIT.sub('', whole)}.{_NO_DIGIT.sub('', decimals)}")
+
+
+def from_exponent(exponent: str) -> int:
+    """Reads "6", "{-6}" and "⁻⁶"."""
+    return int(exponent.translate(_LOWERED))
 
 
 def from_words(words: str) -> Decimal:

@@ -1,50 +1,38 @@
-"""Amounts with their scale, unit and hedge, and when one is a fair statement of another."""
+"""An amount with all that qualifies it, and when one is a fair statement of another."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
 from corrigo.core.records import Span
-from corrigo.values import numerals
-from corrigo.values.units import CURRENCY, UNITS, Unit, currency, unit_after
+from corrigo.values.units import UNITS, Unit
 
 Hedge = Literal["about", "over", "under", "nearly"]
+Direction = Literal["up", "down"]
 
-SCALES = {"dozen": 12, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7, "billion": 10**9}
-SCALES |= {"trillion": 10**12, "k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
-
-_NUMBER = re.compile(
-    rf"(?<![\w.])(?<![^\W\d][-‑](?=\d))(?P<minus>(?<![\w%)])[-−])?(?:(?P<sign>{CURRENCY})\s?)?"
-    rf"(?:(?P<figures>{numerals.FIGURES})(?:(?P<place>st|nd|rd|th)\b|(?: (?P<top>[1-7]))?/(?P<bottom>[2348])(?![\d/]))?"
-    rf"|(?P<fraction>half\b|(?:a|one|two|three)[- ](?:third|quarter|fifth)s?\b)(?= (?:of|the|an?)\b)"
-    rf"|(?P<words>(?a:{numerals.WORDS})|a(?= (?:dozen|thousand|million|billion)\b))"
-    rf"|(?P<ordinal>(?a:{numerals.PLACES})))",
-    re.I,
-)
-_SCALE = re.compile(
-    r"[\s\u00a0\u202f-]?(dozen|thousand|lakh|million|crore|billion|trillion|bn|mn|tn)\b|(k|m|b)\b", re.I | re.A
-)
-_HEDGE = re.compile(
-    r"(?:(?P<under>(?:no|not) more than|less than|fewer than|under|below|up to|at most|within|<|≤)"
-    r"|(?P<over>(?:no|not) (?:less|fewer) than|more than|over|above|at least|exceed(?:s|ed|ing)?|in excess of|>|≥)"
-    r"|(?P<nearly>nearly|almost|close to)"
-    r"|(?P<about>about|around|approx(?:imately|\.)?|roughly|some|estimated|circa|~|≈))\s?$",
-    re.I,
-)
-_RANGE = re.compile(r"\s?[-–—]\s?| (?:to|and|or) ")
+# "1 million" is within its last digit of 1.4 million, and still misleads.
+_MOST_ROUNDED = Decimal("0.06")
+# The zeros of "12,000" may be rounding or may be exact, so they excuse less, and only in large numbers.
+_MOST_ROUNDED_TO_ZEROS = Decimal("0.015")
+_LEAST_WITH_ROUNDED_ZEROS = 1000
+# What a hedged number admits, as the ratio of the real amount to it.
+_HEDGED = {"nearly": (0.88, 1.0), "over": (1.0, 1.5), "under": (0.66, 1.0), "about": (0.97, 1.03)}
+_ABOUT_A_ROUND_NUMBER = 0.1
+# With fewer digits than this, it is chance that a number rounds another whose unit is not known.
+_TELLING_DIGITS = 3
+# What a unit may have been meant as, beside a number that has none: "5m" people, and 25% for 0.25.
+_AS_PLAIN_NUMBER = {"m": Decimal(10**6), "%": Decimal("0.01")}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Quantity:
     at: Span
-    """All of it: currency sign, numeral, scale and unit."""
+    """Its minus, currency sign, numeral, scale and unit."""
     amount: Decimal
     """With the scale applied: 4200000 for "4.2 million"."""
     numeral: Span
     step: Decimal = Decimal(1)
-    """The worth of the last digit that is written."""
+    """The stated precision, which is the worth of the last digit that is written: 100000 for "302.0 million"."""
     scale: int = 1
     scale_at: Span | None = None
     unit: Unit | None = None
@@ -52,120 +40,120 @@ class Quantity:
     hedge: Hedge | None = None
     ordinal: bool = False
     in_words: bool = False
+    period: Unit | None = None
+    """The month of "$10 per month"."""
+    per: Unit | None = None
+    """The kilogram of "5 mg/kg"."""
+    direction: Direction | None = None
+    """What the words around it say: "down" for a fall or a loss, whose amount is written without a minus."""
+    relative: bool = False
+    """It is a difference from some other amount: "$300 more", "up by 5"."""
+    bracketed: bool = False
+    """It stands alone in brackets, which are a minus in accounts and an aside in prose."""
+    in_range: bool = False
+    """It is one end of "10-20" or "between 10 and 20"."""
+    after_name: bool = False
+    """It follows a name, as in "Python 3.10", and so may be a version."""
+    ambiguous: bool = False
+    """It has a second reading: "1.250" may be 1250, and "10³" a ten with a footnote."""
+    phrase: Span | None = None
+    """With the words that make it a rate or a difference, if it has any. For quoting it in a message."""
 
     @property
     def figurative(self) -> bool:
         """The words "one", "first" and "second" are more often turns of phrase than counts."""
         return self.in_words and not self.unit and self.amount <= 1 + self.ordinal
 
+    @property
+    def signed(self) -> Decimal:
+        """-4.5 for both "-4.5%" and "a fall of 4.5%"."""
+        return -abs(self.amount) if self.direction == "down" else self.amount
+
     def comparable(self, other: "Quantity") -> bool:
+        """Whether they measure the same thing, or have the same figure with a unit that is easily mixed up."""
         if self.ordinal != other.ordinal:
             return False
-        if self.unit and other.unit:
-            same_numeral = self.amount == other.amount and self.unit.is_money and other.unit.is_money
-            return self.unit.measures == other.unit.measures or same_numeral
-        return self.unit == other.unit
+        if not (self.unit and other.unit):
+            return self.unit == other.unit
+        if self.unit.measures == other.unit.measures:
+            return self.same_rate(other) or self.amount == other.amount
+        shares = {self.unit.measures, other.unit.measures} == {"share", "points"}
+        return self.amount == other.amount and (shares or (self.unit.is_money and other.unit.is_money))
+
+    def same_rate(self, other: "Quantity") -> bool:
+        """A rate that one of them leaves unsaid is no difference."""
+        pairs = (self.period, other.period), (self.per, other.per)
+        return all(not mine or not theirs or mine == theirs for mine, theirs in pairs)
+
+    def in_unit_of(self, other: "Quantity") -> Decimal | None:
+        """The amount as `other` would give it, or None if they measure different things."""
+        mine, theirs = self.unit, other.unit
+        if not mine or not theirs or mine == theirs or mine.homonym == theirs.name or theirs.homonym == mine.name:
+            return self.amount
+        return mine.convert(self.amount, theirs) if mine.measures == theirs.measures else None
 
     def fits(self, given: "Quantity") -> bool:
-        amount, converted = given.amount, False
-        if self.unit and given.unit and self.unit != given.unit:
-            if {self.unit.name, given.unit.name} == {"lb", "GBP"}:
-                return self.amount == amount
-            if self.unit.measures != given.unit.measures:
-                return False
-            amount, converted = given.unit.convert(amount, self.unit), True
-        elif self.unit != given.unit and self.amount != amount:
-            # Without a unit on both sides, nearness is chance. "5m" may be metres or millions, and 0.25 a share.
-            named, bare = (self, given) if self.unit else (given, self)
-            factors = {"m": Decimal(10**6), "%": Decimal("0.01")}
-            return named.unit is not None and named.amount * factors.get(named.unit.name, 1) == bare.amount
-        if {self.hedge, given.hedge} in ({"over", "under"}, {"over", "nearly"}) and self.amount == amount:
+        amount = given.in_unit_of(self)
+        if amount is None:
             return False
-        # "Fell by 5%" states a change of -5%.
-        amount = abs(amount) if self.amount > 0 and self.unit == UNITS["%"] else amount
+        converted = amount != given.amount
+        if (amount < 0) != (self.amount < 0) and self._may_drop_sign(given):
+            amount = -amount
+        return self._fits_amount(amount, given, converted) and self.same_rate(given) and not self._opposes(given)
+
+    def is_rounding_of(self, other: "Quantity") -> bool:
+        """Whether it is `other` cut to fewer digits, so that it cannot tell against `other`."""
+        if self.step <= other.step or self.unit != other.unit:
+            return False
+        return self.within_last_digit(other.amount) and self.fits(other)
+
+    def _may_drop_sign(self, given: "Quantity") -> bool:
+        unsigned = given if self.amount < 0 else self
+        return unsigned.direction == "down" or (unsigned.bracketed and not unsigned.direction)
+
+    def _opposes(self, given: "Quantity") -> bool:
+        return bool(self.direction and given.direction) and (self.signed < 0) != (given.signed < 0)
+
+    def _fits_amount(self, amount: Decimal, given: "Quantity", converted: bool) -> bool:
         if self.ordinal or given.ordinal:
-            return self.amount == amount
+            # A 50th birthday comes after 50 years.
+            return self.amount == amount and (self.unit or given.unit) in (None, UNITS["year"])
+        if self.after_name and not given.unit and given.step < 1:
+            return (self.amount, self.step) == (amount, given.step)
+        if self.amount == amount:
+            return {self.hedge, given.hedge} not in ({"over", "under"}, {"over", "nearly"})
+        if bool(self.unit) != bool(given.unit):
+            return self._fits_without_unit(amount, given)
         return self._rounds(amount, converted) or (given.hedge != self.hedge and self._hedges(amount))
 
-    def _rounds(self, amount: Decimal, converted: bool) -> bool:
-        gap, size = abs(self.amount - amount), abs(amount)
-        if gap <= min(self.step / 2, size * Decimal("0.06")):
+    def _fits_without_unit(self, amount: Decimal, given: "Quantity") -> bool:
+        named, plain = (self, given) if self.unit else (given, self)
+        factor = _AS_PLAIN_NUMBER.get(named.unit.name) if named.unit else None
+        if factor and named.amount * factor == plain.amount:
             return True
-        return (converted or (size >= 1000 and self.hedge in (None, "about"))) and gap <= min(
-            self._roundness() / 2, size * Decimal("0.015")
-        )
+        digits = len((self.amount / self.step).to_integral().as_tuple().digits) + (self.scale > 1)
+        return digits >= _TELLING_DIGITS and self.within_last_digit(amount)
+
+    def within_last_digit(self, amount: Decimal) -> bool:
+        return abs(self.amount - amount) <= min(self.step / 2, abs(amount) * _MOST_ROUNDED)
+
+    def _rounds(self, amount: Decimal, converted: bool) -> bool:
+        if self.within_last_digit(amount):
+            return True
+        if not converted and (abs(amount) < _LEAST_WITH_ROUNDED_ZEROS or self.hedge not in (None, "about")):
+            return False
+        return abs(self.amount - amount) <= min(self._roundness() / 2, abs(amount) * _MOST_ROUNDED_TO_ZEROS)
 
     def _hedges(self, amount: Decimal) -> bool:
-        ratio = float(amount / self.amount) if self.amount else 0.0
-        near = abs(ratio - 1) <= 0.1 and (abs(ratio - 1) <= 0.03 or abs(self.amount - amount) <= self._roundness() / 2)
-        fits = {"about": near, "nearly": 0.88 <= ratio <= 1, "over": 1 <= ratio <= 1.5, "under": 0.66 <= ratio <= 1}
-        return fits.get(self.hedge or "", False)
+        if not self.hedge or not self.amount:
+            return False
+        ratio, (least, most) = float(amount / self.amount), _HEDGED[self.hedge]
+        if self.hedge == "about" and abs(self.amount - amount) <= self._roundness() / 2:
+            return abs(ratio - 1) <= _ABOUT_A_ROUND_NUMBER
+        return least <= ratio <= most
 
     def _roundness(self) -> Decimal:
-        """The worth of the last digit that is not a trailing zero."""
+        """The worth of the last digit that counts. Zeros count after a decimal mark, and not before one."""
+        if self.step < self.scale:
+            return self.step
         return max(self.step, Decimal(10) ** int(self.amount.normalize().as_tuple().exponent))
-
-
-def find_quantities(text: str) -> Iterator[Quantity]:
-    held: Quantity | None = None
-    for match in _NUMBER.finditer(text):
-        if (held and match.start() < held.at.end) or not (quantity := _read(text, match)):
-            continue
-        if held:
-            yield _in_range(held, quantity) if _RANGE.fullmatch(text, held.at.end, quantity.at.start) else held
-        held = quantity
-    if held:
-        yield held
-
-
-def _read(text: str, match: re.Match[str]) -> Quantity | None:
-    hedge = _HEDGE.search(text, max(0, match.start() - 16), match.start())
-    hedged = hedge and not (hedge[0][0].isalpha() and text[hedge.start() - 1 : hedge.start()].isalpha())
-    quantity = replace(_numeral(match), hedge=hedge.lastgroup if hedge and hedged else None)  # type: ignore[arg-type]
-    if quantity.ordinal or match["fraction"]:
-        return quantity
-    end = match.end()
-    if match["sign"]:
-        quantity = replace(quantity, unit=currency(match["sign"]), unit_at=Span(*match.span("sign")))
-    if (scale := _SCALE.match(text, end)) and (scale[2] != "m" or match["sign"]):
-        factor, end = SCALES[(scale[1] or scale[2]).lower()], scale.end()
-        quantity = _scaled(replace(quantity, scale_at=Span(*scale.span(scale.lastindex or 0))), factor)
-    if not quantity.unit and (unit := unit_after(text, end)):
-        quantity, end = replace(quantity, unit=unit[0], unit_at=Span(*unit[1:])), unit[2]
-    if text[end : end + 1] == "+":
-        quantity = replace(quantity, hedge="over")
-    # "3D" and "1.2.3" are names.
-    return (
-        None if re.match(r"(?![x×]\b)\w|\.\d", text[end : end + 2]) else replace(quantity, at=Span(match.start(), end))
-    )
-
-
-def _numeral(match: re.Match[str]) -> Quantity:
-    at = Span(*match.span())
-    if fraction := match["fraction"]:
-        top, _, bottom = fraction.lower().replace("-", " ").rpartition(" ")
-        parts = {"half": 2, "thir": 3, "quar": 4, "fift": 5}.get(bottom[:4], 1)
-        share = round(100 * (numerals.from_words(top) or Decimal(1)) / parts, 0)
-        return Quantity(at, share, at, Decimal(4), unit=UNITS["%"], in_words=True)
-    if not match["figures"]:
-        group = "words" if match["words"] else "ordinal"
-        amount = numerals.from_words(match[group])
-        return Quantity(at, amount, Span(*match.span(group)), ordinal=group == "ordinal", in_words=True)
-    amount = numerals.from_figures(match["figures"])
-    step = Decimal(10) ** int(amount.as_tuple().exponent)
-    if match["bottom"]:
-        part = Decimal(match["top"] or amount) / Decimal(match["bottom"])
-        amount, step = amount + part if match["top"] else part, Decimal("0.01")
-    numeral = Span(match.start("figures"), match.end())
-    return Quantity(at, -amount if match["minus"] else amount, numeral, step, ordinal=bool(match["place"]))
-
-
-def _scaled(quantity: Quantity, scale: int) -> Quantity:
-    return replace(quantity, amount=quantity.amount * scale, step=quantity.step * scale, scale=scale)
-
-
-def _in_range(low: Quantity, high: Quantity) -> Quantity:
-    """In "10 to 20 million euros" the first number has the scale and unit of the second."""
-    if low.scale == 1 and low.amount * high.scale < high.amount:
-        low = _scaled(low, high.scale)
-    return low if low.unit or low.ordinal else replace(low, unit=high.unit)

@@ -1,27 +1,41 @@
 """Writes a source's value the way the document wrote the value that it replaces."""
 
 import re
-from decimal import Decimal
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal
 
 from corrigo.core.records import Span
-from corrigo.values import Date, Quantity, Time, Value, numerals
+from corrigo.values import Code, Date, Locale, Quantity, Time, Value, agrees, find_values, numerals
+from corrigo.values.codes import ROUND_THE_CLOCK, version_parts
 from corrigo.values.dates import MONTHS, WEEKDAYS
-from corrigo.values.units import UNITS
+from corrigo.values.locales import UNKNOWN
 
 Change = tuple[Span, str]
 
+# Amounts in different scales or units that are further apart than this suggest that one scale was misread.
+_MOST_RESCALED = 100
+_MOST_IN_WORDS = 12
+_MOST_DECIMALS = 12
+_PLAIN_FIGURES = re.compile(rf"(?:{numerals.FIGURES})(?:st|nd|rd|th)?", re.I)
 
-def respell(old: Value, text: str, new: Value, source: str) -> list[Change]:
-    """The smallest changes to `text` that turn `old` into `new`, which stands in `source`."""
+
+def respell(old: Value, text: str, new: Value, source: str, locale: Locale = UNKNOWN) -> list[Change]:
+    """The smallest changes to `text` that make `old` agree with `new`, which stands in `source`.
+
+    The kind, unit, scale and precision of `old` are kept. Where they cannot be, or where either value has two
+    readings, there are no changes. `locale` is that of `text`.
+    """
+    changes: list[Change] = []
     if isinstance(old, Quantity) and isinstance(new, Quantity):
-        changes = _quantity(old, text, new, source)
+        changes = _quantity(old, text, new, source, locale)
     elif isinstance(old, Date) and isinstance(new, Date):
-        changes = _date(old, text, new, source)
+        changes = _date(old, text, new)
     elif isinstance(old, Time) and isinstance(new, Time):
         changes = [(old.at, _time(old.at.of(text), new.minutes))]
-    else:
-        changes = [(old.at, new.at.of(source))]
-    return [(at, written) for at, written in changes if at.of(text) != written]
+    elif isinstance(old, Code | Quantity) and isinstance(new, Code | Quantity):
+        changes = _version(old, new)
+    changes = [(at, written) for at, written in changes if at.of(text) != written]
+    return changes if changes and _reads_as(new, old, text, changes, locale) else []
 
 
 def like(model: str, word: str) -> str:
@@ -31,55 +45,126 @@ def like(model: str, word: str) -> str:
     return word[:1].upper() + word[1:] if model[:1].isupper() else word[:1].lower() + word[1:]
 
 
-def _quantity(old: Quantity, text: str, new: Quantity, source: str) -> list[Change]:
-    amount, whole = new.amount, [(old.at, new.at.of(source))]
-    fractions = [value for value in (old, new) if value.in_words and value.unit == UNITS["%"] and not value.unit_at]
-    if fractions or (old.amount < 0) != (amount < 0):
-        return whole
-    if old.unit and new.unit and old.unit != new.unit:
-        if old.amount != amount or not (old.unit_at and new.unit_at):
-            return whole
-        same_side = (old.unit_at < old.numeral) == (new.unit_at < new.numeral)
-        return [(old.unit_at, new.unit_at.of(source))] if same_side else whole
-    if old.scale == 1 and new.scale > 1 and old.amount < 1000 and new.scale_at:
-        return [(old.numeral, source[new.numeral.start : new.scale_at.end])]
-    scaled = abs(amount) / old.scale
-    if old.scale_at and (not 1 <= scaled < 1000 or (scaled != round(scaled, 3))):
-        return [(Span(old.numeral.start, old.scale_at.end), _rescaled(old, text, new, source))]
-    return [(old.numeral, _numeral(old, old.numeral.of(text), scaled, new.numeral.of(source)))]
+def _reads_as(new: Value, old: Value, text: str, changes: list[Change], locale: Locale) -> bool:
+    """Whether the changed text, read afresh, has one value in that place, and it agrees."""
+    changed = text
+    for at, written in sorted(changes, reverse=True):
+        changed = changed[: at.start] + written + changed[at.end :]
+    place = Span(old.at.start, old.at.end + len(changed) - len(text))
+    found = [value for value in find_values(changed, locale) if value.at.overlaps(place)]
+    return len(found) == 1 and agrees(found[0], new) and not (isinstance(found[0], Date) and found[0].ambiguous)
 
 
-def _rescaled(old: Quantity, text: str, new: Quantity, source: str) -> str:
-    if new.scale_at and old.scale_at and len(old.scale_at.of(text)) > 2:
-        names = {10**3: "thousand", 10**6: "million", 10**9: "billion", 10**12: "trillion"}
-        return f"{new.numeral.of(source)} {names.get(new.scale, new.scale_at.of(source))}"
-    return source[new.numeral.start : (new.scale_at or new.numeral).end]
+def _quantity(old: Quantity, text: str, new: Quantity, source: str, locale: Locale) -> list[Change]:
+    amount = new.in_unit_of(old)
+    if amount is None or not _may_replace(old, new, amount):
+        return []
+    if old.after_name and not new.unit and new.step < 1:
+        return [(old.numeral, new.numeral.of(source))]
+    if not (old.in_words or _PLAIN_FIGURES.fullmatch(old.numeral.of(text))) or _is_share_in_words(old):
+        # A fraction or a power gives way only to another, as the source wrote it.
+        alike = (old.unit, old.scale, old.in_words, old.amount < 0) == (new.unit, new.scale, new.in_words, amount < 0)
+        return [(old.numeral, like(old.numeral.of(text), new.numeral.of(source)))] if alike else []
+    figure = _figure(old, new, abs(amount))
+    if figure is None:
+        return []
+    written = _numeral(old, old.numeral.of(text), figure, new.numeral.of(source), locale)
+    if old.unit and old.unit.measures == "temperature" and (old.amount < 0) != (amount < 0) and not old.relative:
+        return [(Span(old.at.start, old.numeral.end), f"-{written}" if amount < 0 else written)]
+    return [(old.numeral, written), *_plural(old, text, figure)]
 
 
-def _numeral(old: Quantity, model: str, amount: Decimal, as_given: str) -> str:
+def _may_replace(old: Quantity, new: Quantity, amount: Decimal) -> bool:
+    if old.ambiguous or new.ambiguous or _is_share_in_words(new) != _is_share_in_words(old):
+        return False
+    if not old.same_rate(new) or (new.relative and not old.relative) or (new.in_range and not old.in_range):
+        return False
+    # The source's own rounding or hedge leaves room for the old value.
+    if new.fits(old):
+        return False
+    # "More than 9,870" is false where there are 9,870.
+    if old.hedge not in (None, "about", new.hedge):
+        return False
+    if old.unit != new.unit and new.unit and not old.unit and new.unit.measures in ("share", "points"):
+        return False
+    if old.scale != new.scale or amount != new.amount:
+        sizes = sorted((abs(old.amount), abs(amount)))
+        return sizes[1] <= sizes[0] * _MOST_RESCALED
+    return True
+
+
+def _is_share_in_words(quantity: Quantity) -> bool:
+    return quantity.in_words and quantity.unit is not None and quantity.unit.name == "%" and not quantity.unit_at
+
+
+def _figure(old: Quantity, new: Quantity, amount: Decimal) -> Decimal | None:
+    """The amount in the old scale, with the old decimals: more if it takes them to be fair, fewer if none are known."""
+    exact = amount / old.scale
+    decimals = max(0, -int((old.step / old.scale).normalize().as_tuple().exponent))
+    known = max(0, -int(exact.normalize().as_tuple().exponent))
+    is_converted = amount != abs(new.amount)
+    if old.unit and old.unit.is_money and old.scale == 1:
+        # A price keeps its cents.
+        decimals = max(decimals, min(known, 2) and 2)
+    elif is_converted and old.unit and old.unit.measures == "time" and known > decimals:
+        # Months and weeks are no exact number of each other.
+        return None
+    elif new.step > old.step:
+        decimals = min(decimals, max(known, -int((new.step / old.scale).normalize().as_tuple().exponent)))
+    for places in range(decimals, _MOST_DECIMALS):
+        step = Decimal(1).scaleb(-places)
+        figure = (exact / step).to_integral(ROUND_HALF_UP) * step
+        candidate = replace(old, amount=figure * old.scale, step=step * old.scale)
+        # A half is not rounded: 12.5 mg is as far from 12 as from 13.
+        if abs(figure - exact) < step / 2 and candidate.within_last_digit(amount):
+            return Decimal(f"{figure:.{places}f}")
+    return None
+
+
+def _numeral(old: Quantity, model: str, figure: Decimal, as_given: str, locale: Locale) -> str:
     # Most styles write small numbers in words, larger ones in figures, and no figure at the start of a sentence.
-    small = amount <= max(Decimal(12), old.amount / old.scale) or not as_given[0].isdigit() or model[0].isupper()
-    if old.in_words and small and (words := numerals.to_words(amount, ordinal=old.ordinal)):
+    small = figure <= max(_MOST_IN_WORDS, old.amount / old.scale) or as_given[0].isalpha() or model[0].isupper()
+    if old.in_words and small and (words := numerals.to_words(figure, ordinal=old.ordinal)):
         return like(model, words)
-    if "/" in as_given:
+    if figure != int(figure) and old.scale == 1 and re.search(f"[/⁄{numerals.VULGAR}]", as_given):
         return as_given
-    grouped = bool(re.search(r"\d\D\d{3}\b", model)) or (old.amount / old.scale < 1000 and "," in as_given)
-    figures = format(amount.normalize(), ",f" if grouped or (amount >= 10_000 and len(model) < 5) else "f")
-    if decimals := re.fullmatch(r"[\d,]*\.(\d+)", model):
-        if len(figures.partition(".")[2]) < len(decimals[1]) and (old.unit and old.unit.is_money and old.scale == 1):
-            figures = format(amount, f"{',' * grouped}.{len(decimals[1])}f")
-    elif re.search(r",\d{1,2}$|\..*\.", model):
-        figures = figures.translate(str.maketrans(",.", ".,"))
-    elif space := re.search(r"\s", model):
-        figures = figures.replace(",", space[0])
-    return figures + (numerals.ordinal_suffix(int(amount)) if old.ordinal else "")
+    marks = numerals.decimal_marks(model)
+    mark = marks[0] if len(marks) == 1 else locale.decimal_mark or "."
+    if group := re.search(r"\d(\D)\d{3}", model.partition(mark)[0]):
+        separator = group[1]
+    elif abs(old.amount) / old.scale < 1000:
+        separator = "," if mark == "." else "."
+    else:
+        separator = ""
+    figures = format(figure, ",f").translate({ord(","): separator, ord("."): mark})
+    return figures + (numerals.ordinal_suffix(int(figure)) if old.ordinal else "")
 
 
-def _date(old: Date, text: str, new: Date, source: str) -> list[Change]:
+def _plural(old: Quantity, text: str, figure: Decimal) -> list[Change]:
+    """One day and two days, but a two-day trip."""
+    if not old.unit_at or old.scale > 1 or (figure == 1) == (abs(old.amount) == 1):
+        return []
+    word = old.unit_at.of(text)
+    if text[old.unit_at.start - 1] != " " or not old.unit or old.unit.measures != "time" or len(word) < len("day"):
+        return []
+    if re.search(r"(?:an?|the) $", text[: old.at.start], re.I) and not word.endswith("s"):
+        return []
+    return [(old.unit_at, word.removesuffix("s") + ("" if figure == 1 else "s"))]
+
+
+def _version(old: Code | Quantity, new: Code | Quantity) -> list[Change]:
+    """As many of the new version's parts as the old one has."""
+    parts = [one.parts if isinstance(one, Code) else version_parts(one) for one in (old, new)]
+    if not all(parts) or ROUND_THE_CLOCK in parts or parts[1] == parts[0][: len(parts[1])]:
+        return []
+    return [(old.at, ".".join(parts[1][: max(len(parts[0]), 2)]))]
+
+
+def _date(old: Date, text: str, new: Date) -> list[Change]:
     if old.decade and new.year:
         return [(Span(old.at.start, old.at.start + 4), str(new.year // 10 * 10))]
     if old.ambiguous or new.ambiguous or new.decade or not old.parts:
-        return [(old.at, new.at.of(source))]
+        return []
     padded = bool(re.search(r"\b0\d\b|^\d{4}-\d\d-\d\d$", old.at.of(text)))
     parts = ((name, at, getattr(new, name)) for name, at in old.parts.items())
     return sorted((at, _part(name, at.of(text), number, padded)) for name, at, number in parts if number)

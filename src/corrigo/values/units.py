@@ -1,7 +1,8 @@
-"""Units of measure and currencies, with their spellings."""
+"""Units of measure, currencies and scale words, with their spellings."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 
@@ -13,6 +14,8 @@ class Unit:
     """Units that measure the same thing convert into each other. Each currency measures a thing of its own."""
     factor: Decimal = Decimal(1)
     offset: Decimal = Decimal(0)
+    homonym: str | None = field(default=None, compare=False)
+    """Another unit that is spelled as this one was: "pounds" may be GBP, and "lbs" may not."""
 
     @property
     def is_money(self) -> bool:
@@ -22,92 +25,155 @@ class Unit:
         return (amount + self.offset) * self.factor / to.factor - to.offset
 
 
-_TABLE = (
-    ("%", "share", "1", r"%|per ?cent\b|pct\b"),
-    ("pp", "points", "1", r"percentage points?"),
-    ("km/h", "speed", "1", r"km/h|kph|kmh|kilomet(?:re|er)s? (?:per|an) hour"),
-    ("mph", "speed", "1.609344", r"mph|miles? (?:per|an) hour"),
-    ("km²", "area", "1e6", r"km[2²]|(?:square|sq\.?) (?:kilomet(?:re|er)s?|km)"),
-    ("m²", "area", "1", r"m[2²]|(?:square|sq\.?)[ -](?:met(?:re|er)s?|m)"),
-    ("sq ft", "area", "0.09290304", r"(?:square|sq\.?)[ -](?:feet|foot|ft)"),
-    ("sq mi", "area", "2589988.11", r"(?:square|sq\.?) (?:miles?|mi)"),
-    ("ha", "area", "1e4", r"hectares?|ha"),
-    ("acre", "area", "4046.8564", r"acres?"),
-    ("m³", "volume", "1000", r"m[3³]|cubic met(?:re|er)s?"),
-    ("l", "volume", "1", r"lit(?:re|er)s?"),
-    ("ml", "volume", "0.001", r"millilit(?:re|er)s?|ml"),
-    ("gal", "volume", "3.785411784", r"gallons?"),
-    ("km", "length", "1000", r"kilomet(?:re|er)s?|kms?"),
-    ("cm", "length", "0.01", r"centimet(?:re|er)s?|cm"),
-    ("mm", "length", "0.001", r"millimet(?:re|er)s?|mm"),
-    ("nm", "length", "1e-9", r"nanomet(?:re|er)s?|nm"),
-    ("m", "length", "1", r"met(?:re|er)s?|(?-i:m)"),
-    ("mi", "length", "1609.344", r"miles?|mi"),
-    ("yd", "length", "0.9144", r"yards?|yds?"),
-    ("ft", "length", "0.3048", r"feet|foot|ft"),
-    ("in", "length", "0.0254", r"inch(?:es)?"),
-    ("t", "mass", "1000", r"(?:metric )?ton(?:ne)?s?"),
-    ("kg", "mass", "1", r"kilo(?:gram)?s?|kgs?"),
-    ("mg", "mass", "1e-6", r"milligrams?|mg"),
-    ("µg", "mass", "1e-9", r"micrograms?|[µμ]g|mcg"),
-    ("g", "mass", "0.001", r"grams?|(?-i:g)"),
-    ("lb", "mass", "0.45359237", r"lbs?|pounds?"),
-    ("oz", "mass", "0.028349523", r"ounces?|oz"),
-    ("ms", "time", "0.001", r"milliseconds?|(?-i:ms)"),
-    ("s", "time", "1", r"seconds?|secs?"),
-    ("min", "time", "60", r"minutes?|mins?"),
-    ("h", "time", "3600", r"hours?|hrs?|(?-i:h)"),
-    ("day", "time", "86400", r"days?"),
-    ("week", "time", "604800", r"weeks?"),
-    ("month", "time", "2629800", r"months?"),
-    ("year", "time", "31557600", r"years?|yrs?"),
-    ("decade", "time", "315576000", r"decades?"),
-    ("°C", "temperature", "1", r"(?:[°º] ?|degrees? )C(?:elsius|entigrade)?|℃"),
-    ("°F", "temperature", "0.5555555556", r"(?:[°º] ?|degrees? )F(?:ahrenheit)?|℉"),
-    ("kWh", "energy", "1", r"kWh|kilowatt[ -]hours?"),
-    ("MWh", "energy", "1e3", r"MWh|megawatt[ -]hours?"),
-    ("GWh", "energy", "1e6", r"GWh|gigawatt[ -]hours?"),
-    ("W", "power", "1", r"watts?|(?-i:W)"),
-    ("kW", "power", "1e3", r"kilowatts?|kW"),
-    ("MW", "power", "1e6", r"megawatts?|(?-i:MW)"),
-    ("GW", "power", "1e9", r"gigawatts?|GW"),
-    ("kB", "data", "1e3", r"kilobytes?|kB"),
-    ("MB", "data", "1e6", r"megabytes?|MB"),
-    ("GB", "data", "1e9", r"gigabytes?|GB"),
-    ("TB", "data", "1e12", r"terabytes?|TB"),
-    ("USD", "money USD", "1", r"(?:US )?dollars?|USD|\$(?!\d)"),
-    ("cent", "money USD", "0.01", r"cents?"),
-    ("EUR", "money EUR", "1", r"euros?|EUR|€(?!\d)"),
-    ("GBP", "money GBP", "1", r"pounds? sterling|GBP"),
-    ("JPY", "money JPY", "1", r"yen|JPY"),
-    ("CNY", "money CNY", "1", r"yuan|CNY|RMB"),
-    ("INR", "money INR", "1", r"rupees?|INR"),
-    ("CHF", "money CHF", "1", r"(?:Swiss )?francs?|CHF"),
-    ("CAD", "money CAD", "1", r"Canadian dollars?|CAD"),
-    ("AUD", "money AUD", "1", r"Australian dollars?|AUD"),
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7}
+SCALES |= {"billion": 10**9, "trillion": 10**12}
+SCALES |= {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "mln": 10**6, "mio": 10**6}
+SCALES |= {"b": 10**9, "bn": 10**9, "bln": 10**9, "t": 10**12, "tn": 10**12, "trn": 10**12}
+
+# A row is a name, what it measures, its factor, and its other spellings. A "+" stands for a plural's optional "s".
+_Row = tuple[str, str, str, str]
+_ROWS: tuple[_Row, ...] = (
+    ("%", "share", "1", "％, percent, per cent, pct"),
+    ("‰", "share", "0.1", "per mille"),
+    ("ppm", "share", "1e-4", "parts per million"),
+    ("pp", "points", "1", "percentage point+, percent point+, per cent point+, % point+, ppt+"),
+    ("bp", "points", "0.01", "basis point+, bps"),
+    ("km/h", "speed", "1", "kph, kmh, kmph, km per hour, kilometre+ per hour, kilometre+ an hour"),
+    ("mph", "speed", "1.609344", "mile+ per hour, mile+ an hour"),
+    ("km²", "area", "1e6", "km2, square kilometre+, square km, sq km"),
+    ("m²", "area", "1", "m2, square metre+, square m, sq m, sq metre+, sqm"),
+    ("cm²", "area", "1e-4", "cm2, square centimetre+"),
+    ("mm²", "area", "1e-6", "mm2, square millimetre+"),
+    ("sq ft", "area", "0.09290304", "ft², square feet, square foot, square ft, sq feet, sqft"),
+    ("sq mi", "area", "2589988.11", "mi², square mile+, sq mile+"),
+    ("ha", "area", "1e4", "hectare+"),
+    ("acre", "area", "4046.8564", "acres"),
+    ("km³", "volume", "1e12", "km3, cubic kilometre+"),
+    ("m³", "volume", "1000", "m3, cubic metre+"),
+    ("cm³", "volume", "0.001", "cm3, cubic centimetre+"),
+    ("mm³", "volume", "1e-6", "mm3, cubic millimetre+"),
+    ("gal", "volume", "3.785411784", "gallon+"),
+    ("mi", "length", "1609.344", "mile+"),
+    ("yd", "length", "0.9144", "yard+, yds"),
+    ("ft", "length", "0.3048", "feet, foot"),
+    ("in", "length", "0.0254", "inch, inches"),
+    ("t", "mass", "1000", "ton+, tonne+, metric ton+, metric tonne+"),
+    ("lb", "mass", "0.45359237", "lbs"),
+    ("oz", "mass", "0.028349523", "ounce+"),
+    ("min", "time", "60", "minute+, mins"),
+    ("h", "time", "3600", "hour+, hr+"),
+    ("day", "time", "86400", "days"),
+    ("week", "time", "604800", "weeks, wk+"),
+    ("month", "time", "2629800", "months"),
+    ("quarter", "time", "7889400", ""),
+    ("year", "time", "31557600", "years, yr+"),
+    ("decade", "time", "315576000", "decades"),
+    ("°C", "temperature", "1", "℃, degree+ C, degree+ Celsius, degree+ centigrade, °Celsius"),
+    ("°F", "temperature", "0.5555555556", "℉, degree+ F, degree+ Fahrenheit, °Fahrenheit"),
+    ("kcal", "food energy", "1", "calorie+, kilocalorie+"),
+    ("mmHg", "pressure", "133.322", "mm Hg"),
+    ("IU", "activity", "1", "international unit+"),
+    ("KiB", "data", "1024", "kibibyte+"),
+    ("MiB", "data", "1048576", "mebibyte+"),
+    ("GiB", "data", "1073741824", "gibibyte+"),
+    ("TiB", "data", "1099511627776", "tebibyte+"),
+    ("cent", "money USD", "0.01", "cents, ¢"),
+    ("penny", "money GBP", "0.01", "pence"),
 )
+
+_PREFIXES = {"n": ("nano", -9), "µ": ("micro", -6), "m": ("milli", -3), "c": ("centi", -2), "d": ("deci", -1)}
+_PREFIXES |= {"k": ("kilo", 3), "M": ("mega", 6), "G": ("giga", 9), "T": ("tera", 12), "P": ("peta", 15), "": ("", 0)}
+# A symbol, its word, what it measures, its factor, and the prefixes that people give it.
+_METRIC = (
+    ("m", "metre+", "length", "1", "nµmck"),
+    ("g", "gram+", "mass", "0.001", "nµmk"),
+    ("l", "litre+", "volume", "1", "µmcd"),
+    ("s", "second+", "time", "1", "nµm"),
+    ("W", "watt+", "power", "1", "mkMGT"),
+    ("Wh", "watt hour+", "energy", "0.001", "kMGT"),
+    ("V", "volt+", "voltage", "1", "mk"),
+    ("Hz", "hertz", "frequency", "1", "kMGT"),
+    ("Pa", "pascal+", "pressure", "1", "kMG"),
+    ("mol", "mole+", "substance", "1", "nµm"),
+    ("B", "byte+", "data", "1", "kMGTP"),
+    ("bit/s", "bit+ per second", "data rate", "1", "kMG"),
+)
+_ALSO = {"kg": "kilo+, kgs", "km": "kms", "µg": "mcg, ug", "s": "sec+", "l": "L", "µm": "micron+"}
+_ALSO |= {"kbit/s": "kbps", "Mbit/s": "Mbps", "Gbit/s": "Gbps"}
+
+# A code, the signs that stand before an amount, and the words that follow one.
+_CURRENCIES = (
+    ("USD", "$ US$ U.S.$", "dollar+, US dollar+, $"),
+    ("EUR", "€", "euro+, €"),
+    ("GBP", "£", "pound+ sterling, British pound+, £"),
+    ("JPY", "¥ JP¥", "yen, Japanese yen"),
+    ("CNY", "RMB CN¥", "yuan, renminbi, RMB"),
+    ("INR", "₹ Rs. Rs", "rupee+"),
+    ("CHF", "", "franc+, Swiss franc+"),
+    ("CAD", "C$ CA$ CAD$ Can$", "Canadian dollar+"),
+    ("AUD", "A$ AU$ AUD$", "Australian dollar+"),
+    ("NZD", "NZ$", "New Zealand dollar+"),
+    ("HKD", "HK$", "Hong Kong dollar+"),
+    ("SGD", "S$", "Singapore dollar+"),
+    ("TWD", "NT$", "Taiwan dollar+"),
+    ("BRL", "R$", "reais"),
+    ("MXN", "MX$", "Mexican peso+"),
+    ("KRW", "₩", "Korean won"),
+    ("RUB", "₽", "rouble+, ruble+, ₽"),
+    ("ILS", "₪", "shekel+"),
+    ("NGN", "₦", "naira"),
+    ("PLN", "", "zloty+, zł"),
+    ("SEK", "", "Swedish kronor"),
+    ("NOK", "", "Norwegian kroner"),
+    ("DKK", "", "Danish kroner"),
+    ("ZAR", "", "rand"),
+    ("AED", "", "dirham+"),
+)
+
+# After a number these are more often something else: "5 in a row", "the 90s", "$5B", "in 2020 quarter sales rose".
+_NEVER_ALONE = ("in", "s", "t", "l", "B", "quarter")
+# These differ from another unit, or from a word, by their capitals alone.
+_CASE_MATTERS = ("mW", "MW", "ms", "Pa", "mV", "nm", "ng", "dl", "cl")
+
+
+def _rows() -> Iterator[_Row]:
+    yield from _ROWS
+    for symbol, word, measures, factor, prefixes in _METRIC:
+        for prefix in ("", *prefixes):
+            name, (prefix_word, power) = prefix + symbol, _PREFIXES[prefix]
+            yield name, measures, str(Decimal(factor).scaleb(power)), f"{prefix_word}{word}, {_ALSO.get(name, '')}"
+    for code, _, spellings in _CURRENCIES:
+        yield code, f"money {code}", "1", spellings
+
+
+def _spellings() -> dict[str, Unit]:
+    """In lower case, unless the capitals matter."""
+    found = {"dL": UNITS["dl"], "cL": UNITS["cl"]}
+    for name, _, _, others in _rows():
+        spellings = [one for one in others.split(", ") if one]
+        if name not in _NEVER_ALONE:
+            spellings.append(name)
+        for spelling in spellings:
+            for number in (spelling.replace("+", ""), spelling.replace("+", "s")):
+                for written in (number, number.replace("tre", "ter")):
+                    keeps_case = len(written) == 1 or written in _CASE_MATTERS
+                    found[written if keeps_case else written.lower()] = UNITS[name]
+    return found | dict.fromkeys(("pound", "pounds"), replace(UNITS["lb"], homonym="GBP"))
+
 
 UNITS = {
     name: Unit(name, measures, Decimal(factor), Decimal(-32 if name == "°F" else 0))
-    for name, measures, factor, _ in _TABLE
+    for name, measures, factor, _ in _rows()
 }
-
-# The longest spelling must win: "pounds sterling" over "pounds".
-_ORDER = sorted(_TABLE, key=lambda row: row[0] != "GBP")
-_AFTER = re.compile("[ \u00a0\u202f‑-]?(?:" + "|".join(f"({row[3]})" for row in _ORDER) + r")(?![\w²³])", re.I)
-
-_SIGNS = {
-    "$": "USD",
-    "US$": "USD",
-    "C$": "CAD",
-    "CA$": "CAD",
-    "A$": "AUD",
-    "€": "EUR",
-    "£": "GBP",
-    "¥": "JPY",
-    "₹": "INR",
-}
-_SIGNS |= {name: name for name, unit in UNITS.items() if unit.is_money and name.isupper()}
+_SPELLINGS = _spellings()
+_OPENINGS = {" ".join(words[:n]) for words in map(str.split, _SPELLINGS) for n in range(1, len(words))}
+_SIGNS = {sign.upper(): code for code, signs, _ in _CURRENCIES for sign in (code, *signs.split())}
+_LOOKALIKES = str.maketrans({"μ": "µ", "º": "°", " ": None})
+_WORD = re.compile(
+    r"(?:(?<=sq)\.)?[ \u00a0\u202f\u2009‑-]?"
+    r"(?P<word>[%％‰℃℉¢]|[$€£₽](?![\w'’])|(?:[°º] ?)?[A-Za-zµμł]+(?:(?<=km)/h|(?<=bit)/s)?(?![^\W\d⁰¹²³⁴-⁹]))"
+    r"(?P<power>[23²³](?!\d))?"
+)
 
 CURRENCY = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
 """A pattern for what may stand before an amount of money."""
@@ -118,8 +184,24 @@ def currency(sign: str) -> Unit:
 
 
 def unit_after(text: str, at: int) -> tuple[Unit, int, int] | None:
-    """The unit that is written at this place, and where its spelling starts and ends."""
-    match = _AFTER.match(text, at)
-    if not match or not match.lastindex:
-        return None
-    return UNITS[_ORDER[match.lastindex - 1][0]], *match.span(match.lastindex)
+    """The unit that is written at this place, and where its spelling starts and ends. The longest spelling wins."""
+    found, words, start = None, "", None
+    while match := _WORD.match(text, at):
+        start = match.start("word") if start is None else start
+        words += match["word"] if match["word"].isascii() else match["word"].translate(_LOOKALIKES)
+        at = match.end("word")
+        if match["power"] and (unit := _spelled(words + match["power"])):
+            return unit, start, match.end()
+        # A raised digit that makes no unit is a footnote's mark, and a plain one makes a name: "5 H2O".
+        if (unit := _spelled(words)) and not (words[-1].isalpha() and text[at : at + 1].isdecimal()):
+            found = unit, start, at
+        if words.lower() not in _OPENINGS:
+            break
+        words += " "
+    return found
+
+
+def _spelled(spelling: str) -> Unit | None:
+    return _SPELLINGS.get(spelling) or (
+        _SPELLINGS.get(spelling.lower()) if len(spelling) > 1 and spelling.lower() not in _CASE_MATTERS else None
+    )

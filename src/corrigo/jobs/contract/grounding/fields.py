@@ -6,8 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from corrigo.jobs.contract.shapes import Shape, Steps, words_of
-from corrigo.values.quantities import SCALES
-from corrigo.values.units import Unit, unit_after
+from corrigo.values.units import SCALES, Unit, unit_after
 
 
 def _vocabulary(words: str) -> frozenset[str]:

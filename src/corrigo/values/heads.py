@@ -1,0 +1,112 @@
+"""The unit and scale that a table's head or caption gives to the bare figures under it."""
+
+import re
+from typing import NamedTuple
+
+from corrigo.values import numerals
+from corrigo.values.units import CURRENCY, SCALES, UNITS, Unit, currency, unit_after
+
+_LONGEST_HEAD = 400
+_WORDS = {10**3: "thousand", 10**5: "lakh", 10**6: "million", 10**7: "crore", 10**9: "billion", 10**12: "trillion"}
+_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+# What follows "except" is about other rows: "in millions, except per share data".
+_EXCEPTION = re.compile(r"\b(?:except|excluding|other than|unless)\b[^)\]]*", re.I)
+_SCALE_WORD = "thousand|lakh|million|crore|billion|trillion"
+_SCALE = re.compile(
+    # Not the million of "over $5 million" or "cases per million".
+    r"(?<![\d.,])(?<![\d.,] )(?<!per )(?<!\ba )"
+    rf"\b(?P<word>{_SCALE_WORD})s?\b(?=\s*(?:$|[,;:.()\]$€£]|of\b|(?-i:[A-Z]{{3}})\b|dollars|euros))"
+    rf"|\bin (?P<after_in>{_SCALE_WORD})s?\b"
+    r"|(?<![\d.,])(?<!\d )(?P<zeros>['’]?\b000)(?:['’]?s)?(?![\w,])"
+    rf"|(?<![a-z])(?:{CURRENCY}) ?['’]?(?P<letters>k|mm?|mn|mio|bn?|tn)\b|\((?P<alone>mn|bn|mio)\)"
+    r"|\b(?P<before>(?-i:[kTM]))(?=EUR\b|USD\b|CHF\b|€)",
+    re.I,
+)
+_SIGN = re.compile(
+    rf"(?:(?<![A-Za-z])|(?<=\b[kTM]))(?P<sign>{CURRENCY})(?!(?<=[A-Z])(?!m\b|bn\b)[A-Za-z]|\s?(?!000)\d)"
+)
+_UNIT_PLACE = re.compile(
+    r"[(\[]\s*|,\s+|\bin\s+|(?:thousand|illion)s?\s+(?:of\s+)?(?:U\.S\.\s)?|(?<![\d\s])\s*(?=%)|^", re.I
+)
+_UNIT_END = re.compile(r"\s*(?:$|[)\],;:.]|in\b)|(?P<rate>(?:/| per )\w+)")
+_CELL = re.compile(
+    rf"(?P<open>\()?(?P<minus>[{numerals.MINUS}+])? ?(?P<sign>{CURRENCY})? ?(?P<late>[({numerals.MINUS}])? ?"
+    r"(?P<figures>\d(?:[\d.,'’\s]{0,40}\d)?|\.\d{1,20}) ?(?P<percent>%)? ?(?P<close>\))? ?(?P<late_percent>%)?"
+)
+
+
+class Measure(NamedTuple):
+    """False if the head gave neither a unit nor a scale."""
+
+    unit: Unit | None = None
+    scale: int = 1
+    rate: str = ""
+    """What followed the unit: "/kg", " per month"."""
+
+    def __bool__(self) -> bool:
+        return self.unit is not None or self.scale > 1
+
+    def over(self, wider: "Measure") -> "Measure":
+        """A column's own measure, with what it leaves unsaid taken from a wider one, such as the caption's."""
+        if self.unit and not (self.unit.is_money and (not wider.unit or wider.unit.is_money) and not self.rate):
+            return self
+        return Measure(self.unit or wider.unit, self.scale if self.scale > 1 else wider.scale, self.rate or wider.rate)
+
+    def spell(self, cell: str) -> str:
+        """A cell as prose would write it: "(1,200)" as "-$1,200 thousand". What is no bare figure stays as it is."""
+        match = _CELL.fullmatch(cell.strip())
+        if not match or not numerals.decimal_marks(match["figures"]):
+            return cell
+        if bool(match["open"] or match["late"] == "(") != bool(match["close"]):
+            return cell
+        minus = "+" if match["minus"] == "+" else "-" if match["minus"] or match["late"] or match["open"] else ""
+        figures, sign, unit = match["figures"], match["sign"], self.unit
+        if match["percent"] or match["late_percent"] or (unit == UNITS["%"] and not sign):
+            return f"{minus}{figures}%"
+        if sign and unit and not unit.is_money:
+            return f"{minus}{sign}{figures}"
+        figures += f" {_WORDS[self.scale]}" if self.scale > 1 else ""
+        # A "$" in a cell is whichever dollar the head names.
+        if unit and unit.is_money and unit.factor == 1 and sign in (None, "$"):
+            sign = _SIGNS.get(unit.name, f"{unit.name} ")
+        if sign:
+            return f"{minus}{sign}{figures}{self.rate}"
+        return f"{minus}{figures} {_SPELLED.get(unit.name, unit.name)}{self.rate}" if unit else f"{minus}{figures}"
+
+
+# Symbols that are not read after a number, and names that take a plural.
+_SPELLED = {"in": "inches", "s": "seconds", "t": "tonnes", "l": "L", "B": "bytes", "penny": "pence"}
+_SPELLED |= {name: f"{name}s" for name in ("day", "week", "month", "year", "decade", "acre", "cent")}
+_ONLY_IN_BRACKETS = re.compile(r" [(\[](in|s|t|l)[)\]]")
+
+
+def read_head(head: str) -> Measure:
+    """Reads "($ thousands)", "in millions of dollars", "£m", "Weight (kg)" and "Margin, %"."""
+    head = _EXCEPTION.sub("", " ".join(head[:_LONGEST_HEAD].split()))
+    scale = _scale(head)
+    if sign := _SIGN.search(head):
+        end = _UNIT_END.match(head, sign.end())
+        return Measure(currency(sign["sign"]), scale, (end and end["rate"]) or "")
+    if symbol := _ONLY_IN_BRACKETS.search(head):
+        return Measure(UNITS[symbol[1]], scale)
+    for place in _UNIT_PLACE.finditer(head):
+        if not (found := unit_after(head, place.end())):
+            continue
+        unit, start, after = found
+        end = _UNIT_END.match(head, after)
+        # A column that is headed "Year" or "Days" says what its cells are, and gives them no unit.
+        if unit.name == "%" or (end and (start > 0 or unit.measures != "time")):
+            if unit.homonym and scale > 1:
+                unit = UNITS[unit.homonym]
+            return Measure(unit, 1 if unit.name == "%" else scale, (end and end["rate"]) or "")
+    return Measure(None, scale)
+
+
+def _scale(head: str) -> int:
+    match = _SCALE.search(head)
+    if not match or not match.lastgroup:
+        return 1
+    # "TEUR" is a thousand euros.
+    if match["zeros"] or match["before"] == "T":
+        return 1000
+    return SCALES[match[match.lastgroup].lower().removesuffix("s")]
