@@ -4,11 +4,11 @@ from decimal import Decimal
 import pytest
 
 from corrigo.values import agrees, find_values
-from corrigo.values.spelling import respell
+from corrigo.values.spelling import relabel, respell
 
 
-def respelled(text, source):
-    changes = respell(find_values(text)[0], text, find_values(source)[0], source)
+def respelled(text, source, change=respell):
+    changes = change(find_values(text)[0], text, find_values(source)[0], source)
     for at, written in sorted(changes, reverse=True):
         text = text[: at.start] + written + text[at.end :]
     return text if changes else None
@@ -74,6 +74,22 @@ def test_a_value_is_replaced_in_the_documents_spelling(old, source, new):
 )
 def test_what_cannot_be_kept_gets_no_change(old, source):
     assert respelled(old, source) is None
+
+
+@pytest.mark.parametrize(
+    ("old", "source", "new"),
+    [
+        ("2.7 billion", "2.7 million", "2.7 million"),
+        ("$5.1 million", "$5.1bn", "$5.1 billion"),
+        ("14 miles", "14 kilometres", "14 kilometres"),
+        ("$50", "€50", "€50"),
+        ("5%", "5 percentage points", "5 percentage points"),
+        ("15 miles", "14 kilometres", None),
+        ("$302 million", "302", None),
+    ],
+)
+def test_the_same_figure_can_take_the_sources_unit(old, source, new):
+    assert respelled(old, source, relabel) == new
 
 
 FRAMES = ["${}", "{} dollars", "€{}", "{}", "{}%", "{} km", "{} miles", "{} days", "fell {}%", "-{}%", "about {} kg"]

@@ -28,7 +28,8 @@ _NUMERAL = re.compile(
     r"|(?:(?P<units>\d{1,3})[ -])?(?P<top>[1-9]|1[0-5])(?:/(?P<bottom>[2348]|16)|⁄(?P<any_bottom>[1-9]\d?))(?![\d/])"
     rf"|(?P<figures>{numerals.FIGURES})(?P<place>(?:st|nd|rd|th)\b)?"
     r"|(?P<share>half\b|(?:a|one|two|three|four)[- ](?:third|quarter|fifth)s?\b)(?= (?:of|the|an?)\b)"
-    rf"|(?P<words>(?a:{numerals.WORDS})|a(?= (?:dozen|thousand|million|billion|trillion)\b))(?P<half> and (?:a )?half\b)?"
+    rf"|(?P<words>(?a:{numerals.WORDS})|a(?= (?:dozen|thousand|million|billion|trillion)\b))"
+    r"(?P<half> and (?:a )?half\b)?"
     rf"|(?P<ordinal>(?a:{numerals.PLACES})))",
     re.I,
 )

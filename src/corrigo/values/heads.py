@@ -4,10 +4,9 @@ import re
 from typing import NamedTuple
 
 from corrigo.values import numerals
-from corrigo.values.units import CURRENCY, SCALES, UNITS, Unit, currency, unit_after
+from corrigo.values.units import CURRENCY, SCALE_WORDS, SCALES, UNITS, Unit, currency, unit_after
 
 _LONGEST_HEAD = 400
-_WORDS = {10**3: "thousand", 10**5: "lakh", 10**6: "million", 10**7: "crore", 10**9: "billion", 10**12: "trillion"}
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 # What follows "except" is about other rows: "in millions, except per share data".
 _EXCEPTION = re.compile(r"\b(?:except|excluding|other than|unless)\b[^)\]]*", re.I)
@@ -65,7 +64,7 @@ class Measure(NamedTuple):
             return f"{minus}{figures}%"
         if sign and unit and not unit.is_money:
             return f"{minus}{sign}{figures}"
-        figures += f" {_WORDS[self.scale]}" if self.scale > 1 else ""
+        figures += f" {SCALE_WORDS[self.scale]}" if self.scale > 1 else ""
         # A "$" in a cell is whichever dollar the head names.
         if unit and unit.is_money and unit.factor == 1 and sign in (None, "$"):
             sign = _SIGNS.get(unit.name, f"{unit.name} ")

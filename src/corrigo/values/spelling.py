@@ -9,6 +9,7 @@ from corrigo.values import Code, Date, Locale, Quantity, Time, Value, agrees, fi
 from corrigo.values.codes import ROUND_THE_CLOCK, version_parts
 from corrigo.values.dates import MONTHS, WEEKDAYS
 from corrigo.values.locales import UNKNOWN
+from corrigo.values.units import SCALE_WORDS
 
 Change = tuple[Span, str]
 
@@ -36,6 +37,28 @@ def respell(old: Value, text: str, new: Value, source: str, locale: Locale = UNK
         changes = _version(old, new)
     changes = [(at, written) for at, written in changes if at.of(text) != written]
     return changes if changes and _reads_as(new, old, text, changes, locale) else []
+
+
+def relabel(old: Value, text: str, new: Value, source: str) -> list[Change]:
+    """Where both have the same figure, the changes that give `old` the scale word, unit or currency of `new`.
+
+    A misread source looks just like this, so these changes are for a person to pick.
+    """
+    if not (isinstance(old, Quantity) and isinstance(new, Quantity)) or old.ambiguous or new.ambiguous:
+        return []
+    if old.amount / old.scale != new.amount / new.scale or old.fits(new):
+        return []
+    changes = []
+    if old.scale != new.scale and old.scale_at and new.scale_at:
+        is_word = text[old.scale_at.start - 1].isspace()
+        changes.append((old.scale_at, SCALE_WORDS[new.scale] if is_word else new.scale_at.of(source)))
+    if old.unit != new.unit and old.unit_at and new.unit_at:
+        same_side = (old.unit_at < old.numeral) == (new.unit_at < new.numeral)
+        changes.append((old.unit_at, new.unit_at.of(source)))
+        # "5%" and "5 percentage points" are spaced differently.
+        if not same_side or old.unit_at.of(text)[0].isalpha() != new.unit_at.of(source)[0].isalpha():
+            changes = [(old.at, new.at.of(source))]
+    return sorted(changes) if changes and _reads_as(new, old, text, changes, UNKNOWN) else []
 
 
 def like(model: str, word: str) -> str:
@@ -123,7 +146,7 @@ def _figure(old: Quantity, new: Quantity, amount: Decimal) -> Decimal | None:
 
 def _numeral(old: Quantity, model: str, figure: Decimal, as_given: str, locale: Locale) -> str:
     # Most styles write small numbers in words, larger ones in figures, and no figure at the start of a sentence.
-    small = figure <= max(_MOST_IN_WORDS, old.amount / old.scale) or as_given[0].isalpha() or model[0].isupper()
+    small = figure <= _MOST_IN_WORDS or figure <= old.amount / old.scale or as_given[0].isalpha() or model[0].isupper()
     if old.in_words and small and (words := numerals.to_words(figure, ordinal=old.ordinal)):
         return like(model, words)
     if figure != int(figure) and old.scale == 1 and re.search(f"[/⁄{numerals.VULGAR}]", as_given):

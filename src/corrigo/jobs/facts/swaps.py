@@ -13,7 +13,7 @@ from corrigo.jobs.facts.verifier import Judgement
 from corrigo.sources.index import Index
 from corrigo.values import Date, agrees
 from corrigo.values.names import find_names, opens_sentence, same_name
-from corrigo.values.spelling import Change, like, respell
+from corrigo.values.spelling import Change, like, relabel, respell
 from corrigo.values.words import NEGATION, Token, stems, tokens
 
 _LEAST_FIT = 0.2
@@ -76,7 +76,8 @@ def _for_mention(mention: Mention, judgement: Judgement) -> Iterator[Swap]:
             return
         if mention.value and rival.value:
             source = index.passages[rival.passage].text
-            changes = respell(mention.value, text, rival.value, source)
+            values = mention.value, text, rival.value, source
+            changes = relabel(*values) or respell(*values)
             # "Telescopes: 4" and "three telescopes" count the same thing, whatever else stands around them.
             same_noun = not mention.backers and _beside(text, mention.at) & _beside(source, rival.at)
             fit = max(rival.fit, _SAME_NOUN_FIT if same_noun else 0)
