@@ -2,7 +2,7 @@
 
 crossval.py GROUNDING_FOLDER WORK_FOLDER OUT.jsonl [--quality Q] [--left-out] [--fix] [--sets SET...]
 
-The model's readings come from the work folder where it has them. Without `--fix`, no repairs are looked for.
+The model's readings come from the work folder where it has them.
 """
 
 import argparse
@@ -10,15 +10,15 @@ import asyncio
 import json
 from functools import cache
 from pathlib import Path
-from unittest.mock import patch
 
 from readings import Readings
 from rows import Row, load
 from safetensors.numpy import load_file
 
 import corrigo
-from corrigo.jobs.facts import section
-from corrigo.jobs.facts.head import Head
+from corrigo.jobs.facts.judges.head import Head
+from corrigo.jobs.facts.judges.verifier import Entailment, Verifier
+from corrigo.jobs.facts.presets import PRESETS, glance_threshold
 
 
 @cache
@@ -29,12 +29,16 @@ def head(path: Path) -> Head:
 async def check(row: Row, args: argparse.Namespace, readings: Readings, slots: asyncio.Semaphore) -> str:
     fields = row.fields
     async with slots:
-        loop = corrigo.facts(
-            map(corrigo.Text, fields["sources"]), quality=args.quality, max_repairs=2 * args.fix, cache=False
-        )
         name = f"without-{fields['dataset']}" if args.left_out else f"fold-{row.fold}"
-        verifier = loop.checks[0]._verifier
-        verifier.head, verifier.load = head(args.work / f"{name}.safetensors"), lambda: readings
+        verifier = Verifier(cached=False, head=head(args.work / f"{name}.safetensors"), reader=readings)
+        clear_below = glance_threshold(len(row.asked()[1])) if PRESETS[args.quality].glances else 0
+        loop = corrigo.facts(
+            map(corrigo.Text, fields["sources"]),
+            quality=args.quality,
+            max_repairs=2 * args.fix,
+            cache=False,
+            judges=[Entailment(verifier, clear_below)],
+        )
         background = {key: fields[key] for key in ("question", "context") if fields.get(key)}
         run = await loop.arun(fields["text"], background=background)
     return json.dumps({"id": fields["id"], "run": run.to_dict()}) + "\n"
@@ -44,8 +48,7 @@ async def main(args: argparse.Namespace) -> None:
     rows = [row for row in load(args.data) if row.split == "dev"]
     rows = [row for row in rows if not args.sets or row.fields["dataset"] in args.sets]
     readings, slots = Readings(args.work / "readings.db"), asyncio.Semaphore(6)
-    with patch.object(section, "correct", section.correct if args.fix else lambda *_: None):
-        args.out.write_text("".join(await asyncio.gather(*(check(row, args, readings, slots) for row in rows))))
+    args.out.write_text("".join(await asyncio.gather(*(check(row, args, readings, slots) for row in rows))))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from safetensors.numpy import save_file
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from corrigo.jobs.facts.head import WEIGHTS
+from corrigo.jobs.facts.judges.head import WEIGHTS
 
 SEED = 0
 EPOCHS = {True: 6, False: 3}

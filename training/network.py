@@ -1,4 +1,4 @@
-"""The head in torch, for fitting. `corrigo.jobs.facts.head` is the same network in numpy."""
+"""The head in torch, for fitting. `corrigo.jobs.facts.judges.head` is the same network in numpy."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from corrigo.jobs.facts.signals import SIGNALS
+from corrigo.jobs.facts.judges.signals import SIGNALS
 
 INNER, HIDDEN, DROPOUT = 32, 64, 0.2
 _READING_FEATURES = 7

@@ -12,17 +12,17 @@ import numpy as np
 from readings import Readings
 from rows import Row, load
 
+from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.evidence import FIRST_LOOK, select
-from corrigo.jobs.facts.head import features
-from corrigo.jobs.facts.queries import Asked
-from corrigo.jobs.facts.signals import Case, prepare
+from corrigo.jobs.facts.judges.head import features
+from corrigo.jobs.facts.judges.signals import Comparison, compare
 from corrigo.models.runtime import cores
 
 
-def labels(row: Row, claims: list[tuple[Asked, Case]]) -> list[np.ndarray]:
+def labels(row: Row, claims: list[tuple[Statement, Comparison]]) -> list[np.ndarray]:
     """For each word of each claim: 1 at fault, 0 not, -1 unknown."""
     faults = row.faults()
-    spans = [[asked.statement.prose.span(word.start, word.end) for word in case.words] for asked, case in claims]
+    spans = [[asked.prose.span(word.start, word.end) for word in case.words] for asked, case in claims]
     marks = [np.array([any(at.overlaps(fault) for fault in faults or []) for at in words], np.int8) for words in spans]
     known = faults is not None and row.faulty == any(mark.any() for mark in marks)
     return marks if known else [np.full_like(mark, -1) for mark in marks]
@@ -34,7 +34,7 @@ def main(data: Path, work: Path) -> None:
     for row in load(data):
         index, asked = row.asked()
         if asked:
-            cases.append((row, [(one, prepare(one.query, select(one.query, index, FIRST_LOOK))) for one in asked]))
+            cases.append((row, [(one, compare(one, select(one, index, FIRST_LOOK))) for one in asked]))
     every = [case for _, claims in cases for _, case in claims]
     read = ThreadPoolExecutor(cores()).map(lambda c: features(c, readings.read(c.selection.reading(), c.claim)), every)
     columns = defaultdict(list)
@@ -43,7 +43,7 @@ def main(data: Path, work: Path) -> None:
         for (asked, _), marks in zip(claims, labels(row, claims), strict=True):
             given = next(read)
             label = 1 if row.faulty and len(claims) == 1 else marks.max()
-            columns["claims"].append([(len(marks), label, row.contradicted(asked.statement.at))])
+            columns["claims"].append([(len(marks), label, row.contradicted(asked.at))])
             columns["claim"].append([given.claim])
             columns["words"].append(given.words)
             columns["inner"].append(given.inner.astype(np.float16))

@@ -12,8 +12,8 @@ import invented
 
 from corrigo import Span
 from corrigo.documents.source import Text
-from corrigo.documents.statements import statements
-from corrigo.jobs.facts.queries import Asked, queries
+from corrigo.documents.statements import Statement, statements
+from corrigo.jobs.facts.claims import in_context
 from corrigo.sources.collect import collect
 from corrigo.sources.index import Index
 
@@ -35,11 +35,11 @@ class Row:
     def faulty(self) -> bool:
         return self.fields["label"] == "unsupported"
 
-    def asked(self) -> tuple[Index, list[Asked]]:
+    def asked(self) -> tuple[Index, list[Statement]]:
         entries = collect([Text(source) for source in self.fields["sources"]]).entries
         index = Index.of(source for entry in entries for source in entry.read())
         background = {key: self.fields[key] for key in ("question", "context") if self.fields.get(key)}
-        return index, [a for a in queries(statements(self.fields["text"]), index, background) if a.statement.english]
+        return index, [a for a in in_context(statements(self.fields["text"]), index, background) if a.english]
 
     def faults(self) -> list[Span] | None:
         """The faulty parts of the text, or None if we know only that it has some."""

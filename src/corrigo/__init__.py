@@ -19,17 +19,19 @@ from corrigo.core.records import (
     Round,
     Run,
     RunFailed,
+    Setting,
     Skipped,
     Span,
 )
 
 if TYPE_CHECKING:
-    from corrigo.documents.source import Text
+    from corrigo.documents.source import Passage, Text
+    from corrigo.documents.statements import Statement
     from corrigo.jobs.ask import ask
     from corrigo.jobs.contract import contract, contracted, schema_check
     from corrigo.jobs.datamodel import datamodel
     from corrigo.jobs.enhance import enhance, enhance_report
-    from corrigo.jobs.facts import FactCheck, facts
+    from corrigo.jobs.facts import FactCheck, Judge, Judgement, Retriever, facts
     from corrigo.jobs.gates import Gate, Rubric, fact_check, llm_judge, rule_based, semantic
     from corrigo.jobs.references import check_references
     from corrigo.jobs.write import write
@@ -51,15 +53,21 @@ __all__ = [
     "Finding",
     "Fix",
     "Gate",
+    "Judge",
+    "Judgement",
     "Loop",
     "ModelError",
+    "Passage",
     "Report",
+    "Retriever",
     "Round",
     "Rubric",
     "Run",
     "RunFailed",
+    "Setting",
     "Skipped",
     "Span",
+    "Statement",
     "Store",
     "StoreError",
     "Text",
@@ -88,12 +96,13 @@ _HOMES = {
     "jobs.contract": ("contract", "contracted", "schema_check"),
     "jobs.datamodel": ("datamodel",),
     "jobs.enhance": ("enhance", "enhance_report"),
-    "jobs.facts": ("FactCheck", "facts"),
+    "jobs.facts": ("FactCheck", "Judge", "Judgement", "Retriever", "facts"),
     "jobs.gates": ("Gate", "Rubric", "fact_check", "llm_judge", "rule_based", "semantic"),
     "jobs.references": ("check_references",),
     "jobs.write": ("write",),
     "models.chat": ("chat_model",),
-    "documents.source": ("Text",),
+    "documents.source": ("Passage", "Text"),
+    "documents.statements": ("Statement",),
     "store": ("Store",),
 }
 

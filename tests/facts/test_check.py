@@ -10,10 +10,11 @@ import pytest
 import corrigo
 from corrigo import FactCheck, Finding, Loop, Text, UsageError
 from corrigo.jobs.facts import presets
-from corrigo.jobs.facts.assessment import Assessment
-from corrigo.jobs.facts.verifier import Verifier
+from corrigo.jobs.facts.judges.protocol import Assessment
+from corrigo.jobs.facts.judges.verifier import Verifier
 from corrigo.models.nli import model
 from corrigo.sources.collect import Entry
+from corrigo.testing import ScriptedJudge
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "dam"
 DAM = Text("The Harlow Dam opened in 1961. It is 90 metres tall. Ines Okafor led its design.", "dam.md")
@@ -99,16 +100,11 @@ def test_an_endless_sentence_is_checked_to_its_end():
     assert (claims[-1].at.end, claims[-1].verdict != "supported") == (len(text), True)
 
 
-def test_one_failing_section_leaves_the_others_intact(monkeypatch):
-    look = Verifier.first_look
-
-    def breaks(self, query, *args):
-        if "tall" in query.text:
-            raise RuntimeError("out of memory")
-        return look(self, query, *args)
-
-    monkeypatch.setattr(Verifier, "first_look", breaks)
-    run = corrigo.facts([DAM]).run("# A\n\nThe dam is 90 metres tall.\n\n# B\n\nThe dam opened in 1971.\n")
+def test_one_failing_section_leaves_the_others_intact():
+    breaks = ScriptedJudge({"tall": RuntimeError("out of memory")}, otherwise=None)
+    run = corrigo.facts([DAM], judges=[breaks]).run(
+        "# A\n\nThe dam is 90 metres tall.\n\n# B\n\nThe dam opened in 1971.\n"
+    )
     assert [claim.verdict for claim in run.final.claims] == ["unchecked", "supported"]
     assert (run.status, run.reason, "1961" in run.value) == ("unchecked", "check-failed", True)
 
@@ -167,16 +163,16 @@ def test_a_damaged_cache_only_misses(corrigo_home):
 
 @pytest.mark.parametrize(("quality", "looks"), [("quick", 0), ("standard", 15), ("comprehensive", 25)])
 def test_unsure_claims_get_another_look_while_the_budget_lasts(quality, looks, monkeypatch):
-    monkeypatch.setattr(Verifier, "_assess", lambda self, case: Assessment(0.3, 0, [0.1] * len(case.words)))
+    monkeypatch.setattr(Verifier, "_read", lambda self, case: Assessment(0.3, 0, [0.1] * len(case.words)))
     text = " ".join(f"The dam has {n} gates." for n in range(30))
     assert corrigo.facts([DAM], quality=quality).run(text).usage.tool_calls == looks
 
 
 def test_an_unsure_verdict_never_gets_a_safe_edit(monkeypatch):
     def assess(self, case):
-        return Assessment(0.8 if "Reyes" in case.query.text else 0.01, 1, [0.5] * len(case.words))
+        return Assessment(0.8 if "Reyes" in case.statement.text else 0.01, 1, [0.5] * len(case.words))
 
-    monkeypatch.setattr(Verifier, "_assess", assess)
+    monkeypatch.setattr(Verifier, "_read", assess)
     runs = [corrigo.facts([DAM], quality=q).run("Paul Reyes led its design.") for q in ("standard", "comprehensive")]
     assert [run.rounds[0].findings[0].fix.safety for run in runs] == ["safe", "review"]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from corrigo import Span
-from corrigo.jobs.facts.trims import trim
+from corrigo.jobs.facts.repair.trims import trim
 
 
 def trimmed(marked):

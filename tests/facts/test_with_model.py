@@ -9,13 +9,12 @@ from hypothesis import strategies as st
 from support.chat_servers import ChatServer
 from support.cli import corrigo
 
-from corrigo import Claim, Evidence, Finding, Fix, Span, Text, facts
+from corrigo import Claim, Evidence, Finding, Fix, Span, Text, chat_model, facts
 from corrigo.core.edits import apply_fixes
 from corrigo.core.errors import ModelError
 from corrigo.documents.statements import statements
 from corrigo.jobs.facts.chat import opinions, revising, splitting
-from corrigo.jobs.facts.chat.asking import Item
-from corrigo.jobs.facts.queries import Asked, Query
+from corrigo.jobs.facts.rulings import Ruling
 
 SOURCE = (
     "The Harlow Dam opened in 1961. The Harlow Dam is 90 metres tall. Ines Okafor led its design. "
@@ -48,7 +47,7 @@ def rewriting(text, action="correct"):
 
 def asked(draft):
     [statement] = statements(draft)
-    return Asked(statement, Query(statement.text))
+    return statement
 
 
 def test_the_claims_of_a_compound_sentence_point_at_their_own_words():
@@ -79,8 +78,8 @@ def test_a_split_that_changes_what_is_said_is_ignored(sentence, claims):
 
 def unsure(text, verdict="unsubstantiated"):
     one = asked(text)
-    finding = Finding("unsubstantiated-claim", "Hm.", at=one.statement.at)
-    return Item(one, Claim(text, one.statement.at, verdict, 0.55, "Hm."), [finding])
+    finding = Finding("unsubstantiated-claim", "Hm.", at=one.at)
+    return Ruling(one, Claim(text, one.at, verdict, 0.55, "Hm."), [finding])
 
 
 QUOTES = [Evidence("dam.md", 0, 30, "The Harlow Dam opened in 1961."), Evidence("dam.md", 31, 45, "Fish swim by.")]
@@ -207,6 +206,14 @@ def test_a_failed_model_never_leaves_a_run_passed():
 
     run = facts(DAM, model=down).run(COMPOUND.replace("70", "90"))
     assert (run.status, run.reason, run.final.claims[0].verdict) == ("unchecked", "model-failed", "supported")
+
+
+def test_a_spent_budget_leaves_the_local_verdicts():
+    model = chat_model(Model(split=lambda case: {"claims": PARTS}), call_budget=1)
+    run = facts(DAM, model=model).run(f"{COMPOUND} {BOAST}")
+    assert (run.status, run.value) == ("failed", f"{COMPOUND.replace('70', '90')} {BOAST}")
+    assert [claim.verdict == "supported" for claim in run.rounds[0].claims] == [True, False, False]
+    assert "Raise call_budget" in run.rounds[0].skipped[0].message
 
 
 def test_a_rambling_model_leaves_the_local_verdicts():

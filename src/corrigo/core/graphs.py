@@ -12,16 +12,6 @@ from langsmith import tracing_context
 from corrigo.core.waiting import wait_for
 
 
-async def invoke(graph: Any, state: Any, *, context: Any = None, steps: int = 25, thread: str | None = None) -> Any:
-    """Run a compiled graph on its own, for at most `steps` steps.
-
-    A graph with a checkpointer of its own needs a `thread`, and saves each checkpoint before its next step.
-    """
-    config = {"recursion_limit": steps, "configurable": {"thread_id": thread} if thread else {}}
-    with isolated():
-        return await graph.ainvoke(state, config, context=context, durability="sync" if thread else None)
-
-
 @contextmanager
 def isolated() -> Iterator[None]:
     """Take no checkpointer, callbacks or concurrency limit from a graph around us.

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
 from corrigo.core.limits import Limit
-from corrigo.core.records import Edit, Span
+from corrigo.core.records import Edit, Setting, Span
 from corrigo.documents import grammar
 from corrigo.documents.citations import Citation
 from corrigo.documents.document import Block, Document, Item
@@ -48,10 +48,39 @@ class Statement:
     removal: Edit | None
     """Deletes it cleanly, with its markers. None where that would orphan a list."""
     english: bool
+    _: KW_ONLY
+    lead: str = ""
+    """Words to read before it, such as whom "he" means. They are not judged. The fact check fills in from here on."""
+    hints: str = ""
+    """Nearby text, which helps to find evidence."""
+    heads: str = ""
+    """The words of the text that are a table's column heads. Sources seldom use the same ones."""
+    around: str = ""
+    """Its neighbours in its section, which help to tell its source among many."""
+    softened: bool = False
+    """It is marked as unverified."""
 
     @property
     def text(self) -> str:
         return self.prose.text
+
+    @property
+    def setting(self) -> Setting:
+        return Setting(headings=self.headings, lead_in=self.lead_in)
+
+    @property
+    def alone(self) -> str:
+        """What it says, with enough before it to be understood alone."""
+        return f"{self.lead} {self.text}".strip()
+
+    @property
+    def wording(self) -> tuple[str, ...]:
+        """What a verdict rests on. An edit to its neighbours, or a move, is no change to it."""
+        return self.text, self.lead, self.hints, self.heads
+
+    def reworded(self, text: str) -> "Statement":
+        """Other words in its place, to try them out. No edit can reach them."""
+        return replace(self, prose=Prose.join([text], self.prose.markup))
 
 
 def statements(draft: str) -> list[Statement]:

@@ -115,6 +115,20 @@ class Index:
         return range(*self._postings.searchsorted(bounds).tolist())
 
 
+@dataclass(frozen=True)
+class Scope:
+    """Evidence to judge a claim against: some sources of an index, or all."""
+
+    index: Index
+    among: tuple[int, ...] | None = None
+
+    def numbers(self) -> Iterable[int]:
+        """Of its passages."""
+        if self.among is None:
+            return range(len(self.index.passages))
+        return (number for source in self.among for number in self.index.extent(source))
+
+
 @lru_cache(maxsize=200_000)
 def _key(term: str) -> int:
     return zlib.crc32(term.encode(errors="replace")) << _NUMBER_BITS

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Literal
 from corrigo.core.loop import Loop
 from corrigo.documents.source import Text
 from corrigo.jobs.facts.check import FactCheck
+from corrigo.jobs.facts.judges.protocol import Judge, Judgement
+from corrigo.jobs.facts.retrieval import Retriever
 from corrigo.sources.collect import StrPath
-from corrigo.sources.web.search import Retriever
+from corrigo.sources.web.search import OutsideSearch
 
 if TYPE_CHECKING:
     from corrigo.models.chat import Model
 
-__all__ = ["FactCheck", "facts"]
+__all__ = ["FactCheck", "Judge", "Judgement", "Retriever", "facts"]
 
 
 def facts(
@@ -28,10 +30,12 @@ def facts(
     exclude: Iterable[StrPath | Text] = (),
     online: bool = False,
     allow_hosts: Iterable[str] = (),
-    retrievers: Iterable[Retriever] = (),
+    retrievers: Iterable[OutsideSearch] = (),
     model: "Model | None" = None,
     base_url: str | None = None,
     silencing: bool = False,
+    judges: Iterable[Judge] = (),
+    retriever: Retriever | None = None,
 ) -> Loop:
     """A loop that checks text against `sources` (files, folders or text) and repairs it. `max_repairs=0` only checks.
 
@@ -48,6 +52,9 @@ def facts(
 
     `silencing` honours the text's `<!-- corrigo-ignore -->` comments. Leave it off for text that comes straight from a
     model, which could otherwise excuse itself.
+
+    `judges` are asked about each claim in turn, before our own. `retriever` picks each claim's evidence out of the
+    sources' passages, in the place of the search by words.
     """
     check = FactCheck(
         sources,
@@ -63,5 +70,7 @@ def facts(
         base_url=base_url,
         silencing=silencing,
         max_repairs=max_repairs,
+        judges=judges,
+        retriever=retriever,
     )
     return Loop([check], max_repairs=max_repairs, apply=apply, fail_on=fail_on, job="facts")

@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 from corrigo.documents.source import Passage
-from corrigo.jobs.facts.queries import Query
+from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.regions import regions
 from corrigo.sources.index import Index
 from corrigo.values.words import stems, terms
@@ -21,8 +22,10 @@ _LEANS = re.compile(r"\W*(?:(?:and|but) )?(?:he|she|it|they|his|her|its|their|th
 
 
 @dataclass(frozen=True)
-class Selection:
-    index: Index
+class Selection(Sequence[Passage]):
+    """The evidence for one claim."""
+
+    sources: Index
     chosen: Sequence[int]
     """Passage numbers, the most telling first."""
     candidates: Sequence[int]
@@ -32,16 +35,26 @@ class Selection:
     covered: frozenset[str]
     """The claim's terms that the chosen passages hold."""
 
+    @classmethod
+    def empty(cls, sources: Index) -> "Selection":
+        return cls(sources, (), (), (), frozenset())
+
     @property
     def passages(self) -> list[Passage]:
-        return [self.index.passages[number] for number in self.chosen]
+        return [self.sources.passages[number] for number in self.chosen]
+
+    def __len__(self) -> int:
+        return len(self.chosen)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self.passages[at]
 
     def reading(self) -> list[str]:
         """The words that the model reads: the passages in their own order, each under its topic."""
         pieces: list[str] = []
         topic = ""
         for number in sorted(self.chosen):
-            passage = self.index.passages[number]
+            passage = self.sources.passages[number]
             if passage.topic != topic and not any(passage.topic in piece for piece in [*pieces[-1:], passage.text]):
                 pieces.append(" ".join(passage.topic.split()[:16]).rstrip(".:") + ":")
             topic = passage.topic
@@ -56,41 +69,56 @@ class _Bag:
     length: int
 
 
-def select(query: Query, index: Index, budget: int, among: Collection[int] | None = None) -> Selection:
+def select(claim: Statement, index: Index, budget: int, among: Collection[int] | None = None) -> Selection:
     """Cover the claim's rare words, then spend what is left on the next best passages and their neighbours."""
-    claim = _bag(query.text, "")
-    shares = dict.fromkeys(terms(query.hints)[:60], 0.2) | dict.fromkeys(terms(query.lead), 0.6)
-    shares |= dict.fromkeys(sorted(claim.terms), 1)
-    if query.heads:
+    wanted = _bag(claim.text, "")
+    shares = dict.fromkeys(terms(claim.hints)[:60], 0.2) | dict.fromkeys(terms(claim.lead), 0.6)
+    shares |= dict.fromkeys(sorted(wanted.terms), 1)
+    if claim.heads:
         # A row is about its first cell.
-        shares |= dict.fromkeys(terms(query.text.partition(";")[0]), 2) | dict.fromkeys(terms(query.heads), 0.25)
+        shares |= dict.fromkeys(terms(claim.text.partition(";")[0]), 2) | dict.fromkeys(terms(claim.heads), 0.25)
     weights = {term: share * index.rarity(term) for term, share in shares.items()}
-    if within := regions(weights, query.around, index, among):
+    if within := regions(weights, claim.around, index, among):
         weights = {term: share * index.rarity(term, within) for term, share in shares.items()}
     found = index.search(weights, _CANDIDATES, among, within)
     # With no word in common, the opening of the sources is as good a guess as any.
     starts = found[:8] or [number for source in among or [0] for number in index.extent(source)[:2]] or [0]
     near = (n for number in starts for n in (number, number - 1, number + 1) if _same_source(index, n, number))
     pool = {number: _bag_of(index.passages[number]) for number in (*found, *near)}
-    picker = _Picker(index, claim, weights, pool)
-    return Selection(index, picker.pick(budget), found, picker.telling, claim.terms & picker.covered)
+    picker = _Picker(index, wanted, weights, pool)
+    return Selection(index, picker.pick(budget), found, picker.telling, wanted.terms & picker.covered)
 
 
-def widen(query: Query, first: Selection, among: Collection[int] | None = None) -> Selection | None:
+def widen(claim: Statement, first: Selection, among: Collection[int] | None = None) -> Selection | None:
     """The first selection and the passages that account for more of the claim, or None if there are none.
 
     Passages that only fill the larger budget would double the model's time, and make it no more accurate.
     """
-    wider = select(query, first.index, SECOND_LOOK, among)
+    wider = select(claim, first.sources, SECOND_LOOK, among)
     covered, added = set(first.covered), []
     for number in wider.chosen:
-        if new := _bag_of(first.index.passages[number]).terms & wider.covered - covered:
+        if new := _bag_of(first.sources.passages[number]).terms & wider.covered - covered:
             added.append(number)
             covered |= new
     if not added:
         return None
     telling = [*first.telling, *(number for number in added if number in wider.telling)]
-    return Selection(first.index, [*first.chosen, *added], wider.candidates, telling, frozenset(covered))
+    return Selection(first.sources, [*first.chosen, *added], wider.candidates, telling, frozenset(covered))
+
+
+def chosen_by_user(claim: Statement, index: Index, ranking: Sequence[int]) -> Selection:
+    """As much of a user's ranking as the model can read."""
+    chosen: list[int] = []
+    covered: set[str] = set()
+    spent = 0
+    for number in ranking:
+        bag = _bag_of(index.passages[number])
+        if chosen and spent + bag.length > SECOND_LOOK:
+            break
+        chosen.append(number)
+        covered |= bag.terms
+        spent += bag.length
+    return Selection(index, chosen, ranking, chosen, frozenset(covered.intersection(terms(claim.text))))
 
 
 def antecedent(index: Index, number: int) -> str:
@@ -100,11 +128,11 @@ def antecedent(index: Index, number: int) -> str:
 
 
 class _Picker:
-    def __init__(self, index: Index, claim: _Bag, weights: dict[str, float], pool: dict[int, _Bag]) -> None:
-        self.index, self.claim, self.weights, self.pool = index, claim, weights, pool
-        self.unit = sum(weights[term] for term in sorted(claim.terms)) / max(len(claim.terms), 1) or 1.0
+    def __init__(self, index: Index, wanted: _Bag, weights: dict[str, float], pool: dict[int, _Bag]) -> None:
+        self.index, self.wanted, self.weights, self.pool = index, wanted, weights, pool
+        self.unit = sum(weights[term] for term in sorted(wanted.terms)) / max(len(wanted.terms), 1) or 1.0
         self.shared = {number: sorted(bag.terms & weights.keys()) for number, bag in pool.items()}
-        self.pairs = {number: bag.pairs & claim.pairs for number, bag in pool.items()}
+        self.pairs = {number: bag.pairs & wanted.pairs for number, bag in pool.items()}
         self.chosen: list[int] = []
         self.telling: list[int] = []
         self.covered: set[str] = set()
@@ -116,7 +144,7 @@ class _Picker:
         while options := [n for n in self.pool if not self.chosen or self.spent + self.pool[n].length <= budget]:
             best = max(options, key=self.gain)
             # A claim whose words are all accounted for needs only a little more, to show what else they could mean.
-            if self.claim.terms <= self.covered and self.spent + self.pool[best].length > budget // 2 and self.chosen:
+            if self.wanted.terms <= self.covered and self.spent + self.pool[best].length > budget // 2 and self.chosen:
                 break
             self.take(best)
             before = self.pool.get(best - 1) if len(self.chosen) <= 2 and antecedent(self.index, best) else None
@@ -137,7 +165,7 @@ class _Picker:
         bag, passage = self.pool.pop(number), self.index.passages[number]
         if (text := f"{passage.topic} {passage.text}") not in self.texts:
             self.texts.add(text)
-            new = bag.terms & self.claim.terms - self.covered
+            new = bag.terms & self.wanted.terms - self.covered
             if new and (not self.telling or len(new) > 1 or len(self.shared[number]) > 2):
                 self.telling.append(number)
             self.chosen.append(number)

@@ -1,18 +1,16 @@
-"""The fact check as a graph: a gate, screening, references, one worker for each section, and assembly."""
+"""The pipeline's steps as a LangGraph, for those who embed the fact check in a graph of their own."""
 
 import operator
-from functools import cache, partial
-from typing import TYPE_CHECKING, Annotated, Any, TypedDict
+from collections.abc import Callable
+from typing import Annotated, Any, TypedDict
 
 from langgraph.graph import START, StateGraph
 from langgraph.types import Send
 
 from corrigo.core import codec
 from corrigo.core.graphs import runnable
-from corrigo.core.records import Report
-
-if TYPE_CHECKING:
-    from corrigo.jobs.facts.check import FactCheck, Plan
+from corrigo.core.records import Report, Status
+from corrigo.jobs.facts.pipeline import Parts, Pipeline
 
 
 class Input(TypedDict):
@@ -35,45 +33,35 @@ class State(TypedDict, total=False):
     """Holds live objects. The graph takes no checkpointer: a run's journal keeps finished sections."""
 
     draft: str
-    check: Any
-    plan: Any
+    pipeline: Any
     reports: Annotated[dict[int, Report], operator.or_]
-    report: Report
 
 
-@cache
-def shared() -> Any:
-    """The graph that the loop runs. It takes its `check` from the state, so that it is compiled only once."""
-    nodes = {"gate": gate, "screen": screen, "references": references, "section": section, "assemble": assemble}
-    return _wired(StateGraph(State), nodes)
+def compiled(parts: Parts, status: Callable[[Report], Status]) -> Any:
+    async def gate(state: State) -> State:
+        return {"pipeline": await Pipeline.open(state["draft"], parts)}
 
-
-def standalone(check: "FactCheck") -> Any:
-    async def publish(state: State) -> Output:
-        report = (await assemble(state))["report"]
+    async def assemble(state: State) -> Output:
+        report = state["pipeline"].assemble([report for _, report in sorted(state.get("reports", {}).items())])
         safe = [finding.fix for finding in report.findings if finding.fix and finding.fix.safety == "safe"]
         return Output(
-            status=check.status(report),
+            status=status(report),
             claims=codec.dump(report.claims),
             findings=codec.dump(report.findings),
             edits=codec.dump([edit for fix in safe for edit in fix.edits]),
             errors=codec.dump(report.skipped),
         )
 
-    bodies: dict[str, Any] = {
-        "gate": partial(gate, check=check),
-        "screen": screen,
-        "references": references,
-        "section": section,
-        "assemble": publish,
+    nodes: dict[str, Any] = {
+        "gate": gate,
+        "screen": _screen,
+        "references": _references,
+        "section": _section,
+        "assemble": assemble,
     }
     builder = StateGraph(State, input_schema=Input, output_schema=Output)
-    return _wired(builder, {name: runnable(body, name) for name, body in bodies.items()})
-
-
-def _wired(builder: Any, nodes: dict[str, Any]) -> Any:
-    for name, node in nodes.items():
-        builder.add_node(name, node)
+    for name, body in nodes.items():
+        builder.add_node(name, runnable(body, name))
     builder.add_edge(START, "gate").add_edge("section", "assemble")
     builder.add_conditional_edges("gate", _after_gate, ["screen", "references", "assemble"])
     builder.add_conditional_edges("screen", _after_screen, ["references", "section", "assemble"])
@@ -81,39 +69,33 @@ def _wired(builder: Any, nodes: dict[str, Any]) -> Any:
     return builder.compile(checkpointer=False, name="facts")
 
 
-async def gate(state: State, check: "FactCheck | None" = None) -> State:
-    return {"plan": await (check or state["check"]).gate(state["draft"])}
-
-
-async def screen(state: State) -> State:
-    await state["plan"].screen()
+async def _screen(state: State) -> State:
+    await state["pipeline"].screen()
     return {}
 
 
-async def references(state: State) -> State:
-    await state["plan"].follow_citations()
+async def _references(state: State) -> State:
+    await state["pipeline"].follow_citations()
     return {}
 
 
-async def section(task: dict[str, Any]) -> State:
-    return {"reports": {task["number"]: await task["plan"].examine(task["number"])}}
-
-
-async def assemble(state: State) -> State:
-    plan: Plan = state["plan"]
-    return {"report": plan.assemble([report for _, report in sorted(state.get("reports", {}).items())])}
+async def _section(task: dict[str, Any]) -> State:
+    return {"reports": {task["number"]: await task["pipeline"].check_section(task["number"])}}
 
 
 def _after_gate(state: State) -> str:
-    plan: Plan = state["plan"]
-    return "screen" if not plan.stop else "references" if plan.cites else "assemble"
+    pipeline: Pipeline = state["pipeline"]
+    if not pipeline.stop:
+        return "screen"
+    return "references" if pipeline.cites else "assemble"
 
 
 def _after_screen(state: State) -> list[Send] | str:
-    return "references" if state["plan"].cites else _workers(state)
+    return "references" if state["pipeline"].cites else _workers(state)
 
 
 def _workers(state: State) -> list[Send] | str:
-    plan: Plan = state["plan"]
+    pipeline: Pipeline = state["pipeline"]
+    sends = [Send("section", {"pipeline": pipeline, "number": number}) for number in range(len(pipeline.sections))]
     # With no Send at all, LangGraph would skip the join.
-    return [Send("section", {"plan": plan, "number": number}) for number in range(len(plan.sections))] or "assemble"
+    return sends or "assemble"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from corrigo.core.records import Span
+from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.evidence import Selection, antecedent
-from corrigo.jobs.facts.queries import Query
 from corrigo.sources.index import Index
 from corrigo.values import Quantity, Value, agrees, find_values, rivals
 from corrigo.values.names import find_names, opens_sentence, same_name
@@ -49,24 +49,24 @@ class Mention:
         return isinstance(self.value, Quantity) and self.value.figurative
 
 
-def mentions(query: Query, selection: Selection) -> list[Mention]:
-    index = selection.index
+def mentions(claim: Statement, selection: Selection) -> list[Mention]:
+    index = selection.sources
     numbers = list(dict.fromkeys([*selection.chosen, *selection.candidates[:_SEARCHED]]))
     texts = [index.passages[number].text for number in numbers]
-    common = {word for text in (query.text, *texts) for word in _lower_words(text)}
-    own = _parts(query.text, common, values=True)
+    common = {word for text in (claim.text, *texts) for word in _lower_words(text)}
+    own = _parts(claim.text, common, values=True)
     values = any(value for _, value in own)
     theirs = [
         (n, *part) for n, text in zip(numbers, texts, strict=True) if own for part in _parts(text, common, values)
     ]
-    found = [_compare(query, at, value, theirs, index) for at, value in own]
-    return [m for m in found if m.value or m.backers or not _plain_opening(query.text, m.at, selection)]
+    found = [_compare(claim, at, value, theirs, index) for at, value in own]
+    return [m for m in found if m.value or m.backers or not _plain_opening(claim.text, m.at, selection)]
 
 
 def _compare(
-    query: Query, at: Span, value: Value | None, theirs: Sequence[tuple[int, Span, Value | None]], index: Index
+    claim: Statement, at: Span, value: Value | None, theirs: Sequence[tuple[int, Span, Value | None]], index: Index
 ) -> Mention:
-    text, role = at.of(query.text), Role(query, at)
+    text, role = at.of(claim.text), Role(claim, at)
     backers: list[Counterpart] = []
     others: list[Counterpart] = []
     for number, place, given in theirs:
@@ -91,9 +91,9 @@ def _compare(
 class Role:
     """The words around a place in the claim. Near ones say more about what belongs there."""
 
-    def __init__(self, query: Query, at: Span) -> None:
-        self.before, self.after = _around(tokens(query.text), at)
-        self.weights = _nearness((self.before, self.after), 0.35, dict.fromkeys(terms(query.lead), 0.5))
+    def __init__(self, claim: Statement, at: Span) -> None:
+        self.before, self.after = _around(tokens(claim.text), at)
+        self.weights = _nearness((self.before, self.after), 0.35, dict.fromkeys(terms(claim.lead), 0.5))
         self.total = sum(self.weights.values()) or 1.0
 
     def fit(self, text: str, at: Span, topic: str = "") -> float:
@@ -144,7 +144,7 @@ def _plain_opening(text: str, at: Span, selection: Selection) -> bool:
 
 
 def _unknown(word: str, selection: Selection) -> bool:
-    return not all(map(selection.index.occurs, terms(word)))
+    return not all(map(selection.sources.occurs, terms(word)))
 
 
 def _ranked(counterparts: list[Counterpart]) -> list[Counterpart]:

@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from corrigo.core.errors import UsageError
-
 DOUBT = 0.35
 """From this risk a claim earns a warning."""
 
@@ -24,12 +22,6 @@ PRESETS = {
     p.name: p
     for p in (Preset("quick", 0.5, 5, glances=True), Preset("standard", 0.75, 15), Preset("comprehensive", 0.85, 25))
 }
-
-
-def preset(quality: str) -> Preset:
-    if quality not in PRESETS:
-        raise UsageError(f"quality is {quality!r}. Pass one of: {', '.join(PRESETS)}.")
-    return PRESETS[quality]
 
 
 def error_threshold(claims: int) -> float:

@@ -58,7 +58,7 @@ def local_check(loop: Loop) -> FactCheck:
 
 async def index_of(check: FactCheck) -> Index:
     """The passages that the check reads in this run, so that agents read the same ones."""
-    return (await check.local().gate("")).shelf.index
+    return await check.index()
 
 
 async def consult(check: FactCheck, text: str, query: str) -> FactReport:

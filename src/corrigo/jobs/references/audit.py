@@ -1,6 +1,5 @@
 """One draft's citations on their way through a check."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,14 +10,13 @@ from corrigo.documents.statements import Statement
 from corrigo.jobs.references import rules
 from corrigo.jobs.references.bibliography import Pointer
 from corrigo.jobs.references.grounds import Grounds
-from corrigo.jobs.references.outside import Outside
-from corrigo.jobs.references.rulings import Case, Scope
 from corrigo.jobs.references.tidying import tidy
-from corrigo.jobs.references.weighing import Weigher
 from corrigo.jobs.references.works import Work
+from corrigo.sources.index import Scope
 
 if TYPE_CHECKING:
     from corrigo.jobs.references.lookups import Answer
+    from corrigo.sources.web.search import Search
 
 
 class Audit:
@@ -28,33 +26,20 @@ class Audit:
         statements: Sequence[Statement],
         answers: Mapping[Work, "Answer"],
         faults: Sequence[Finding],
-        outside: Outside,
+        searches: Sequence["Search"],
     ) -> None:
-        """`answers` and `faults` are what the look-ups brought."""
-        self._grounds, self._book, self._statements = grounds, grounds.book, statements
-        self._answers, self._faults, self._outside = answers, faults, outside
-        self._weigher = Weigher(grounds, statements)
-
-    @property
-    def searches(self) -> bool:
-        """Whether open claims will be looked up, and so need a share of the budget."""
-        return bool(self._outside.searches)
+        """`answers` and `faults` are what the look-ups brought. `searches` are where open claims may be looked up."""
+        self.grounds, self._book, self._statements = grounds, grounds.book, statements
+        self._answers, self._faults, self.searches = answers, faults, searches
 
     def scope(self, statement: Statement) -> Scope | str:
         """What a claim is checked against first, or why there is nothing."""
-        ground = self._grounds.of(statement)
-        return ground.given or ground.fetched or self._grounds.own or self._grounds.fetched or ground.gap
+        ground = self.grounds.of(statement)
+        return ground.given or ground.fetched or self.grounds.own or self.grounds.fetched or ground.gap
 
-    async def review(self, cases: Sequence[Case], lookups: int) -> Report:
-        """The last word on the claims of one section. `lookups` is what is left of its budget."""
-        rulings = await asyncio.gather(*map(self._weigher.weigh, cases))
-        skipped: list[Skipped] = []
-        if self.searches:
-            grounds = [self._grounds.of(case.statement) for case in cases]
-            cites = [bool(ground.given or ground.fetched) and not ground.gap for ground in grounds]
-            rulings, skipped = await self._outside.consult(cases, rulings, cites, lookups)
-        findings = [finding for ruling in rulings for finding in ruling.findings]
-        return Report(claims=[ruling.claim for ruling in rulings], findings=findings, skipped=skipped)
+    def has_all_cited(self, statement: Statement) -> bool:
+        ground = self.grounds.of(statement)
+        return bool(ground.given or ground.fetched) and not ground.gap
 
     def complete(self, report: Report) -> Report:
         """Add what concerns the citations themselves to the report on the claims."""
@@ -62,8 +47,8 @@ class Audit:
         if not book.pointers and not book.works:
             return report
         findings = [*report.findings, *rules.dangling_citation(book), *rules.unused_reference(book), *self._faults]
-        if self._grounds.own:
-            findings += rules.unknown_source(book, self.unknown(), loose=self._grounds.untied)
+        if self.grounds.own:
+            findings += rules.unknown_source(book, self.unknown(), loose=self.grounds.untied)
         findings.sort(key=lambda finding: finding.at.start if isinstance(finding.at, Span) else len(book.draft))
         return replace(
             report,
@@ -92,7 +77,7 @@ class Audit:
         def state(pointer: Pointer) -> str:
             if not (work := pointer.work):
                 return "checked" if pointer.dangles else "not_understood"
-            has_text = work.sources or self._grounds.place(work) is not None
+            has_text = work.sources or self.grounds.place(work) is not None
             # With no claims to judge, a citation is checked once its work is.
             known = has_text and (pointer.citation.at in compared or not self._statements)
             answer = self._answers.get(work)

@@ -14,7 +14,6 @@ from corrigo.jobs.references.audit import Audit
 from corrigo.jobs.references.bibliography import Bibliography
 from corrigo.jobs.references.catalog import Catalog
 from corrigo.jobs.references.grounds import Grounds
-from corrigo.jobs.references.outside import Outside
 from corrigo.jobs.references.works import Work
 from corrigo.sources.collect import StrPath, collect
 from corrigo.sources.index import Index, Indexed
@@ -36,7 +35,7 @@ class Auditor:
         exclude: Sequence[StrPath | Text] = (),
         online: bool = False,
         allow_hosts: Iterable[str] = (),
-        retrievers: Iterable[search.Retriever] = (),
+        retrievers: Iterable[search.OutsideSearch] = (),
         paid: bool = False,
         cached: bool = True,
     ) -> None:
@@ -87,7 +86,7 @@ class _Run:
             web = Web(cached=auditor.cached, allow_hosts=auditor.allow_hosts)
             self._lookups = lookups.Lookups(web)
             searches += filter(None, [search.perplexity(web) if auditor.paid else None, search.wikipedia(web)])
-        self._outside = Outside(searches)
+        self._searches = searches
 
     async def audit(self, draft: str, statements: Sequence[Statement]) -> Audit:
         book = await call(Bibliography, draft, self._catalog)
@@ -111,7 +110,7 @@ class _Run:
         numbers = {identity: number for number, identity in enumerate(self._texts)}
         places = {work: numbers[work.identity] for work in answers if work.identity in numbers and work not in wrong}
         grounds = await call(Grounds, book, statements, self._index, self._fetched, places, why_unread)
-        return Audit(grounds, statements, answers, faults, self._outside)
+        return Audit(grounds, statements, answers, faults, self._searches)
 
     def _lacks_text(self, work: Work) -> bool:
         return all(self._index.sources[number].partial for number in work.sources)

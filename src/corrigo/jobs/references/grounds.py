@@ -8,9 +8,8 @@ from corrigo.core.records import Span
 from corrigo.documents.statements import Statement
 from corrigo.jobs.references.bibliography import Bibliography, Pointer
 from corrigo.jobs.references.rules import describe
-from corrigo.jobs.references.rulings import Scope
 from corrigo.jobs.references.works import Work
-from corrigo.sources.index import Index
+from corrigo.sources.index import Index, Scope
 
 _BREAK = re.compile(r"(?>\r\n?|\n)[ \t]*[\r\n]")
 

@@ -31,7 +31,7 @@ class Invocable(Protocol):
     def invoke(self, query: str, /) -> Iterable[Any]: ...
 
 
-Retriever: TypeAlias = Callable[[str], Iterable[Any] | Awaitable[Iterable[Any]]] | Invocable
+OutsideSearch: TypeAlias = Callable[[str], Iterable[Any] | Awaitable[Iterable[Any]]] | Invocable
 """A function, sync or async, from a claim to texts; or a LangChain retriever.
 
 A text is a string, a `Text`, or a document with `page_content` and `metadata`.
@@ -45,7 +45,7 @@ class Search:
     """From a claim to sources. Raises `Unavailable`."""
 
 
-def own(retriever: Retriever) -> Search:
+def own(retriever: OutsideSearch) -> Search:
     function = getattr(retriever, "ainvoke", None) or getattr(retriever, "invoke", retriever)
     name = getattr(retriever, "__name__", type(retriever).__name__)
     if not callable(function):

@@ -7,36 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from corrigo.core.errors import ModelError
-from corrigo.core.records import Claim, Finding
+from corrigo.core.errors import Halt, ModelError
 from corrigo.jobs.contract import as_step, contract
-from corrigo.jobs.facts.queries import Asked
 from corrigo.models.chat import Chat
 
 Answer = Mapping[str, Any]
 
 _AT_ONCE = 8
-
-
-@dataclass(frozen=True)
-class Item:
-    """A claim with how it stands."""
-
-    asked: Asked
-    claim: Claim
-    findings: Sequence[Finding] = ()
-    whole: Asked | None = None
-    """The sentence that it was split from."""
-
-    @property
-    def fault(self) -> Finding | None:
-        """The finding about what the claim says, as against how it cites."""
-        rules = ("contradicted-claim", "unsubstantiated-claim", "doubtful-claim", "softened-claim")
-        return next((finding for finding in self.findings if finding.rule in rules), None)
-
-    @property
-    def has_safe_fix(self) -> bool:
-        return bool(self.fault and self.fault.fix and self.fault.fix.safety == "safe")
 
 
 @dataclass
@@ -71,7 +48,7 @@ class Question:
         lines = [json.dumps({"id": id, **case}, ensure_ascii=False) for id, (_, case) in enumerate(batch, 1)]
         try:
             run = None if session.failure else await as_step(self._loop, "\n".join(lines))
-        except ModelError as error:
+        except (ModelError, Halt) as error:
             run, session.failure = None, str(error)
         if not run:
             session.unasked.append(self.name)

@@ -1,24 +1,35 @@
-"""Takes a section that the local verifier has judged through the chat model's three steps."""
+"""Takes a section that the local judges have ruled on through the chat model's three steps."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
+from typing import Any
 
-from corrigo.core.records import Evidence, Finding, Report, Skipped, Span
+from corrigo.core.context import current
+from corrigo.core.records import Evidence, Finding, Report, Skipped
+from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.chat import opinions, revising, splitting
-from corrigo.jobs.facts.chat.asking import Item, Session
+from corrigo.jobs.facts.chat.asking import Session
+from corrigo.jobs.facts.judging import Judging
 from corrigo.jobs.facts.presets import DOUBT
-from corrigo.jobs.facts.queries import Asked, Query
-from corrigo.jobs.facts.section import Examiner
-from corrigo.jobs.references import Scope
+from corrigo.jobs.facts.rulings import Ruling, report_of
 from corrigo.models.chat import Model, chat_model
-from corrigo.models.nli.model import TooLong
-from corrigo.models.runtime import on_core
+from corrigo.sources.index import Scope
 
-_FAILURE, _DRAFTS = "chat model failure", "chat model drafts"
+Weigh = Callable[[Sequence[Ruling]], Awaitable[list[Ruling]]]
+"""The citation step, which the parts of a split sentence go through as the whole did."""
+
+_LONGEST_HEADING = 60
+
+
+@dataclass
+class _History:
+    """What the model has been asked in this run."""
+
+    answers: dict[Any, Any] = field(default_factory=dict)
+    drafts: int = 0
+    failure: str | None = None
 
 
 class Consultant:
@@ -30,133 +41,103 @@ class Consultant:
         self.splitter, self.opinion = splitting.question(chat), opinions.question(chat)
         self.reviser, self.revisions = revising.question(chat), revisions
 
-    def for_draft(self, examiner: Examiner) -> Callable[[Sequence[Asked]], Awaitable[Report]]:
-        """Takes the place of `examiner.examine`. A model that failed on an earlier draft is not waited for again."""
-        memo = examiner.memo
-        memo[_DRAFTS] = memo.get(_DRAFTS, 0) + 1
-        failure, revises = memo.get(_FAILURE), memo[_DRAFTS] <= self.revisions
-        return lambda section: _Visit(self, examiner, Session(memo, failure), revises).examine(section)
+    def for_draft(self, judging: Judging, scope_of: Callable[[Statement], Scope | str]) -> "ChatSteps":
+        """A model that failed on an earlier draft is not waited for again."""
+        history = current().memo.setdefault(self, _History())
+        history.drafts += 1
+        return ChatSteps(self, judging, scope_of, history, history.failure, history.drafts <= self.revisions)
 
 
 @dataclass(frozen=True)
-class _Visit:
+class ChatSteps:
     consultant: Consultant
-    examiner: Examiner
-    session: Session
+    judging: Judging
+    scope_of: Callable[[Statement], Scope | str]
+    history: _History
+    earlier_failure: str | None
     revises: bool
 
-    async def examine(self, section: Sequence[Asked]) -> Report:
-        # The model is waited for while the verifier works.
-        local, splits = await asyncio.gather(self.examiner.examine(section), self._splits(section))
-        items, loose = _items(section, local)
-        items = await self._weighed(await self._split(items, splits))
+    async def consult(self, rulings: list[Ruling], weigh: Weigh) -> Report:
+        """For one section."""
+        session = Session(self.history.answers, self.earlier_failure)
+        rulings = await self._split(rulings, weigh, session)
+        rulings = await self._second_opinions(rulings, session)
         if self.revises:
-            items = await self._revised(items)
-        findings = [*(finding for item in items for finding in item.findings), *loose]
-        report = replace(local, claims=[item.claim for item in items], findings=findings)
-        return self._owning_up(report, section[0])
+            rulings = await self._revised(rulings, session)
+        return self._report(rulings, session)
 
-    async def _splits(self, section: Sequence[Asked]) -> dict[int, list[Asked]]:
-        compound = [*filter(splitting.is_compound, section)]
-        answers = await self.consultant.splitter.ask([{"sentence": one.query.text} for one in compound], self.session)
-        return {
-            id(one): splitting.parts(one, said["claims"]) for one, said in zip(compound, answers, strict=True) if said
-        }
+    async def _split(self, rulings: list[Ruling], weigh: Weigh, session: Session) -> list[Ruling]:
+        compound = [one for one in rulings if splitting.is_compound(one.statement) and splitting.can_be_split(one)]
+        answers = await self.consultant.splitter.ask([{"sentence": one.statement.text} for one in compound], session)
+        pieces: dict[int, list[Ruling]] = {}
+        for ruling, answer in zip(compound, answers, strict=True):
+            sentence = ruling.statement
+            if answer and (scope := self._scope(sentence)):
+                parts = splitting.parts(sentence, answer["claims"])
+                judged = [replace(await self.judging.rule(part, scope, mend=True), whole=sentence) for part in parts]
+                pieces[id(ruling)] = [replace(piece, whole=sentence) for piece in await weigh(judged)]
+        return [one for ruling in rulings for one in splitting.better(ruling, pieces.get(id(ruling), []))]
 
-    async def _split(self, items: list[Item], splits: dict[int, list[Asked]]) -> list[Item]:
-        parts = {id(item): splits.get(id(item.asked), []) for item in items if splitting.can_be_split(item)}
-        if not (every := [part for own in parts.values() for part in own]):
-            return items
-        # The section's look-ups are spent, and its progress has been counted.
-        verifier = copy(self.examiner.verifier)
-        verifier.preset = replace(verifier.preset, lookups=0)
-        quiet = replace(self.examiner, verifier=verifier, context=replace(self.examiner.context, on_event=None))
-        judged = iter(_items(every, await quiet.examine(every))[0])
-        return [
-            one
-            for item in items
-            for one in splitting.better(
-                item, [replace(next(judged), whole=item.asked) for _ in parts.get(id(item), ())]
-            )
-        ]
-
-    async def _weighed(self, items: list[Item]) -> list[Item]:
-        unsure = [item for item in items if opinions.is_unsure(item, self.examiner.verifier.preset.confidence)]
-        shown = [await self._evidence([item]) for item in unsure]
-        answers = await self.consultant.opinion.ask([*map(opinions.case, unsure, shown)], self.session)
+    async def _second_opinions(self, rulings: list[Ruling], session: Session) -> list[Ruling]:
+        unsure = [ruling for ruling in rulings if opinions.is_unsure(ruling, self.judging.preset.confidence)]
+        shown = [await self._evidence([ruling]) for ruling in unsure]
+        answers = await self.consultant.opinion.ask([*map(opinions.case, unsure, shown)], session)
         weighed = {
-            id(item): opinions.weighed(item, answer, evidence, self.examiner.threshold)
-            for item, answer, evidence in zip(unsure, answers, shown, strict=True)
-            if answer and not (answer["verdict"] == "unsubstantiated" and self._cites_what_we_lack(item))
+            id(ruling): opinions.weighed(ruling, answer, evidence, self.judging.threshold)
+            for ruling, answer, evidence in zip(unsure, answers, shown, strict=True)
+            if answer and not (answer["verdict"] == "unsubstantiated" and self._cites_what_we_lack(ruling))
         }
-        return [weighed.get(id(item), item) for item in items]
+        return [weighed.get(id(ruling), ruling) for ruling in rulings]
 
-    async def _revised(self, items: list[Item]) -> list[Item]:
-        groups = [[*group] for _, group in groupby(items, lambda item: id(item.whole or item.asked))]
+    async def _revised(self, rulings: list[Ruling], session: Session) -> list[Ruling]:
+        groups = [[*group] for _, group in groupby(rulings, lambda ruling: id(_sentence(ruling)))]
         flagged = {n: found for n, group in enumerate(groups) if (found := [*filter(revising.is_flagged, group)])}
-        cases = [
-            revising.case(found[0].whole or found[0].asked, found, await self._evidence(found))
-            for found in flagged.values()
-        ]
-        for number, answer in zip(flagged, await self.consultant.reviser.ask(cases, self.session), strict=True):
-            sentence = groups[number][0].whole or groups[number][0].asked
+        cases = [revising.case(_sentence(found[0]), found, await self._evidence(found)) for found in flagged.values()]
+        for number, answer in zip(flagged, await self.consultant.reviser.ask(cases, session), strict=True):
+            sentence = _sentence(groups[number][0])
             verifies = partial(self._verifies, self._scope(sentence))
-            groups[number] = await on_core(revising.revised, sentence, groups[number], answer, verifies)
-        return [item for group in groups for item in group]
+            groups[number] = await revising.revised(sentence, groups[number], answer, verifies)
+        return [ruling for group in groups for ruling in group]
 
-    async def _evidence(self, items: Sequence[Item]) -> list[Evidence]:
-        found = [await on_core(opinions.evidence_for, item, self._scope(item.asked)) for item in items]
-        return list(dict.fromkeys(quote for own in found for quote in own))
+    async def _evidence(self, rulings: Sequence[Ruling]) -> list[Evidence]:
+        found: list[Evidence] = []
+        for ruling in rulings:
+            scope = self._scope(_sentence(ruling))
+            more = await self.judging.retrieval.widest(ruling.statement, scope) if scope else None
+            found += opinions.evidence_for(ruling, more)
+        return list(dict.fromkeys(found))
 
-    def _scope(self, asked: Asked) -> Scope | None:
-        """What the local verifier checks this claim against: the sources that it cites, or all."""
-        audit = self.examiner.audit
-        scope = audit.scope(asked.statement) if audit else Scope(self.examiner.index)
+    def _scope(self, sentence: Statement) -> Scope | None:
+        """What the local judges check this sentence against: the sources that it cites, or all."""
+        scope = self.scope_of(sentence)
         return scope if isinstance(scope, Scope) and scope.index.passages else None
 
-    def _cites_what_we_lack(self, item: Item) -> bool:
+    def _cites_what_we_lack(self, ruling: Ruling) -> bool:
         """Then the silence of the sources that we have is no fault."""
-        scope = self._scope(item.asked)
-        return bool(item.asked.statement.citations) and not (scope and scope.among)
+        scope = self._scope(_sentence(ruling))
+        return bool(ruling.statement.citations) and not (scope and scope.among)
 
-    def _verifies(self, scope: Scope | None, query: Query) -> bool:
+    async def _verifies(self, scope: Scope | None, claim: Statement) -> bool:
         if not scope:
             return False
-        try:
-            judgement = self.examiner.verifier.first_look(query, scope.index, scope.among)
-        except TooLong:
-            return False
-        passages = [f"{passage.topic} {passage.text}" for passage in judgement.selection.passages]
-        return judgement.risk < min(DOUBT, self.examiner.threshold) and opinions.values_are_backed(query.text, passages)
+        look = await self.judging.look(claim, scope)
+        passages = [f"{passage.topic} {passage.text}" for passage in look.selection.passages]
+        return look.risk < min(DOUBT, self.judging.threshold) and opinions.values_are_backed(claim.text, passages)
 
-    def _owning_up(self, report: Report, first: Asked) -> Report:
-        """Says what the model was to do here and did not. The local verdicts stand either way."""
-        session, headings = self.session, first.statement.headings
-        where = f'the section "{headings[-1][:60]}"' if headings else "the opening section"
+    def _report(self, rulings: Sequence[Ruling], session: Session) -> Report:
+        """It also says what the model was to do here and did not. The local verdicts stand either way."""
+        report, headings = report_of(rulings), rulings[0].statement.headings
+        where = f'the section "{headings[-1][:_LONGEST_HEADING]}"' if headings else "the opening section"
         if session.unusable:
             steps = " and ".join(dict.fromkeys(session.unusable))
             why = f"The chat model gave no usable {steps} for {where}, so the local verifier's verdicts stand."
             report = replace(report, findings=[*report.findings, Finding("unusable-reply", why, severity="note")])
         if session.unasked:
-            session.memo[_FAILURE] = session.failure
+            self.history.failure = session.failure
             why = f"The chat model stopped at the {session.unasked[0]} for {where}. {session.failure}"
-            report = replace(report, skipped=[*report.skipped, Skipped("model-failed", why)])
+            report = replace(report, skipped=[Skipped("model-failed", why)])
         return report
 
 
-def _items(section: Sequence[Asked], report: Report) -> tuple[list[Item], list[Finding]]:
-    """Each claim with its findings, and the findings that are about none."""
-    own: list[list[Finding]] = [[] for _ in section]
-    loose: list[Finding] = []
-    for finding in report.findings:
-        at = finding.at if isinstance(finding.at, Span) else Span(0, 0)
-        holders = [n for n, claim in enumerate(report.claims) if claim.at.overlaps(at) and not _has(own[n], finding)]
-        faulty = [
-            n for n in holders if (report.claims[n].risk or 0) >= DOUBT or report.claims[n].verdict != "supported"
-        ]
-        (own[(faulty or holders)[0]] if holders else loose).append(finding)
-    return [*map(Item, section, report.claims, own)], loose
-
-
-def _has(findings: Sequence[Finding], other: Finding) -> bool:
-    return any(finding.rule == other.rule for finding in findings)
+def _sentence(ruling: Ruling) -> Statement:
+    return ruling.whole or ruling.statement

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from corrigo.core.records import Evidence, Finding, Fix
-from corrigo.jobs.facts.chat.asking import Answer, Item, Question
-from corrigo.jobs.facts.evidence import SECOND_LOOK, select
-from corrigo.jobs.references import Scope
+from corrigo.jobs.facts.chat.asking import Answer, Question
+from corrigo.jobs.facts.evidence import Selection
+from corrigo.jobs.facts.rulings import Ruling
 from corrigo.models.chat import Chat
 from corrigo.values import Quantity, agrees, find_values
 from corrigo.values.words import fold, terms
@@ -31,51 +31,49 @@ def question(chat: Chat) -> Question:
     return Question(chat, "second opinions", _BRIEF, fields)
 
 
-def is_unsure(item: Item, confidence: float) -> bool:
-    risk = item.claim.risk
-    settled = risk is None or item.has_safe_fix or item.asked.softened
+def is_unsure(ruling: Ruling, confidence: float) -> bool:
+    risk = ruling.claim.risk
+    settled = risk is None or ruling.has_safe_fix or ruling.statement.softened
     return risk is not None and not settled and max(risk, 1 - risk) < max(confidence, _LEAST_CONFIDENCE)
 
 
-def evidence_for(item: Item, scope: Scope | None) -> list[Evidence]:
+def evidence_for(ruling: Ruling, more: Selection | None) -> list[Evidence]:
     """What the verdict was based on, and more of what the sources have near it."""
-    chosen = select(item.asked.query, scope.index, SECOND_LOOK, scope.among).chosen if scope else ()
-    more = [scope.index.quote(number) for number in sorted(chosen) if scope]
-    return list(dict.fromkeys([*more, *item.claim.evidence]))
+    quotes = [more.sources.quote(number) for number in sorted(more.chosen)] if more else []
+    return list(dict.fromkeys([*quotes, *ruling.claim.evidence]))
 
 
-def case(item: Item, evidence: Sequence[Evidence]) -> dict[str, Any]:
-    query = item.asked.query
-    return {"claim": f"{query.lead} {query.text}".strip(), "evidence": [*map(reading, evidence)]}
+def case(ruling: Ruling, evidence: Sequence[Evidence]) -> dict[str, Any]:
+    return {"claim": ruling.statement.alone, "evidence": [*map(reading, evidence)]}
 
 
 def reading(quote: Evidence) -> str:
     return " ".join((quote.reading or quote.text).split())
 
 
-def weighed(item: Item, opinion: Answer | None, evidence: Sequence[Evidence], threshold: float) -> Item:
+def weighed(ruling: Ruling, opinion: Answer | None, evidence: Sequence[Evidence], threshold: float) -> Ruling:
     """The claim as it stands after the opinion, which is ignored if it cannot show its grounds."""
-    if not opinion or item.claim.risk is None:
-        return item
+    if not opinion or ruling.claim.risk is None:
+        return ruling
     verdict, quoted = opinion["verdict"], _quoted(opinion["quote"], evidence)
-    if (verdict != "unsubstantiated" or opinion["quote"].strip()) and not _bears_on(quoted, item.claim.text):
-        return item
-    if verdict == "supported" and not values_are_backed(item.claim.text, [*map(reading, evidence)]):
-        return item
-    risk = round(_WEIGHT * _RISKS[verdict] + (1 - _WEIGHT) * item.claim.risk, 4)
+    if (verdict != "unsubstantiated" or opinion["quote"].strip()) and not _bears_on(quoted, ruling.claim.text):
+        return ruling
+    if verdict == "supported" and not values_are_backed(ruling.claim.text, [*map(reading, evidence)]):
+        return ruling
+    risk = round(_WEIGHT * _RISKS[verdict] + (1 - _WEIGHT) * ruling.claim.risk, 4)
     reasoning = f"Second opinion: {' '.join(opinion['reasoning'].split())}"
-    cited = list(dict.fromkeys([*quoted, *item.claim.evidence]))
-    claim = replace(item.claim, verdict=verdict, risk=risk, reasoning=reasoning, evidence=cited)
-    others = [finding for finding in item.findings if finding is not item.fault]
+    cited = list(dict.fromkeys([*quoted, *ruling.claim.evidence]))
+    claim = replace(ruling.claim, verdict=verdict, risk=risk, reasoning=reasoning, evidence=cited)
+    others = [finding for finding in ruling.findings if finding is not ruling.fault]
     if verdict == "supported":
-        return replace(item, claim=claim, findings=others)
-    removal = item.asked.statement.removal
+        return replace(ruling, claim=claim, findings=tuple(others))
+    removal = ruling.statement.removal
     fix = Fix([removal], "review", "Remove the claim") if removal else None
-    before = item.fault or Finding("", "", at=claim.at, fix=fix)
+    before = ruling.fault or Finding("", "", at=claim.at, fix=fix)
     fault = replace(before, rule=f"{verdict}-claim", message=reasoning, severity="error", evidence=cited)
     if risk < threshold:
         fault = replace(fault, rule="doubtful-claim", severity="warning")
-    return replace(item, claim=claim, findings=[fault, *others])
+    return replace(ruling, claim=claim, findings=(fault, *others))
 
 
 def values_are_backed(text: str, passages: Sequence[str]) -> bool:

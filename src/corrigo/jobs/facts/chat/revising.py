@@ -1,7 +1,7 @@
 """The reviser. It words a sentence anew, and that becomes edits within the sentence, so it can touch nothing else."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Any
@@ -9,9 +9,11 @@ from typing import Any
 from corrigo.core.records import Edit, Evidence, Fix, Span
 from corrigo.documents import identifiers, sentences
 from corrigo.documents.prose import Prose
-from corrigo.jobs.facts.chat.asking import Answer, Item, Question
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts.chat.asking import Answer, Question
 from corrigo.jobs.facts.chat.opinions import reading
-from corrigo.jobs.facts.queries import SOFTENER, Asked, Query
+from corrigo.jobs.facts.claims import SOFTENER
+from corrigo.jobs.facts.rulings import Ruling
 from corrigo.models.chat import Chat
 from corrigo.values.words import terms
 
@@ -30,45 +32,48 @@ def question(chat: Chat) -> Question:
     return Question(chat, "rewrites", _BRIEF, fields)
 
 
-def is_flagged(item: Item) -> bool:
-    fault = item.fault
-    return bool(fault and fault.severity == "error" and not item.has_safe_fix)
+def is_flagged(ruling: Ruling) -> bool:
+    fault = ruling.fault
+    return bool(fault and fault.severity == "error" and not ruling.has_safe_fix)
 
 
-def case(sentence: Asked, flagged: Sequence[Item], evidence: Sequence[Evidence]) -> dict[str, Any]:
+def case(sentence: Statement, flagged: Sequence[Ruling], evidence: Sequence[Evidence]) -> dict[str, Any]:
     claims = [
         {"claim": one.claim.text, "status": one.claim.verdict, "reasoning": one.claim.reasoning} for one in flagged
     ]
-    before = {"follows": sentence.statement.previous} if sentence.statement.previous else {}
-    return {**before, "sentence": sentence.query.text, "claims": claims, "evidence": [*map(reading, evidence)]}
+    before = {"follows": sentence.previous} if sentence.previous else {}
+    return {**before, "sentence": sentence.text, "claims": claims, "evidence": [*map(reading, evidence)]}
 
 
-def revised(
-    sentence: Asked, items: Sequence[Item], answer: Answer | None, verifies: Callable[[Query], bool]
-) -> list[Item]:
+async def revised(
+    sentence: Statement,
+    rulings: Sequence[Ruling],
+    answer: Answer | None,
+    verifies: Callable[[Statement], Awaitable[bool]],
+) -> list[Ruling]:
     """The claims of one sentence, with the reviser's fix on the first that is flagged."""
-    flagged = [item for item in items if is_flagged(item)]
-    fix, trusted = _fix(sentence, items, answer, verifies) if answer else (None, False)
+    flagged = [ruling for ruling in rulings if is_flagged(ruling)]
+    fix, trusted = await _fix(sentence, rulings, answer, verifies) if answer else (None, False)
     if not fix or not fix.edits or not (fault := flagged[0].fault):
-        return list(items)
+        return list(rulings)
     known = [one for one in (fault.fix, *fault.alternatives) if one and list(one.edits) != list(fix.edits)]
     first, *rest = [fix, *known] if trusted else [fault.fix, *fault.alternatives, fix]
     findings = [
         replace(one, fix=first, alternatives=[*filter(None, rest)]) if one is fault else one
         for one in flagged[0].findings
     ]
-    return [replace(item, findings=findings) if item is flagged[0] else item for item in items]
+    return [replace(ruling, findings=tuple(findings)) if ruling is flagged[0] else ruling for ruling in rulings]
 
 
-def _fix(
-    sentence: Asked, items: Sequence[Item], answer: Answer, verifies: Callable[[Query], bool]
+async def _fix(
+    sentence: Statement, rulings: Sequence[Ruling], answer: Answer, verifies: Callable[[Statement], Awaitable[bool]]
 ) -> tuple[Fix | None, bool]:
     """The fix, and whether it may be the finding's own. One that may not is only ever a person's choice."""
-    old, action = sentence.query.text, answer["action"]
+    old, action = sentence.text, answer["action"]
     new = " ".join((answer["text"] if _MARKER.search(old) else _MARKER.sub("", answer["text"])).split())
-    sound = [item for item in items if item.claim.verdict == "supported"]
+    sound = [ruling for ruling in rulings if ruling.claim.verdict == "supported"]
     if not new or (action == "remove" and new == old):
-        removal = sentence.statement.removal
+        removal = sentence.removal
         return Fix([removal], "review", _TITLES["remove"]) if removal and action == "remove" else None, not sound
     if new == old or len(new) > 2 * len(old) + 80 or ([*identifiers.urls(new)] and not [*identifiers.urls(old)]):
         return None, False
@@ -76,11 +81,11 @@ def _fix(
         new += old[-1]
     said = set(terms(new))
     # Any true sentence would verify, so a rewrite must still be about the same, and keep what was right.
-    same = bool(said & set(terms(old))) and all(set(terms(item.claim.text)) <= said for item in sound)
-    prose = sentence.statement.prose
-    if all(verifies(replace(sentence.query, text=at.of(new))) for at in sentences.split(new)):
+    same = bool(said & set(terms(old))) and all(set(terms(ruling.claim.text)) <= said for ruling in sound)
+    prose = sentence.prose
+    if all([await verifies(sentence.reworded(at.of(new))) for at in sentences.split(new)]):
         return Fix(edits(prose, new), "safe" if same and action != "remove" else "review", _TITLES[action]), True
-    if action == "soften" and same and all(item.claim.verdict != "contradicted" for item in items):
+    if action == "soften" and same and all(ruling.claim.verdict != "contradicted" for ruling in rulings):
         end = len(new.rstrip(".!;:, "))
         marked = new if sentence.softened else new[:end] + SOFTENER + new[end:]
         return Fix(edits(prose, marked), "review", "Soften the claim, and mark it as unverified"), True

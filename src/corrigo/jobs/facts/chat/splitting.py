@@ -6,8 +6,9 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from corrigo.documents.prose import Prose
-from corrigo.jobs.facts.chat.asking import Item, Question
-from corrigo.jobs.facts.queries import Asked
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts.chat.asking import Question
+from corrigo.jobs.facts.rulings import Ruling
 from corrigo.models.chat import Chat
 from corrigo.values.words import NEGATION, stems, terms, tokens
 
@@ -27,20 +28,20 @@ def question(chat: Chat) -> Question:
     return Question(chat, "splitting", _BRIEF, {"claims": claims})
 
 
-def is_compound(asked: Asked) -> bool:
-    text, statement = asked.query.text, asked.statement
-    plain = statement.english and statement.kind in ("sentence", "item") and not asked.softened
+def is_compound(statement: Statement) -> bool:
+    text = statement.text
+    plain = statement.english and statement.kind in ("sentence", "item") and not statement.softened
     return plain and len(text.split()) >= _FEWEST_WORDS and bool(_JOINT.search(text))
 
 
-def can_be_split(item: Item) -> bool:
+def can_be_split(ruling: Ruling) -> bool:
     """The parts get no look-ups of their own, so a sentence that rests on one stays whole."""
-    return item.claim.verdict != "unchecked" and not any(quote.external for quote in item.claim.evidence)
+    return ruling.claim.verdict != "unchecked" and not any(quote.external for quote in ruling.claim.evidence)
 
 
-def parts(asked: Asked, claims: Sequence[str]) -> list[Asked]:
+def parts(sentence: Statement, claims: Sequence[str]) -> list[Statement]:
     """The claims as statements, or none unless they say all that the sentence says, and nothing more."""
-    claims, sentence = [" ".join(claim.split()) for claim in claims], asked.statement
+    claims = [" ".join(claim.split()) for claim in claims]
     if len(claims) < 2 or not _faithful(sentence.text, claims):
         return []
     taken: set[int] = set()
@@ -49,12 +50,11 @@ def parts(asked: Asked, claims: Sequence[str]) -> list[Asked]:
         if not (prose := _aligned(sentence.prose, claim, taken)):
             return []
         at = prose.markup.balanced(prose.span(0, len(prose.text)))
-        part = replace(sentence, prose=prose, at=at, removal=None)
-        found.append(replace(asked, statement=part, query=replace(asked.query, text=prose.text)))
+        found.append(replace(sentence, prose=prose, at=at, removal=None))
     return found
 
 
-def better(whole: Item, pieces: Sequence[Item]) -> Sequence[Item]:
+def better(whole: Ruling, pieces: Sequence[Ruling]) -> Sequence[Ruling]:
     """The pieces, unless they hide a contradiction that the whole sentence shows, or lose its safe fix."""
     verdicts = {piece.claim.verdict for piece in pieces}
     hidden = whole.claim.verdict == "contradicted" and verdicts == {"supported"}
@@ -64,7 +64,7 @@ def better(whole: Item, pieces: Sequence[Item]) -> Sequence[Item]:
     # A marker belongs to the sentence, so only the sentence can be said to miscite.
     citing = [finding for finding in whole.findings if finding is not whole.fault]
     return [
-        replace(piece, findings=[*filter(None, [piece.fault]), *(citing if piece is pieces[-1] else ())])
+        replace(piece, findings=(*filter(None, [piece.fault]), *(citing if piece is pieces[-1] else ())))
         for piece in pieces
     ]
 

@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Literal
 
 from corrigo.core.records import Span
+from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.mentions import Counterpart, Mention
-from corrigo.jobs.facts.verifier import Judgement
 from corrigo.sources.index import Index
 from corrigo.values import Date, agrees
 from corrigo.values.names import find_names, opens_sentence, same_name
@@ -50,11 +50,11 @@ class Swap:
         )
 
 
-def swaps(judgement: Judgement) -> list[Swap]:
+def swaps(look: Look) -> list[Swap]:
     """The most promising first."""
-    found = [swap for mention in judgement.case.mentions for swap in _for_mention(mention, judgement)]
-    found += _by_alignment(judgement)
-    text = judgement.query.text
+    found = [swap for mention in look.comparison.mentions for swap in _for_mention(mention, look)]
+    found += _by_alignment(look)
+    text = look.claim.text
     best_first = sorted(found, key=lambda swap: -swap.promise)
     distinct = {changed(text, [swap]): swap for swap in reversed(best_first)}
     return [swap for swap in best_first if distinct[changed(text, [swap])] is swap and swap.changes]
@@ -66,12 +66,12 @@ def changed(text: str, chosen: Sequence[Swap]) -> str:
     return text
 
 
-def _for_mention(mention: Mention, judgement: Judgement) -> Iterator[Swap]:
-    text, index = judgement.query.text, judgement.selection.index
-    suspicion = _suspicion(mention.at, judgement)
+def _for_mention(mention: Mention, look: Look) -> Iterator[Swap]:
+    text, index = look.claim.text, look.selection.sources
+    suspicion = _suspicion(mention.at, look)
     if mention.backers and suspicion < 0.5 and mention.rivalry < mention.backing + 0.1:
         return
-    for rival in [rival for rival in mention.rivals if not _has_a_place(rival, mention, judgement)][:3]:
+    for rival in [rival for rival in mention.rivals if not _has_a_place(rival, mention, look)][:3]:
         if rival.fit < max(_LEAST_FIT, mention.backing - 0.1):
             return
         if mention.value and rival.value:
@@ -88,7 +88,7 @@ def _for_mention(mention: Mention, judgement: Judgement) -> Iterator[Swap]:
         elif suspicion >= 0.7 and rival.fit >= _LEAST_NAME_FIT:
             old = mention.at.of(text)
             new = _in_full(rival, index) if len(old.split()) > 1 else rival.text
-            changes = _with_article(text, mention.at, _as_long(old, new, judgement))
+            changes = _with_article(text, mention.at, _as_long(old, new, look))
             yield Swap("name", mention.at, changes, rival.passage, rival.text, rival.fit, suspicion, True)
 
 
@@ -99,10 +99,10 @@ def _beside(text: str, at: Span) -> set[str]:
     return {token.stem for token in near if token.is_term}
 
 
-def _has_a_place(rival: Counterpart, mention: Mention, judgement: Judgement) -> bool:
+def _has_a_place(rival: Counterpart, mention: Mention, look: Look) -> bool:
     """Whether the claim already has this value or name elsewhere, and rightly so."""
-    text = judgement.query.text
-    for other in judgement.case.mentions:
+    text = look.claim.text
+    for other in look.comparison.mentions:
         if other is not mention and bool(other.value) == bool(rival.value):
             same = (
                 agrees(other.value, rival.value)
@@ -125,24 +125,24 @@ def _in_full(name: Counterpart, index: Index) -> str:
     return fuller[0] if fuller and all(one.endswith(fuller[0]) for one in fuller) else name.text
 
 
-def _as_long(old: str, new: str, judgement: Judgement) -> str:
+def _as_long(old: str, new: str, look: Look) -> str:
     """A person whom the document calls by surname keeps that form, and a title that the source adds stays out."""
     parts = new.split()
     shorter = " ".join(parts[-len(old.split()) :])
     if len(parts) <= len(old.split()) or not all(part[0].isupper() for part in parts):
         return new
-    case = judgement.case
-    used = any(rival.text == shorter for mention in case.mentions for rival in mention.rivals)
+    pair = look.comparison
+    used = any(rival.text == shorter for mention in pair.mentions for rival in mention.rivals)
     return shorter if used else new
 
 
-def _by_alignment(judgement: Judgement) -> Iterator[Swap]:
+def _by_alignment(look: Look) -> Iterator[Swap]:
     """Where the claim follows a passage word for word but for a few words, the passage's words there."""
-    case = judgement.case
-    text, ours = case.query.text, tokens(case.query.text)
-    values = [mention.at for mention in case.mentions if mention.value and not mention.figurative]
-    for number in case.selection.chosen[:3]:
-        passage = case.selection.index.passages[number]
+    pair = look.comparison
+    text, ours = pair.statement.text, tokens(pair.statement.text)
+    values = [mention.at for mention in pair.mentions if mention.value and not mention.figurative]
+    for number in pair.selection.chosen[:3]:
+        passage = pair.selection.sources.passages[number]
         for old, new, after, anchors in () if passage.record else _differences(ours, tokens(passage.text)):
             changes = _phrase(text, old, passage.text, new, after.at.start if after else len(text))
             at = _hull(old or [after or ours[-1]])
@@ -150,7 +150,7 @@ def _by_alignment(judgement: Judgement) -> Iterator[Swap]:
                 rest = {token.stem for token in ours if token.is_term and token not in old}
                 fit = 0.7 * len(rest & set(stems(passage.text))) / max(len(rest), 1) + 0.3 * anchors / 6
                 given = _hull(new).of(passage.text) if new else ""
-                yield Swap("words", at, changes, number, given, fit, _suspicion(at, judgement))
+                yield Swap("words", at, changes, number, given, fit, _suspicion(at, look))
 
 
 def _differences(
@@ -214,9 +214,9 @@ def _with_article(text: str, at: Span, new: str) -> list[Change]:
     return [(Span(article.start(), at.start - 1), wanted)] * (f"{wanted} " != article[0]) + [(at, new)]
 
 
-def _suspicion(at: Span, judgement: Judgement) -> float:
-    risks = judgement.assessment.words
-    own = max((risk for word, risk in zip(judgement.case.words, risks, strict=True) if word.overlaps(at)), default=0)
+def _suspicion(at: Span, look: Look) -> float:
+    risks = look.assessment.words
+    own = max((risk for word, risk in zip(look.comparison.words, risks, strict=True) if word.overlaps(at)), default=0)
     return own / max(*risks, 1e-6)
 
 

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from corrigo.core.context import current
 from corrigo.core.records import Finding, Skipped
 from corrigo.core.waiting import call
-from corrigo.jobs.references.rulings import Case, Ruling, Scope
-from corrigo.sources.index import Index
+from corrigo.jobs.facts.judging import Judging
+from corrigo.jobs.facts.rulings import Ruling
+from corrigo.jobs.references import Audit
+from corrigo.sources.index import Index, Scope
 from corrigo.sources.web.replies import Unavailable
 from corrigo.values.words import terms
 
@@ -49,7 +51,6 @@ def _origin(ruling: Ruling) -> str:
 
 @dataclass
 class _Open:
-    case: Case
     ruling: Ruling
     cites: bool
     """We have all that it cites."""
@@ -60,49 +61,49 @@ class _Open:
     def wanting(self) -> bool:
         told = self.ruling.settled or any(finding.rule == _CONFLICT for finding in self.ruling.findings)
         answered = self.ruling.backed or (self.ruling.denied and all(q.external for q in self.ruling.claim.evidence))
-        return self.case.statement.english and not told and not answered
+        return self.ruling.statement.english and not told and not answered
 
 
 class Outside:
     """Lives as long as a run. A later round pays only for claims that are new."""
 
-    def __init__(self, searches: Sequence["Search"]) -> None:
-        self.searches = searches
-        self._found: dict[tuple[int, str], asyncio.Future[Scope | str | None]] = {}
+    def __init__(self) -> None:
+        self._found: dict[tuple[Search, str], asyncio.Future[Scope | str | None]] = {}
 
     async def consult(
-        self, cases: Sequence[Case], rulings: Sequence[Ruling], cites: Sequence[bool], budget: int
+        self, rulings: Sequence[Ruling], audit: Audit, judging: Judging, budget: int
     ) -> tuple[list[Ruling], list[Skipped]]:
         """For one section. Each search is asked in turn, while claims are open and the budget lasts."""
-        claims = [_Open(*three) for three in zip(cases, rulings, cites, strict=True)]
+        claims = [_Open(ruling, audit.has_all_cited(ruling.statement)) for ruling in rulings]
         scopes: list[Scope] = []
-        for number in range(len(self.searches)):
+        for search in audit.searches:
             # A claim that the sources contradict is not open, and gets only what the others leave.
             wanting = sorted((claim for claim in claims if claim.wanting), key=lambda claim: claim.ruling.denied)[
                 :budget
             ]
             budget -= len(wanting)
-            scopes += filter(None, await asyncio.gather(*(self._ask(number, claim) for claim in wanting)))
+            scopes += filter(None, await asyncio.gather(*(self._ask(search, claim, judging) for claim in wanting)))
         sources = {(s.name, s.text): s for scope in scopes for s in scope.index.sources}
         if sources:
             # What was found for some claims costs nothing more to hold against the others.
             everything = Scope(await call(Index.of, sources.values()))
-            await asyncio.gather(*(_compare(claim, everything) for claim in claims if not claim.asked))
+            await asyncio.gather(*(_compare(claim, everything, judging) for claim in claims if not claim.asked))
         failures = dict.fromkeys(claim.failure for claim in claims if claim.failure and claim.wanting)
         return [*map(_explained, claims)], [Skipped("lookup-failed", f"A search failed: {why}.") for why in failures]
 
-    async def _ask(self, number: int, claim: _Open) -> Scope | None:
-        key, search = (number, claim.case.query), self.searches[number]
+    async def _ask(self, search: "Search", claim: _Open, judging: Judging) -> Scope | None:
+        query = claim.ruling.statement.alone
+        key = search, query
         if key not in self._found:
             current().usage.tool_calls += 1
-            self._found[key] = asyncio.ensure_future(_find(search, claim.case.query))
+            self._found[key] = asyncio.ensure_future(_find(search, query))
         found = await self._found[key]
         if isinstance(found, str):
             claim.failure = found
             return None
         claim.asked += (search.name,)
         if found:
-            await _compare(claim, found)
+            await _compare(claim, found, judging)
         return found
 
 
@@ -115,11 +116,11 @@ async def _find(search: "Search", query: str) -> Scope | str | None:
     return Scope(await call(Index.of, sources)) if sources else None
 
 
-async def _compare(claim: _Open, scope: Scope) -> None:
+async def _compare(claim: _Open, scope: Scope, judging: Judging) -> None:
     before = claim.ruling
-    if not claim.case.statement.english or not await call(_touches, scope.index, claim.case.query):
+    if not before.statement.english or not await call(_touches, scope.index, before.statement.alone):
         return
-    claim.ruling = reconcile(before, await claim.case.judge(scope, mend=True))
+    claim.ruling = reconcile(before, await judging.rule(before.statement, scope, mend=True))
     if claim.cites and claim.ruling.backed and not before.backed:
         message = f"What it cites does not back this, but {_origin(claim.ruling)} does."
         evidence = claim.ruling.claim.evidence

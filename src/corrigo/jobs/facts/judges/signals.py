@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corrigo.core.records import Span
+from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.mentions import Mention, mentions
-from corrigo.jobs.facts.queries import Query
 from corrigo.values import Date, Quantity
 from corrigo.values.words import NEGATION, Token, stems, terms, tokens
 
@@ -55,10 +55,10 @@ _QUOTED = re.compile(r"[\"“][^\"“”]{1,300}[\"”]")
 
 
 @dataclass(frozen=True)
-class Case:
+class Comparison:
     """A claim and its evidence, ready for the model."""
 
-    query: Query
+    statement: Statement
     selection: Selection
     words: Sequence[Span]
     """The claim, split at spaces."""
@@ -69,28 +69,34 @@ class Case:
     @property
     def claim(self) -> list[str]:
         """The words that the model reads: the lead, then the claim."""
-        return [*self.query.lead.split(), *(at.of(self.query.text) for at in self.words)]
+        return [*self.statement.lead.split(), *(at.of(self.statement.text) for at in self.words)]
 
     def signal(self, name: str) -> NDArray[np.float32]:
         return self.signals[:, _COLUMN[name]]
 
 
-def prepare(query: Query, selection: Selection) -> Case:
-    words = [Span(*match.span()) for match in re.finditer(r"\S+", query.text)]
-    case = Case(query, selection, words, mentions(query, selection), np.zeros((len(words), len(SIGNALS)), np.float32))
-    sheet = _Sheet(case)
+def compare(statement: Statement, selection: Selection) -> Comparison:
+    words = word_spans(statement.text)
+    pair = Comparison(
+        statement, selection, words, mentions(statement, selection), np.zeros((len(words), len(SIGNALS)), np.float32)
+    )
+    sheet = _Sheet(pair)
     sheet.mark_words()
     sheet.mark_mentions()
     sheet.mark_negation()
-    case.signal("record")[:] = np.mean([passage.record for passage in selection.passages])
-    return case
+    pair.signal("record")[:] = np.mean([passage.record for passage in selection.passages])
+    return pair
+
+
+def word_spans(text: str) -> list[Span]:
+    return [Span(*match.span()) for match in re.finditer(r"\S+", text)]
 
 
 class _Sheet:
-    def __init__(self, case: Case) -> None:
-        self.case, self.text = case, case.query.text
-        self.starts = [at.start for at in case.words]
-        passages = case.selection.passages
+    def __init__(self, pair: Comparison) -> None:
+        self.pair, self.text = pair, pair.statement.text
+        self.starts = [at.start for at in pair.words]
+        passages = pair.selection.passages
         self.best = {*stems(passages[0].text), *stems(passages[0].topic)}
         sequences = [stems(text) for passage in passages for text in (passage.topic, passage.text)]
         self.stems = {stem for sequence in sequences for stem in sequence}
@@ -100,14 +106,14 @@ class _Sheet:
     def mark(self, at: Span, **signals: float) -> None:
         for word in range(bisect_right(self.starts, at.start) - 1, bisect_right(self.starts, at.end - 1)):
             for name, strength in signals.items():
-                if strength > self.case.signals[word, _COLUMN[name]]:
-                    self.case.signals[word, _COLUMN[name]] = strength
+                if strength > self.pair.signals[word, _COLUMN[name]]:
+                    self.pair.signals[word, _COLUMN[name]] = strength
 
     def mark_words(self) -> None:
         sequence = tokens(self.text)
         plain = [token.stem for token in sequence]
-        backed = [mention.at for mention in self.case.mentions if mention.value and mention.backers]
-        hints, kin = set(terms(self.case.query.hints)), {stem[:4] for stem in self.stems}
+        backed = [mention.at for mention in self.pair.mentions if mention.value and mention.backers]
+        hints, kin = set(terms(self.pair.statement.hints)), {stem[:4] for stem in self.stems}
         quotes = [Span(*match.span()) for match in _QUOTED.finditer(self.text)]
         for i, token in enumerate(sequence):
             new_before = i > 0 and (plain[i - 1], token.stem) not in self.pairs
@@ -126,11 +132,11 @@ class _Sheet:
                 self.mark(token.at, no_kin=absent and token.stem[:4] not in kin, in_hints=token.stem in hints)
 
     def nearby(self, token: Token) -> bool:
-        index, chosen = self.case.selection.index, self.case.selection.chosen
+        index, chosen = self.pair.selection.sources, self.pair.selection.chosen
         return any(index.occurs(token.stem, range(number - _NEARBY, number + _NEARBY)) for number in chosen[:3])
 
     def mark_mentions(self) -> None:
-        for mention in self.case.mentions:
+        for mention in self.pair.mentions:
             outdone, unbacked = max(mention.rivalry - mention.backing, 0), not mention.backers
             if mention.value is None:
                 self.mark(
@@ -139,7 +145,7 @@ class _Sheet:
             elif mention.figurative:
                 self.mark(mention.at, figurative=1)
             else:
-                shown = any(backer.passage in self.case.selection.chosen for backer in mention.backers)
+                shown = any(backer.passage in self.pair.selection.chosen for backer in mention.backers)
                 self.mark(mention.at, value=1, value_unbacked=unbacked, value_not_in_evidence=not shown)
                 self.mark(
                     mention.at, value_backing=mention.backing, value_rivalry=mention.rivalry, value_outdone=outdone
@@ -147,15 +153,15 @@ class _Sheet:
                 has_unit = isinstance(mention.value, Quantity) and mention.value.unit is not None
                 self.mark(mention.at, date=isinstance(mention.value, Date), has_unit=has_unit)
         for missing in ("not_in_evidence", "not_nearby"):
-            self.case.signal(f"name_{missing}")[:] = self.case.signal("name") * self.case.signal(missing)
+            self.pair.signal(f"name_{missing}")[:] = self.pair.signal("name") * self.pair.signal(missing)
 
     def mark_negation(self) -> None:
         """Marks a negation that the evidence lacks, and the words that it negates where the claim does not."""
-        theirs = {stem for passage in self.case.selection.passages for stem in _negated(passage.text)}
+        theirs = {stem for passage in self.pair.selection.passages for stem in _negated(passage.text)}
         ours = _negated(self.text)
         for match in NEGATION.finditer(self.text):
             self.mark(Span(*match.span()), negation=1, negation_new=not theirs & _negated(self.text[match.start() :]))
-        dropped = _negated(self.case.selection.passages[0].text) - ours
+        dropped = _negated(self.pair.selection.passages[0].text) - ours
         for token in tokens(self.text):
             self.mark(token.at, negation_dropped=token.stem in dropped and not ours)
 

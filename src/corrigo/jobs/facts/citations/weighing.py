@@ -6,13 +6,11 @@ from dataclasses import dataclass, replace
 
 from corrigo.core.records import Finding, Fix
 from corrigo.documents.statements import Statement
-from corrigo.jobs.references.grounds import Ground, Grounds
-from corrigo.jobs.references.markers import Target, end_of
-from corrigo.jobs.references.outside import reconcile
-from corrigo.jobs.references.rivals import Rival, rivals
-from corrigo.jobs.references.rules import describe
-from corrigo.jobs.references.rulings import Case, Ruling
-from corrigo.jobs.references.works import Work
+from corrigo.jobs.facts.citations.outside import reconcile
+from corrigo.jobs.facts.citations.rivals import Rival, rivals
+from corrigo.jobs.facts.judging import Judging
+from corrigo.jobs.facts.rulings import Ruling
+from corrigo.jobs.references import Ground, Grounds, Target, Work, describe, end_of
 
 _PLAINLY_BACKED = 0.25
 _AHEAD, _WELL_AHEAD, _FAR_AHEAD = 0.1, 0.2, 0.35
@@ -33,8 +31,8 @@ class Backer:
 
 
 class Weigher:
-    def __init__(self, grounds: Grounds, statements: Sequence[Statement]) -> None:
-        self._grounds, self._book = grounds, grounds.book
+    def __init__(self, grounds: Grounds, statements: Sequence[Statement], judging: Judging) -> None:
+        self._grounds, self._book, self._judging = grounds, grounds.book, judging
         self._sharers = Counter(citation.at for statement in statements for citation in statement.citations)
         self._given: dict[int, list[Work]] = {}
         self._fetched: dict[int, list[Work]] = {}
@@ -44,55 +42,56 @@ class Weigher:
             if (place := grounds.place(work)) is not None:
                 self._fetched.setdefault(place, []).append(work)
 
-    async def weigh(self, case: Case) -> Ruling:
-        ground = self._grounds.of(case.statement)
-        if case.ruling.claim.verdict == "unchecked":
-            return case.ruling
+    async def weigh(self, ruling: Ruling) -> Ruling:
+        """`ruling` is the one that the claim got from the scope that `Audit.scope` chose."""
+        if ruling.claim.verdict == "unchecked":
+            return ruling
+        ground = self._grounds.of(ruling.whole or ruling.statement)
         if ground.given or ground.fetched:
-            return await self._cited(case, ground)
-        return await self._unsourced(case, ground)
+            return await self._cited(ruling, ground)
+        return await self._unsourced(ruling, ground)
 
-    async def _cited(self, case: Case, ground: Ground) -> Ruling:
-        ruling, own = case.ruling, self._grounds.own
+    async def _cited(self, ruling: Ruling, ground: Ground) -> Ruling:
+        claim, own = ruling.statement, self._grounds.own
         if ground.given and ground.fetched and not ruling.settled:
-            ruling = reconcile(ruling, await case.judge(ground.fetched, mend=True))
+            ruling = reconcile(ruling, await self._judging.rule(claim, ground.fetched, mend=True))
         elif own and not ground.given:
             # The user's own sources win, even over the page that is cited.
-            mine = await case.judge(own, mend=True)
+            mine = await self._judging.rule(claim, own, mend=True)
             if mine.refuted or (mine.settled and ruling.refuted):
                 return reconcile(mine, ruling)
         if ruling.settled and ground.gap:
             return ruling
-        if backer := await self._backer(case, ground, _WELL_AHEAD if ruling.settled else -1):
+        if backer := await self._backer(claim, ground, _WELL_AHEAD if ruling.settled else -1):
             if (ground.gap and not ruling.refuted) or not _outdoes(backer, ruling):
                 return ruling if ruling.refuted or ruling.backed else backer.ruling
             return replace(backer.ruling, findings=()).saying(
-                "What it cites does not.", self._miscited(case, ground, ruling, backer)
+                "What it cites does not.", self._miscited(claim, ground, ruling, backer)
             )
         if ruling.refuted or ruling.settled:
             return ruling
-        together = await case.judge(own) if own and ground.given else ruling
+        together = await self._judging.rule(claim, own) if own and ground.given else ruling
         if together.backed and together.risk < ruling.risk:
-            return self._spread(case, ground, ruling, together)
+            return self._spread(claim, ground, ruling, together)
         return ruling.unchecked(ground.gap) if ground.gap and not ruling.backed else ruling
 
-    def _spread(self, case: Case, ground: Ground, cited: Ruling, together: Ruling) -> Ruling:
+    def _spread(self, claim: Statement, ground: Ground, cited: Ruling, together: Ruling) -> Ruling:
         """No one source backs the claim, and all of them do."""
         together = together.saying("It was checked against all sources, since those that it cites leave a doubt.")
-        best = next(iter(self._rivals(case, ground)), None)
+        best = next(iter(self._rivals(claim, ground)), None)
         if cited.backed or ground.gap or not best or best.lead < _WELL_AHEAD:
             return together
-        backer = replace(self._as_backer(case, best, together), alone=False)
-        return replace(together, findings=(self._miscited(case, ground, cited, backer),))
+        backer = replace(self._as_backer(claim, best, together), alone=False)
+        return replace(together, findings=(self._miscited(claim, ground, cited, backer),))
 
-    async def _unsourced(self, case: Case, ground: Ground) -> Ruling:
+    async def _unsourced(self, ruling: Ruling, ground: Ground) -> Ruling:
         """A claim that cites nothing, or nothing that we have. It was judged against all that there is."""
-        ruling, grounds = case.ruling, self._grounds
+        claim, grounds = ruling.statement, self._grounds
         if grounds.own and grounds.fetched and not ruling.settled:
-            ruling = reconcile(ruling, await case.judge(grounds.fetched, mend=True))
+            ruling = reconcile(ruling, await self._judging.rule(claim, grounds.fetched, mend=True))
         if ruling.backed and any(pointer.dangles for pointer in ground.pointers):
-            backer = await self._backer(case, ground)
-            return ruling.saying("", self._miscited(case, ground, None, backer)) if backer else ruling
+            backer = await self._backer(claim, ground)
+            return ruling.saying("", self._miscited(claim, ground, None, backer)) if backer else ruling
         if not ground.gap or ruling.settled:
             return ruling
         if not ground.elsewhere and (ruling.denied if grounds.loose else ruling.refuted):
@@ -100,43 +99,41 @@ class Weigher:
         if ruling.refuted:
             # Its own source may know better.
             message = f"Another source says otherwise. {ruling.claim.reasoning} {ground.gap}"
-            doubt = Finding(
-                "doubtful-claim", message, severity="warning", at=case.statement.at, evidence=ruling.claim.evidence
-            )
+            doubt = Finding("doubtful-claim", message, severity="warning", at=claim.at, evidence=ruling.claim.evidence)
             return ruling.unchecked(ground.gap).saying("", doubt)
         return ruling.unchecked(f"{ground.gap} What we have does not back it.")
 
-    async def _backer(self, case: Case, ground: Ground, lead: float = -1) -> Backer | None:
+    async def _backer(self, claim: Statement, ground: Ground, lead: float = -1) -> Backer | None:
         """Of the sources with this lead that back the claim, one that the draft already names is the smaller change."""
         found: list[Backer] = []
-        for rival in self._rivals(case, ground):
-            if rival.lead >= lead and (ruling := await case.judge(rival.scope)).backed:
-                found.append(self._as_backer(case, rival, ruling))
+        for rival in self._rivals(claim, ground):
+            if rival.lead >= lead and (ruling := await self._judging.rule(claim, rival.scope)).backed:
+                found.append(self._as_backer(claim, rival, ruling))
                 if found[-1].work and ruling.settled:
                     break
         return min(found, key=lambda backer: (not backer.ruling.settled, not backer.work), default=None)
 
-    def _rivals(self, case: Case, ground: Ground) -> list[Rival]:
+    def _rivals(self, claim: Statement, ground: Ground) -> list[Rival]:
         wholes = [*filter(None, [self._grounds.own, self._grounds.fetched])]
-        return rivals(case.statement.text, wholes, [*filter(None, [ground.given, ground.fetched])])
+        return rivals(claim.text, wholes, [*filter(None, [ground.given, ground.fetched])])
 
-    def _as_backer(self, case: Case, rival: Rival, ruling: Ruling) -> Backer:
+    def _as_backer(self, claim: Statement, rival: Rival, ruling: Ruling) -> Backer:
         (number,), own = rival.scope.among or (), self._grounds.own
         is_own = own is not None and rival.scope.index is own.index
         works = (self._given if is_own else self._fetched).get(number, [])
         # Where each section has its own list, the entry to cite is one that is still to come.
-        work = min(works, key=lambda one: (not one.entry, one.at.start < case.statement.at.start), default=None)
+        work = min(works, key=lambda one: (not one.entry, one.at.start < claim.at.start), default=None)
         return Backer(ruling, work, number if is_own else None, rival.lead)
 
-    def _miscited(self, case: Case, ground: Ground, cited: Ruling | None, backer: Backer) -> Finding:
+    def _miscited(self, claim: Statement, ground: Ground, cited: Ruling | None, backer: Backer) -> Finding:
         """What the claim cites does not back it, and another source does. With no ruling, its marker dangles."""
         pointers = [pointer for pointer in ground.pointers if cited or pointer.dangles]
-        pointer, statement = pointers[-1], case.statement
+        pointer = pointers[-1]
         citation, target = pointer.citation, Target(self._book, pointer, backer.work, backer.source)
         shared = self._sharers[citation.at] > 1
         alone = len(pointers) == 1 and not shared
         replaced = target.instead() if alone else []
-        end = statement.at.start + len(statement.at.of(self._book.draft).rstrip(".!;:,| "))
+        end = claim.at.start + len(claim.at.of(self._book.draft).rstrip(".!;:,| "))
         edits = replaced or target.beside(end if shared else end_of(citation))
         # A link on the sentence's own words need not be meant as its evidence.
         sure = cited is not None and _is_plain(backer, cited) and not shared and bool(citation.unread)
@@ -149,7 +146,7 @@ class Weigher:
             "miscited-claim",
             f"{name} {verb}, but {describe(target.work)} backs it{'' if backer.alone else ' with other sources'}.",
             severity="error" if sure else "warning",
-            at=statement.at if shared else citation.at,
+            at=claim.at if shared else citation.at,
             evidence=backer.ruling.claim.evidence,
             fix=Fix(edits, "safe" if safe else "review", f"Cite {target.work.name}") if edits else None,
             alternatives=[replace(fix, safety="review") for fix in corrections],

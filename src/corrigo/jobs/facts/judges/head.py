@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from corrigo.jobs.facts.assessment import Assessment
-from corrigo.jobs.facts.signals import Case
+from corrigo.jobs.facts.judges.protocol import Assessment
+from corrigo.jobs.facts.judges.signals import Comparison
 from corrigo.models.nli.model import Floats, Reading
 
 WEIGHTS = Path(__file__).with_name("head.safetensors")
@@ -27,15 +27,15 @@ class Features:
     """A row for each word: the model's hidden states and attention."""
 
 
-def features(case: Case, reading: Reading | None) -> Features:
-    signals = case.signals
+def features(pair: Comparison, reading: Reading | None) -> Features:
+    signals = pair.signals
     claim = [2 * signals.mean(0), signals.max(0), np.log1p(signals.sum(0)) / 2, [np.log(len(signals) / 16)]]
     if reading is None:
         return Features(np.concatenate(claim, dtype=np.float32), signals)
     logs = reading.logits - np.logaddexp.reduce(reading.logits)
     claim += [logs / 3, np.exp(logs), [(logs[0] - np.logaddexp(logs[1], logs[2])) / 3]]
     tokens = np.concatenate([reading.likeness, reading.states, reading.looks], axis=1, dtype=np.float32)
-    own = reading.words - len(case.query.lead.split())
+    own = reading.words - len(pair.statement.lead.split())
     pooled = np.stack([tokens[own == i].sum(0) / max((own == i).sum(), 1) for i in range(len(signals))])
     likeness, inner = np.split(pooled, [reading.likeness.shape[1]], axis=1)
     return Features(np.concatenate(claim, dtype=np.float32), np.hstack([signals, likeness], dtype=np.float32), inner)
@@ -48,8 +48,8 @@ class Head:
         self._weights = {name: array.astype(np.float32) for name, array in weights.items()}
         self.version = hashlib.sha256(b"".join(weights[name].tobytes() for name in sorted(weights))).hexdigest()
 
-    def assess(self, case: Case, reading: Reading | None = None) -> Assessment:
-        given, network = features(case, reading), "glance" if reading is None else "full"
+    def assess(self, pair: Comparison, reading: Reading | None = None) -> Assessment:
+        given, network = features(pair, reading), "glance" if reading is None else "full"
 
         def layer(name: str, *parts: Floats) -> Floats:
             # Not a matrix product: that would wake BLAS threads, which spin on the cores that the model needs.

@@ -1,8 +1,8 @@
-"""Turns the statements of a draft into what the verifier is asked: a claim, and enough context to read it."""
+"""Gives the statements of a draft what they need to be read alone."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from corrigo.core.records import Span
 from corrigo.documents import sentences
@@ -11,44 +11,25 @@ from corrigo.sources.index import Index
 from corrigo.values.names import find_names
 from corrigo.values.words import terms, tokens, words
 
-_PRONOUN = re.compile(r"(?:[^,]{0,40}, )?(?:he|she|it|they|his|her|its|their)\b", re.I)
 SOFTENER = " (unverified)"
 """What a softened claim ends with. It is not part of what is judged."""
 
+_PRONOUN = re.compile(r"(?:[^,]{0,40}, )?(?:he|she|it|they|his|her|its|their)\b", re.I)
+# In words. The verifier reads 512 tokens, and most of those are for the evidence.
 _LONGEST_CLAIM = 90
 _LONGEST_LEAD = 16
 _LONGEST_NEIGHBOUR = 400
+"""In characters."""
 
 
-@dataclass(frozen=True)
-class Query:
-    text: str
-    lead: str = ""
-    """Words to read before the claim, such as whom "he" means. They are not themselves judged."""
-    hints: str = ""
-    """Nearby text, which helps to find evidence."""
-    heads: str = ""
-    """The words of the text that are a table's column heads. Sources seldom use the same ones."""
-    around: str = field(default="", compare=False)
-    """Its neighbours in its section, which help to tell its source among many. An edit to them is no change to it."""
-
-
-@dataclass(frozen=True)
-class Asked:
-    """A statement, or a part of one that is too long to judge whole."""
-
-    statement: Statement
-    query: Query
-    softened: bool = False
-
-
-def queries(statements: Sequence[Statement], index: Index, background: Mapping[str, str]) -> Iterator[Asked]:
+def in_context(statements: Sequence[Statement], index: Index, background: Mapping[str, str]) -> Iterator[Statement]:
+    """Each statement with its lead and hints. One that is too long to judge whole comes in parts."""
     before = background.get("context", "")
     opening = next((span.of(before) for span in reversed(sentences.split(before))), "")
     common = {word for text in (before, *(s.text for s in statements)) for word in words(text) if word.islower()}
     subject = ""
     for number, statement in enumerate(statements):
-        previous = statement.previous or (opening if statement is statements[0] else "")
+        previous = statement.previous or (opening if number == 0 else "")
         heading = statement.headings[-1] if statement.headings else ""
         lead = " ".join(statement.lead_in.split()[-_LONGEST_LEAD:]) if statement.leans else ""
         if not lead and statement.leans and _PRONOUN.match(statement.text):
@@ -57,14 +38,25 @@ def queries(statements: Sequence[Statement], index: Index, background: Mapping[s
             lead = subject = carried or _names(previous, index, common) or _names(heading, index, common)
         elif not lead and statement.leans and statement.kind != "sentence":
             lead = " ".join(heading.split()[:_LONGEST_LEAD])
-        hints = f"{statement.lead_in} {heading} {previous * statement.leans} {background.get('question', '')}"
+        leaned_on = previous if statement.leans else ""
         neighbours = (*statements[max(number - 2, 0) : number], *statements[number + 1 : number + 2])
         around = " ".join(other.text[:_LONGEST_NEIGHBOUR] for other in neighbours if other.section == statement.section)
         marks = [Span(*mark.span()) for mark in re.finditer(re.escape(SOFTENER), statement.text)]
-        for part in _parts(replace(statement, prose=statement.prose.without(marks))):
-            heads = " ".join(t.at.of(part.text) for t in tokens(part.text) if not part.prose.owns(t.at.start, t.at.end))
-            query = Query(part.text, f"{lead.rstrip(':.')}:" if lead else "", hints.strip(), heads, around)
-            yield Asked(part, query, bool(marks))
+        whole = replace(
+            statement,
+            prose=statement.prose.without(marks),
+            lead=f"{lead.rstrip(':.')}:" if lead else "",
+            hints=f"{statement.lead_in} {heading} {leaned_on} {background.get('question', '')}".strip(),
+            around=around,
+            softened=bool(marks),
+        )
+        for part in _parts(whole):
+            yield replace(part, heads=_borrowed_words(part))
+
+
+def _borrowed_words(statement: Statement) -> str:
+    text, prose = statement.text, statement.prose
+    return " ".join(token.at.of(text) for token in tokens(text) if not prose.owns(token.at.start, token.at.end))
 
 
 def _names(text: str, index: Index, common: set[str]) -> str:

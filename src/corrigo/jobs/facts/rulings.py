@@ -1,32 +1,41 @@
-"""What passes between this package and whoever judges claims."""
+"""How a claim stands. Each step of the pipeline takes a section's rulings, and gives them back."""
 
-from collections.abc import Awaitable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
 
-from corrigo.core.records import Claim, Finding
+from corrigo.core.records import Claim, Finding, Report, Skipped
 from corrigo.documents.statements import Statement
-from corrigo.sources.index import Index
 from corrigo.values.words import terms
 
+# Shares of the claim's words that its evidence must have.
 _ON_TOPIC = 0.4
 _SAME_MATTER = 0.7
-
-
-@dataclass(frozen=True)
-class Scope:
-    """Evidence to judge a claim against: some sources of an index, or all."""
-
-    index: Index
-    among: tuple[int, ...] | None = None
+_FAULTS = ("contradicted-claim", "unsubstantiated-claim", "doubtful-claim", "softened-claim")
 
 
 @dataclass(frozen=True)
 class Ruling:
+    statement: Statement
     claim: Claim
+    """As it goes on record."""
     findings: tuple[Finding, ...] = ()
     corrected: bool = False
     """With a value or name from the evidence in the place of its own, the claim is backed."""
+    whole: Statement | None = None
+    """The sentence that it was split from."""
+
+    @classmethod
+    def not_checked(cls, statement: Statement, why: str) -> "Ruling":
+        return cls(statement, Claim(statement.text, statement.at, "unchecked", None, why))
+
+    @property
+    def fault(self) -> Finding | None:
+        """The finding about what the claim says, as against how it cites."""
+        return next((finding for finding in self.findings if finding.rule in _FAULTS), None)
+
+    @property
+    def has_safe_fix(self) -> bool:
+        return bool(self.fault and self.fault.fix and self.fault.fix.safety == "safe")
 
     @property
     def risk(self) -> float:
@@ -55,7 +64,7 @@ class Ruling:
         return replace(self, claim=claim, findings=(*self.findings, *findings))
 
     def unchecked(self, why: str) -> "Ruling":
-        return Ruling(replace(self.claim, verdict="unchecked", risk=None, reasoning=why, evidence=()))
+        return Ruling.not_checked(self.statement, why)
 
     @property
     def _share(self) -> float:
@@ -65,17 +74,6 @@ class Ruling:
         return len(said & quoted) / len(said) if said else 0
 
 
-class Judge(Protocol):
-    def __call__(self, scope: Scope, *, mend: bool = False) -> Awaitable[Ruling]:
-        """Rule on one claim. With `mend`, also look for a correction, which takes longer."""
-
-
-@dataclass(frozen=True)
-class Case:
-    """A claim, the ruling that it got from the scope that `Audit.scope` chose, and a way to get others."""
-
-    statement: Statement
-    ruling: Ruling
-    judge: Judge
-    query: str
-    """The claim with enough before it to be understood alone."""
+def report_of(rulings: Sequence[Ruling], skipped: Sequence[Skipped] = ()) -> Report:
+    findings = [finding for ruling in rulings for finding in ruling.findings]
+    return Report(claims=[ruling.claim for ruling in rulings], findings=findings, skipped=skipped)

@@ -1,13 +1,13 @@
 """From what the model and the signals say of a claim to its risk."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
+from corrigo.jobs.facts.judges.protocol import Assessment
+from corrigo.jobs.facts.judges.signals import Comparison
 from corrigo.jobs.facts.mentions import Mention
-from corrigo.jobs.facts.signals import Case
 from corrigo.models.nli.model import Reading
 from corrigo.values.words import terms
 
@@ -18,61 +18,47 @@ _SURE = 0.9
 _UNRELATED = 0.55
 
 
-@dataclass(frozen=True)
-class Assessment:
-    risk: float
-    """The chance that the claim is not supported."""
-    contradiction: float
-    """The chance that, if it is not supported, the evidence says otherwise."""
-    words: Sequence[float]
-    """For each word of the claim, the chance that it is at fault."""
-
-    @property
-    def confidence(self) -> float:
-        return max(self.risk, 1 - self.risk)
-
-
-def plain(case: Case, reading: Reading) -> Assessment:
+def plain(pair: Comparison, reading: Reading) -> Assessment:
     """Entailment and the value checks alone, for a model that the head was not fitted for."""
     entailment, neutral, contradiction = map(float, reading.probabilities)
-    wrong = np.maximum(case.signal("value_unbacked"), case.signal("name_not_nearby"))
-    words = np.maximum.reduce([wrong, 0.6 * case.signal("not_nearby"), 0.6 * case.signal("value_outdone")])
-    risk = 1 - entailment * (0.4 if case.signal("value_unbacked").any() else 1)
+    wrong = np.maximum(pair.signal("value_unbacked"), pair.signal("name_not_nearby"))
+    words = np.maximum.reduce([wrong, 0.6 * pair.signal("not_nearby"), 0.6 * pair.signal("value_outdone")])
+    risk = 1 - entailment * (0.4 if pair.signal("value_unbacked").any() else 1)
     return Assessment(risk, contradiction / max(neutral + contradiction, 1e-9), words.tolist())
 
 
-def verbatim(case: Case) -> Assessment | None:
+def verbatim(pair: Comparison) -> Assessment | None:
     """A claim that is a whole passage, to the letter, needs no model, unless a pronoun in it may mean someone else."""
-    text = case.query.text
-    if case.query.lead or _PRONOUN.match(text) or all(text != passage.text for passage in case.selection.passages):
+    text = pair.statement.text
+    if pair.statement.lead or _PRONOUN.match(text) or all(text != passage.text for passage in pair.selection.passages):
         return None
-    return Assessment(0.01, 0, [0.0] * len(case.words))
+    return Assessment(0.01, 0, [0.0] * len(pair.words))
 
 
-def with_rules(case: Case, assessment: Assessment) -> Assessment:
+def with_rules(pair: Comparison, assessment: Assessment) -> Assessment:
     """What holds whatever the model says.
 
     Evidence that has no word or value of a claim does not back it. A value is wrong when the evidence has another in
     just its place.
     """
-    if not case.selection.covered and not any(mention.backers for mention in case.mentions):
+    if not pair.selection.covered and not any(mention.backers for mention in pair.mentions):
         return replace(assessment, risk=max(assessment.risk, _UNRELATED), contradiction=0)
-    wrong = [mention.at for mention in case.mentions if _displaced(mention, case)]
+    wrong = [mention.at for mention in pair.mentions if _displaced(mention, pair)]
     if not wrong:
         return assessment
-    blamed = (any(word.overlaps(at) for at in wrong) for word in case.words)
+    blamed = (any(word.overlaps(at) for at in wrong) for word in pair.words)
     words = [max(risk, _SURE * blame) for risk, blame in zip(assessment.words, blamed, strict=True)]
-    return Assessment(max(assessment.risk, _SURE), max(assessment.contradiction, _SURE), words)
+    return Assessment(max(assessment.risk, _SURE), max(assessment.contradiction, _SURE), words, by_rule=True)
 
 
-def _displaced(mention: Mention, case: Case) -> bool:
+def _displaced(mention: Mention, pair: Comparison) -> bool:
     if mention.value is None or mention.figurative or not mention.rivals:
         return False
     if not mention.backers:
         return mention.rivalry >= _SAME_PLACE
     # The value may be there, but in another row than the one that all the rest of the claim is about.
-    text, passages = case.query.text, case.selection.index.passages
-    rest = set(terms(f"{case.query.lead} {text[: mention.at.start]} {text[mention.at.end :]}"))
+    text, passages = pair.statement.text, pair.selection.sources.passages
+    rest = set(terms(f"{pair.statement.lead} {text[: mention.at.start]} {text[mention.at.end :]}"))
     own, *others = (passages[counterpart.passage] for counterpart in (mention.rivals[0], *mention.backers))
     shared = rest & set(terms(f"{own.topic} {own.text}"))
     return (

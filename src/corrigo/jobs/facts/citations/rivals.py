@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from corrigo.jobs.references.rulings import Scope
+from corrigo.sources.index import Scope
 from corrigo.values.words import terms
 
 _MOST = 3

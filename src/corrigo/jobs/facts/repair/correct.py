@@ -1,12 +1,13 @@
 """Tries swaps on a faulty claim until one verifies, and says whether it is safe."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.presets import DOUBT, Preset
-from corrigo.jobs.facts.queries import Asked, Query
-from corrigo.jobs.facts.swaps import Swap, changed, swaps
-from corrigo.jobs.facts.verifier import Judgement
+from corrigo.jobs.facts.repair.swaps import Swap, changed, swaps
+from corrigo.models.runtime import on_core
 from corrigo.values.words import NEGATION, terms
 
 _TRIES = 3
@@ -19,35 +20,41 @@ _CERTAIN, _CLOSE_FIT = 0.9, 0.6
 @dataclass(frozen=True)
 class Correction:
     swaps: Sequence[Swap]
-    after: Judgement
+    after: Look
     safe: bool
 
 
-def correct(asked: Asked, before: Judgement, judge: Callable[[Query], Judgement], preset: Preset) -> Correction | None:
-    """`judge` verifies a changed claim against the same sources."""
-    prose = asked.statement.prose
-    options = [swap for swap in swaps(before) if all(prose.owns(at.start, at.end) for at, _ in swap.changes)]
+async def correct(
+    claim: Statement, before: Look, look_at: Callable[[Statement], Awaitable[Look]], preset: Preset
+) -> Correction | None:
+    """`look_at` judges a changed claim against the same sources."""
+    found = await on_core(swaps, before)
+    options = [swap for swap in found if all(claim.prose.owns(at.start, at.end) for at, _ in swap.changes)]
 
-    def verified(chosen: Sequence[Swap]) -> Judgement | None:
-        after = judge(replace(asked.query, text=changed(asked.query.text, chosen)))
+    async def verified(chosen: Sequence[Swap]) -> Look | None:
+        after = await look_at(claim.reworded(changed(claim.text, chosen)))
         return after if after.risk < min(0.5, before.risk - 0.3) else None
 
     for chosen in _plans(options, before)[:_TRIES]:
-        if after := verified(chosen):
+        if after := await verified(chosen):
             # Sources that disagree, or a claim that fits two of their facts, are for a person to settle.
             others = [other for other in options if other not in chosen and _competes(other, chosen)]
             sure = before.risk >= preset.confidence and after.risk < _doubt_allowed(chosen, before, preset)
-            rivals = filter(None, (verified(_instead(other, chosen)) for other in others[:2]))
-            safe = sure and _plain(chosen, before) and all(rival.risk > after.risk + _CLEAR_LEAD for rival in rivals)
+            safe = sure and _plain(chosen, before)
+            for other in others[:2] if safe else ():
+                rival = await verified(_instead(other, chosen))
+                safe = safe and not (rival and rival.risk <= after.risk + _CLEAR_LEAD)
             return Correction(chosen, after, safe)
     return None
 
 
-def _plans(options: Sequence[Swap], before: Judgement) -> list[list[Swap]]:
+def _plans(options: Sequence[Swap], before: Look) -> list[list[Swap]]:
     """Each swap alone and, where several values or names are wrong, the best for each of them together."""
     plans = [[swap] for swap in options if swap.promise >= _WORTH_TRYING]
-    wrong = [m.at for m in before.case.mentions if not m.figurative and (not m.backers or m.rivalry > m.backing + 0.15)]
-    unbacked = [m.at for m in before.case.mentions if m.value and not m.figurative and not m.backers]
+    wrong = [
+        m.at for m in before.comparison.mentions if not m.figurative and (not m.backers or m.rivalry > m.backing + 0.15)
+    ]
+    unbacked = [m.at for m in before.comparison.mentions if m.value and not m.figurative and not m.backers]
     best = {swap.at: swap for swap in reversed(options) if swap.kind != "words" and swap.at in wrong}
     values = [swap for swap in best.values() if swap.kind == "value"]
     together = [[*group] for group in (values, best.values()) if len(group) > 1]
@@ -56,13 +63,13 @@ def _plans(options: Sequence[Swap], before: Judgement) -> list[list[Swap]]:
     return [plan for i, plan in enumerate(whole) if plan not in whole[:i]]
 
 
-def _doubt_allowed(chosen: Sequence[Swap], before: Judgement, preset: Preset) -> float:
+def _doubt_allowed(chosen: Sequence[Swap], before: Look, preset: Preset) -> float:
     """The risk that may be left. Where a value is plainly wrong, what is left is about the rest of the claim."""
     plain = before.risk >= _CERTAIN and all(swap.kind == "value" and swap.fit >= _CLOSE_FIT for swap in chosen)
     return DOUBT if plain else min(1 - preset.confidence, 0.25)
 
 
-def _plain(chosen: Sequence[Swap], before: Judgement) -> bool:
+def _plain(chosen: Sequence[Swap], before: Look) -> bool:
     """Changing both what a claim is about and what it says of it makes another claim, not a correction."""
     for swap in chosen:
         if swap.identifies and any(other is not swap and other.passage == swap.passage for other in chosen):
@@ -82,13 +89,13 @@ def _is_phrase(swap: Swap) -> bool:
     return swap.kind == "words" and len(terms(NEGATION.sub("", swap.given))) > 1 and not swap.given.istitle()
 
 
-def _is_subject(swap: Swap, before: Judgement) -> bool:
+def _is_subject(swap: Swap, before: Look) -> bool:
     """A real name that the sentences around also use is what the text is about, even if this claim fits another."""
-    name, index = swap.at.of(before.query.text), before.selection.index
+    name, index = swap.at.of(before.claim.text), before.selection.sources
     return (
         name[:1].isupper()
         and swap.kind != "value"
-        and name in before.query.around
+        and name in before.claim.around
         and all(map(index.occurs, terms(name)))
     )
 

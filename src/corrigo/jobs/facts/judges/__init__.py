@@ -1,0 +1,1 @@
+"""What decides whether evidence backs a claim. Each judge may pass, and the verifier is asked last."""

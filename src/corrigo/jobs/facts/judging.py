@@ -1,0 +1,112 @@
+"""The middle of the pipeline: evidence, judges, verdict and repair, for one claim or for a section's."""
+
+import asyncio
+import math
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeAlias
+
+from corrigo.core.context import current
+from corrigo.core.errors import UsageError
+from corrigo.core.waiting import call
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts import findings
+from corrigo.jobs.facts.evidence import Selection
+from corrigo.jobs.facts.judges.protocol import Judgement
+from corrigo.jobs.facts.looks import Look
+from corrigo.jobs.facts.presets import Preset
+from corrigo.jobs.facts.repair.correct import correct
+from corrigo.jobs.facts.retrieval import Retrieval
+from corrigo.jobs.facts.rulings import Ruling
+from corrigo.sources.index import Scope
+
+AnyJudge: TypeAlias = Callable[[Statement, Selection], Judgement | Awaitable[Judgement | None] | None]
+"""Our own judges may use all of a `Selection`. To a user's, it is a sequence of passages."""
+
+_NOTHING_FOUND = Judgement("unsubstantiated", "The retriever found no evidence for it.")
+_NO_JUDGE = Judgement("unchecked", "No judge took it.")
+
+
+@dataclass(frozen=True)
+class Judging:
+    """How the claims of one draft are judged."""
+
+    retrieval: Retrieval
+    judges: Sequence[AnyJudge]
+    preset: Preset
+    threshold: float
+    """The risk from which a claim is an error."""
+    looks: dict[Hashable, Look]
+    """Kept from round to round, so that only what changed is judged again."""
+
+    async def section(
+        self, claims: Sequence[Statement], scopes: Sequence[Scope | str], second_looks: int, on_done: Callable[[], None]
+    ) -> tuple[list[Ruling], int]:
+        """The rulings, and how many second looks they took. A scope that is a string says why there is none."""
+
+        async def first_look(claim: Statement, scope: Scope | str) -> Look | None:
+            try:
+                return await self.look(claim, scope) if isinstance(scope, Scope) else None
+            finally:
+                on_done()
+
+        firsts = await asyncio.gather(*map(first_look, claims, scopes))
+        looks = {number: look for number, look in enumerate(firsts) if look}
+        unsure = [number for number, look in looks.items() if look.confidence < self.preset.confidence]
+        unsure = sorted(unsure, key=lambda number: looks[number].confidence)[:second_looks]
+        seconds = await asyncio.gather(*(self._second_look(looks[number]) for number in unsure))
+        looks.update(zip(unsure, seconds, strict=True))
+
+        async def ruling(number: int, claim: Statement) -> Ruling:
+            if number not in looks:
+                return Ruling.not_checked(claim, str(scopes[number]))
+            return await self._ruling(claim, looks[number], mend=True)
+
+        return await asyncio.gather(*(ruling(*numbered) for numbered in enumerate(claims))), len(unsure)
+
+    async def rule(self, claim: Statement, scope: Scope, *, mend: bool = False) -> Ruling:
+        """With `mend`, also look for a correction, which takes longer."""
+        return await self._ruling(claim, await self.look(claim, scope), mend=mend)
+
+    async def look(self, claim: Statement, scope: Scope) -> Look:
+        key = (scope, claim.wording, claim.setting)
+        if key not in self.looks:
+            selection = await self.retrieval.first(claim, scope)
+            judgement = await self._ask(claim, selection) if selection else _NOTHING_FOUND
+            self.looks[key] = Look(claim, scope, selection or Selection.empty(scope.index), judgement)
+        return self.looks[key]
+
+    async def _second_look(self, first: Look) -> Look:
+        key = ("second", first.scope, first.claim.wording, first.claim.setting)
+        if key not in self.looks:
+            current().usage.tool_calls += 1
+            self.looks[key] = await self._widened(first)
+        return self.looks[key]
+
+    async def _widened(self, first: Look) -> Look:
+        """Judge again with more evidence. The two looks err differently, so both count."""
+        if not (selection := await self.retrieval.wider(first.claim, first.scope, first.selection)):
+            return first
+        judgement = await self._ask(first.claim, selection)
+        if (second := judgement.assessment) and not second.by_rule:
+            risk, safety = math.sqrt(first.risk * second.risk), math.sqrt((1 - first.risk) * (1 - second.risk))
+            judgement = Judgement.of(replace(second, risk=risk / (risk + safety)))
+        return Look(first.claim, first.scope, selection, judgement)
+
+    async def _ask(self, claim: Statement, selection: Selection) -> Judgement:
+        for judge in self.judges:
+            answer = await call(judge, claim, selection)
+            if isinstance(answer, Judgement):
+                return answer
+            if answer is not None:
+                raise UsageError(f"A judge returned a {type(answer).__name__}. Return a Judgement, or None to pass.")
+        return _NO_JUDGE
+
+    async def _ruling(self, claim: Statement, look: Look, *, mend: bool) -> Ruling:
+        if look.judgement.verdict == "unchecked":
+            return Ruling.not_checked(claim, look.judgement.reasoning or "A judge could not check it.")
+        correction = None
+        if mend and look.selection and look.risk >= self.threshold:
+            correction = await correct(claim, look, partial(self.look, scope=look.scope), self.preset)
+        return findings.ruling(claim, look, self.threshold, correction)

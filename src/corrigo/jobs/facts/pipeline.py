@@ -1,0 +1,204 @@
+"""One draft on its way through the fact check: open, screen, follow citations, check each section, assemble."""
+
+import asyncio
+import logging
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from corrigo.core import cache, codec
+from corrigo.core.context import current
+from corrigo.core.errors import CorrigoError, UsageError
+from corrigo.core.limits import MB, Limit
+from corrigo.core.records import Finding, Report, Skipped
+from corrigo.core.waiting import call
+from corrigo.documents.silencing import silencers
+from corrigo.documents.statements import Statement, statements
+from corrigo.jobs.facts.citations.outside import Outside
+from corrigo.jobs.facts.citations.weighing import Weigher
+from corrigo.jobs.facts.claims import in_context
+from corrigo.jobs.facts.judges.protocol import Judge
+from corrigo.jobs.facts.judges.verifier import Entailment, Verifier
+from corrigo.jobs.facts.judging import AnyJudge, Judging
+from corrigo.jobs.facts.looks import Look
+from corrigo.jobs.facts.options import FactOptions
+from corrigo.jobs.facts.presets import PRESETS, error_threshold, glance_threshold
+from corrigo.jobs.facts.retrieval import Retrieval, Retriever
+from corrigo.jobs.facts.rulings import Ruling, report_of
+from corrigo.jobs.facts.silencing import silence
+from corrigo.jobs.references import Audit, Auditor
+from corrigo.sources.index import Scope
+from corrigo.sources.library import Library, Omission, Shelf
+
+if TYPE_CHECKING:
+    from corrigo.jobs.facts.chat import ChatSteps, Consultant
+
+DRAFT_SIZE = Limit(5 * MB, "characters", "Split it into smaller documents.")
+
+log = logging.getLogger("corrigo")
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What a check is made of. It outlives its runs."""
+
+    options: FactOptions
+    library: Library
+    retriever: Retriever | None
+    judges: Sequence[Judge]
+    verifier: Verifier
+    auditor: Auditor
+    consultant: "Consultant | None"
+
+
+@dataclass
+class RunState:
+    """What the rounds of one run share. They all see the same sources."""
+
+    shelf: Shelf
+    retrieval: Retrieval
+    outside: Outside = field(default_factory=Outside)
+    looks: dict[Hashable, Look] = field(default_factory=dict)
+
+
+async def run_state(parts: Parts) -> RunState:
+    memo = current().memo
+    if parts.library not in memo:
+        shelf = await call(parts.library.open)
+        memo[parts.library] = RunState(shelf, Retrieval(parts.retriever, cached=parts.options.cache))
+    state: RunState = memo[parts.library]
+    return state
+
+
+class Pipeline:
+    """`run()` takes the steps in turn. `FactCheck.graph()` wires the same ones into LangGraph."""
+
+    def __init__(self, draft: str, parts: Parts, state: RunState) -> None:
+        self._draft, self._parts, self._state, self._context = draft, parts, state, current()
+        self._preset = PRESETS[parts.options.quality]
+        has_evidence = state.shelf.index.passages or parts.auditor.looks_outside
+        self.stop = None if has_evidence else _no_evidence(state.shelf)
+        """Why no claim is judged."""
+        self.cites = self.stop is not None and parts.auditor.may_cite(draft)
+        """Whether there are citations to follow, or searches to make. Even with no evidence, a marker can dangle."""
+        self.sections: list[list[Statement]] = []
+        self._claims: list[Statement] = []
+        self._judging = self._judging_of(0)
+        self._done = 0
+        self._audit: Audit | None = None
+        self._weigher: Weigher | None = None
+        self._chat: ChatSteps | None = None
+
+    @classmethod
+    async def open(cls, draft: str, parts: Parts) -> "Pipeline":
+        if not isinstance(draft, str):
+            raise UsageError(f"The draft is a {type(draft).__name__}. Facts are checked in text, so pass a string.")
+        DRAFT_SIZE.enforce(len(draft), "The document")
+        return cls(draft, parts, await run_state(parts))
+
+    async def run(self) -> Report:
+        if not self.stop:
+            await self.screen()
+        if self.cites:
+            await self.follow_citations()
+        tasks = [asyncio.ensure_future(self.check_section(number)) for number in range(len(self.sections))]
+        try:
+            return self.assemble(await asyncio.gather(*tasks))
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def screen(self) -> None:
+        """Find the claims, and group them by section."""
+        index, background = self._state.shelf.index, self._context.background
+        self._claims = await call(lambda: [*in_context(statements(self._draft), index, background)])
+        self.sections = [[*group] for _, group in groupby(self._claims, lambda claim: claim.section)]
+        self._judging = self._judging_of(len(self._claims))
+        self.cites = self._parts.auditor.is_needed(self._draft, self._claims)
+        if not self._claims:
+            self.stop = Skipped("no-claims", "The text has no claims to check.")
+        elif self._parts.consultant:
+            self._chat = self._parts.consultant.for_draft(self._judging, self._scope)
+
+    async def follow_citations(self) -> None:
+        """Every reference is looked up here, once, before the sections need it."""
+        self._audit = await self._parts.auditor.audit(self._draft, self._claims, self._state.shelf.index)
+        self._weigher = Weigher(self._audit.grounds, self._claims, self._judging)
+
+    async def check_section(self, number: int) -> Report:
+        """A failure here leaves this section's claims unchecked, and costs the others nothing."""
+        section, shelf = self.sections[number], self._state.shelf
+
+        async def work() -> Any:
+            return codec.dump(await self._check(section))
+
+        kind = "claims with a model" if self._chat else "claims"
+        key = cache.key(kind, self._draft, shelf.digest, self._parts.verifier.identity, str(number))
+        try:
+            return codec.load(Report, await self._context.once(key, work))
+        except CorrigoError:
+            raise
+        except Exception as error:
+            log.debug("Section %d could not be checked.", number + 1, exc_info=True)
+            why = f"The check of this section failed ({type(error).__name__}: {error})."
+            return report_of([Ruling.not_checked(claim, why) for claim in section], [Skipped("check-failed", why)])
+
+    def assemble(self, reports: Sequence[Report]) -> Report:
+        claims = [claim for report in reports for claim in report.claims]
+        judged = [claim.verdict == "supported" for claim in claims if claim.verdict != "unchecked"]
+        omissions = map(_omitted, self._state.shelf.omissions)
+        whole = Report(
+            claims=claims,
+            findings=[*(finding for report in reports for finding in report.findings), *omissions],
+            score=round(sum(judged) / len(judged), 4) if judged else None,
+            skipped=[self.stop] if self.stop else [skipped for report in reports for skipped in report.skipped],
+        )
+        whole = self._audit.complete(whole) if self._audit else whole
+        if not self._parts.options.silencing or self.stop:
+            return whole
+        comments = silencers(self._draft, [claim.at for claim in self._claims])
+        return replace(whole, findings=silence(whole.findings, comments))
+
+    async def _check(self, section: Sequence[Statement]) -> Report:
+        """The steps for one section: judges and repair, citations, outside evidence, the chat model."""
+        audit, lookups = self._audit, self._preset.lookups
+        # Searches share the budget, and second looks must leave them some.
+        second_looks = lookups // 2 if audit and audit.searches else lookups
+        rulings, spent = await self._judging.section(section, [*map(self._scope, section)], second_looks, self._count)
+        rulings = await self._weighed(rulings)
+        skipped: list[Skipped] = []
+        if audit and audit.searches:
+            rulings, skipped = await self._state.outside.consult(rulings, audit, self._judging, lookups - spent)
+        if not self._chat:
+            return report_of(rulings, skipped)
+        report = await self._chat.consult(rulings, self._weighed)
+        return replace(report, skipped=[*skipped, *report.skipped])
+
+    async def _weighed(self, rulings: Sequence[Ruling]) -> list[Ruling]:
+        return await asyncio.gather(*map(self._weigher.weigh, rulings)) if self._weigher else [*rulings]
+
+    def _judging_of(self, claims: int) -> Judging:
+        verifier = Entailment(self._parts.verifier, glance_threshold(claims) if self._preset.glances else 0)
+        threshold = self._parts.options.threshold or error_threshold(claims)
+        judges: list[AnyJudge] = [*self._parts.judges, verifier]
+        return Judging(self._state.retrieval, judges, self._preset, threshold, self._state.looks)
+
+    def _scope(self, claim: Statement) -> Scope | str:
+        """What a claim is checked against first, or why there is nothing."""
+        return self._audit.scope(claim) if self._audit else Scope(self._state.shelf.index)
+
+    def _count(self) -> None:
+        self._done += 1
+        self._context.emit("progress", "Checking claims", done=self._done, total=len(self._claims))
+
+
+def _no_evidence(shelf: Shelf) -> Skipped:
+    why = "The sources hold no text" if shelf.omissions else "There are no sources"
+    return Skipped("no-evidence", f"{why}, so nothing was checked. Pass the files that the text was written from.")
+
+
+def _omitted(omission: Omission) -> Finding:
+    name, why = omission.name, omission.reason
+    message = f"A source was skipped. {why}" if name in why else f"Skipped {name}: {why}"
+    return Finding("skipped-source", message, severity="note" if omission.expected else "warning")
