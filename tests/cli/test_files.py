@@ -71,6 +71,52 @@ def test_nothing_that_repeats_the_document_backs_it():
     assert (notes.count("a copy of the document"), notes.count("a result that Corrigo wrote")) == (3, 3)
 
 
+def test_no_saved_result_backs_the_document_however_it_was_saved_or_passed():
+    Path("report.md").write_text(f"{UNBACKED}\n\nThe Harlow Dam opened in 1971.\n")
+
+    def printed(command, *more):
+        return corrigo(command, "report.md", "-s", "dam.md", "--no-store", *more).out
+
+    record, diff = json.loads(printed("check", "--format", "json")), printed("fix")
+    saved = {
+        "scan.sarif.json": printed("check", "--format", "sarif").encode(),
+        "sorted.json": json.dumps(record, indent=2, sort_keys=True).encode(),
+        "rows.jsonl": json.dumps({"id": 1, "run": record}).encode(),
+        "changes.txt": diff.encode("utf-16"),
+        "renamed.md": diff.replace("report.md", "other.md").encode(),
+        "ci.txt": ("Installing a package\n" * 500 + printed("check").replace("error", "\x1b[31merror\x1b[0m")).encode(),
+    }
+    for name, content in saved.items():
+        Path(name).write_bytes(content)
+    for passed in ["-s", "."], [part for name in ["dam.md", *saved] for part in ("-s", name)]:
+        run = check("report.md", *passed)
+        assert {quote["source"] for claim in run["claims"] for quote in claim["evidence"]} == {"dam.md"}
+        notes = " ".join(each["message"] for each in run["findings"] if each["rule"] == "skipped-source")
+        assert [name for name in saved if name not in notes] == []
+
+
+def test_a_diff_of_another_file_is_evidence():
+    Path("report.md").write_text("The Kell Dam opened in 1984.")
+    Path("change.txt").write_text("--- a/kell.md\n+++ b/kell.md\n@@ -0,0 +1 @@\n+In 1984, the Kell Dam opened.\n")
+    assert check("report.md", "-s", "change.txt")["claims"][0]["evidence"][0]["source"] == "change.txt"
+
+
+def test_documents_in_one_command_do_not_back_each_other():
+    Path("one.md").write_text("The Harlow Dam cost 40 million dollars.")
+    Path("two.md").write_text("It is tall. The Harlow Dam cost 40 million dollars.")
+    for sources in ["-s", "."], ["-s", "dam.md", "-s", "two.md"]:
+        result = corrigo("check", "one.md", "two.md", *sources, "--no-store", "--format", "json")
+        assert [run["status"] for run in result.runs] == ["failed", "failed"]
+
+
+def test_a_run_lists_its_folders_once(monkeypatch):
+    Path("report.md").write_text("The Harlow Dam opened in 1971 [1].")
+    listed, iterdir, here = [], Path.iterdir, Path()
+    monkeypatch.setattr(Path, "iterdir", lambda folder: listed.append(folder) or iterdir(folder))
+    corrigo("fix", "report.md", "-s", ".", "--no-store")
+    assert listed.count(here) == 1
+
+
 def test_a_piped_document_is_not_its_own_evidence():
     Path("report.md").write_text(UNBACKED)
     assert corrigo("check", "-", "-s", ".", "--no-store", stdin=UNBACKED).code == 1

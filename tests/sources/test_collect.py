@@ -72,7 +72,7 @@ def test_a_named_pipe_is_read_once():
     os.mkfifo("pipe")
     threading.Thread(target=Path("pipe").write_text, args=["It opened in 1961."], daemon=True).start()
     (entry,) = collect(["pipe"]).entries
-    assert entry.digest() == entry.digest()
+    assert entry.content() == entry.content()
     assert entry.read()[0].text == "It opened in 1961."
 
 
@@ -101,12 +101,16 @@ def test_text_is_never_a_path():
     assert [(source.name, source.text) for source in entry.read()] == [("memo", "notes")]
 
 
+def digest(entry):
+    return entry.digest(entry.content())
+
+
 def test_the_digest_follows_content_and_format_and_not_the_name():
     Path("copy.md").write_bytes(Path("notes/b.md").read_bytes())
     original, copy, as_json = collect(["notes/b.md", "copy.md", "notes/sub/c.json"]).entries
-    assert original.digest() == copy.digest() != as_json.digest()
+    assert digest(original) == digest(copy) != digest(as_json)
     Path("copy.md").write_text("Changed.")
-    assert original.digest() != copy.digest()
+    assert digest(original) != digest(copy)
 
 
 @pytest.mark.parametrize("suffix", [".md", ".json", ".csv", ".html", ".pdf", ".docx"])
@@ -151,6 +155,26 @@ def test_a_source_that_the_document_keeps_close_to_is_no_copy(document, name, so
     Path("report.md").write_text(document)
     Path("notes", name).write_text(source)
     assert f"notes/{name}" in names(collect(["notes"], exclude=["report.md"]).entries)
+
+
+@pytest.mark.parametrize(
+    ("document", "copy"),
+    [
+        ("report-v2.md", "report-v1.md"),
+        ("report final.md", "Report.md"),
+        ("report.md", "report_janes_edits.md"),
+        ("report.md", "report.md.20240301.txt"),
+        ("dam report.md", "report.md"),
+        ("report.md", "backup.md"),
+        ("draft.md", "old/dam.md"),
+        ("2024-03-01.md", "2024-03-01.md"),
+    ],
+)
+def test_an_earlier_version_is_left_out_of_a_folder(document, copy):
+    Path(document).write_text(REPORT)
+    Path("notes/old").mkdir()
+    Path("notes", copy).write_text(REPORT.replace("Gate A", "Gate Z"))
+    assert f"notes/{copy}" in names(collect(["notes"], exclude=[document]).ignored)
 
 
 def test_a_path_is_found_however_its_accents_are_stored():

@@ -4,7 +4,8 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -49,9 +50,8 @@ class Entry:
     _content: str | bytes | None = field(default=None, repr=False)
     """The text that was given, or what came out of a pipe, which can be read only once."""
 
-    def digest(self) -> str:
-        """A hash of the content and of what decides how it is read. Raises `UsageError` as `read` does."""
-        content = self._load()
+    def digest(self, content: str | bytes) -> str:
+        """A hash of the entry's `content()` and of what decides how it is read."""
         if isinstance(content, str):
             kind, content = "text", content.encode("utf-8", "surrogatepass")
         else:
@@ -62,7 +62,7 @@ class Entry:
 
     def read(self) -> list[Source]:
         """Raises `UsageError` for a file that is unreadable, binary, corrupt, scanned, locked or too big."""
-        content = self._load()
+        content = self.content()
         if isinstance(content, str):
             return formats.read_text(content, self.name)
         return formats.read_file(content, self.name, self._suffix)
@@ -71,7 +71,8 @@ class Entry:
     def _suffix(self) -> str:
         return self.path.suffix.lower() if self.path else ""
 
-    def _load(self) -> str | bytes:
+    def content(self) -> str | bytes:
+        """Raises `UsageError` for a file that is unreadable or too big."""
         if isinstance(self._content, str):
             TEXT_SIZE.enforce(len(self._content), self.name)
         if self._content is not None or self.path is None:
@@ -96,16 +97,47 @@ def as_list(given: StrPath | Text | Iterable[StrPath | Text]) -> list[StrPath | 
 def collect(sources: Iterable[StrPath | Text], *, exclude: Iterable[StrPath | Text] = ()) -> Collection:
     """Find the sources. Documents in `exclude` are never among them, and no folder brings in a copy of one."""
     finder = _Finder([one if isinstance(one, Text) else _located(one) for one in as_list(exclude)])
+    for source in identify(sources):
+        if isinstance(source, Text):
+            finder.entries.append(Entry(source.name or "", True, None, source.text))
+        else:
+            finder.given(source)
+    return Collection(finder.entries, [*finder.ignored.values()])
+
+
+def identify(sources: Iterable[StrPath | Text]) -> list[Path | Text]:
+    """Each source as a path that exists, or as a text with a name. No folder is listed, and no file is read."""
+    found: list[Path | Text] = []
     for number, source in enumerate(as_list(sources), 1):
         if isinstance(source, str) and not _is_path(source):
             source = Text(source)
         if isinstance(source, Text):
-            finder.entries.append(Entry(source.name or f"source {number}", True, None, source.text))
+            found.append(Text(source.text, source.name or f"source {number}"))
         elif isinstance(source, str | os.PathLike):
-            finder.given(_located(source))
+            found.append(path := _located(source))
+            with _explained(path):
+                path.stat()
         else:
             raise UsageError(f"Source {number} is a {type(source).__name__}. Pass a path, a string or a Text.")
-    return Collection(finder.entries, [*finder.ignored.values()])
+    return found
+
+
+def names_in_order(sources: Iterable[StrPath | Text]) -> list[str]:
+    """What evidence calls each source, in the user's order. With a folder among them, there is no such order."""
+    given = identify(sources)
+    if any(isinstance(one, Path) and one.is_dir() for one in given):
+        return []
+    return [_name(one) if isinstance(one, Path) else one.name or "" for one in given]
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise UsageError(f"The source {path} does not exist. Check the path.") from error
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from error
 
 
 def _located(path: StrPath) -> Path:
@@ -149,18 +181,14 @@ class _Finder:
         self.visited = 0
 
     def given(self, path: Path) -> None:
-        try:
+        with _explained(path):
             identity = _identity(path)
             if path.is_dir():
                 self.walk(path)
             elif identity in self.excluded:
-                self.ignore(path, "It is the document itself, which is never its own evidence.")
+                self.ignore(path, "It is a document that is being checked, and so is no evidence.")
             else:
                 self.add(path, identity, named=True)
-        except FileNotFoundError as error:
-            raise UsageError(f"The source {path} does not exist. Check the path.") from error
-        except OSError as error:
-            raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from error
 
     def walk(self, root: Path) -> None:
         pending = self.listing(root)

@@ -3,15 +3,17 @@
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from corrigo.core import cache
 from corrigo.core.context import current
 from corrigo.core.errors import UsageError
 from corrigo.documents import formats
 from corrigo.documents.source import Source, Text
-from corrigo.sources.collect import Collection, Entry, StrPath, as_list, collect
+from corrigo.sources.collect import Collection, Entry, Ignored, StrPath, as_list, collect, identify
 from corrigo.sources.index import VERSION, Index, Indexed
 from corrigo.sources.packing import pack, unpack
+from corrigo.sources.quoting import Quoting
 
 # Smaller files are read faster than they are looked up.
 _WORTH_CACHING = 10_000
@@ -44,13 +46,12 @@ class Library:
         self._last: tuple[object, Shelf] | None = None
         self._pipes: dict[str, Entry] = {}
         # A mistyped path is reported at once, and not at the first run.
-        self._collect()
+        identify(self._sources)
 
     def open(self) -> Shelf:
         """The sources as they are now. A source that was named and cannot be read raises `UsageError`."""
         with self._lock:
-            found = self._collect()
-            digests = [_digest(entry) for entry in found.entries]
+            found, digests = self._screened(self._collect())
             state = ([entry.name for entry in found.entries], digests, found.ignored)
             if not self._last or self._last[0] != state:
                 self._last = state, self._read(found, digests)
@@ -64,6 +65,25 @@ class Library:
             for entry in found.entries
         ]
         return found
+
+    def _screened(self, found: Collection) -> tuple[Collection, list[str]]:
+        """The sources without those that quote the document, and the digest of each, from one look at their content."""
+        draft = current().original
+        names = [Path(one).name for one in self._exclude if not isinstance(one, Text)]
+        quoting = Quoting(draft if isinstance(draft, str) else "", names)
+        kept, digests = Collection([], [*found.ignored]), []
+        for entry in found.entries:
+            try:
+                content = entry.content()
+            except UsageError:
+                # Reading it will fail in the same way, and that is where it is reported.
+                content = None
+            if content and (objection := quoting.objection(content)):
+                kept.ignored.append(Ignored(entry.name, objection))
+            else:
+                kept.entries.append(entry)
+                digests.append("" if content is None else entry.digest(content))
+        return kept, digests
 
     def _read(self, found: Collection, digests: Sequence[str]) -> Shelf:
         parts: list[Indexed] = []
@@ -91,14 +111,6 @@ class Library:
         if self._cached and entry.path and sum(len(part.source.text) for part in parts) > _WORTH_CACHING:
             store.put(key, pack(parts))
         return parts
-
-
-def _digest(entry: Entry) -> str:
-    try:
-        return entry.digest()
-    except UsageError:
-        # Reading it will fail in the same way, and that is where it is reported.
-        return ""
 
 
 def _gaps(name: str, sources: Sequence[Source]) -> list[Omission]:

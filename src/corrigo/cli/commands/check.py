@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from corrigo.cli import options, running, terminal
-from corrigo.cli.documents import read_document
+from corrigo.cli.documents import STDIN, read_document
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Run
 from corrigo.service.jobs import facts
@@ -26,6 +26,8 @@ def check(
     runs: list[Run] = []
     errors: list[str] = []
     streams = settings.format in ("text", "json")
+    # Documents that repeat each other's mistakes must not back each other.
+    files = [path for path in documents if path != STDIN and path.is_file()]
     for path in dict.fromkeys(documents):
         try:
             document = read_document(path)
@@ -33,7 +35,9 @@ def check(
             errors.append(str(error))
             terminal.warn(str(error))
             continue
-        given = facts.options(settings, sources=sources, exclude=[document.origin], silencing=True, max_repairs=0)
+        given = facts.options(
+            settings, sources=sources, exclude=dict.fromkeys([document.origin, *files]), silencing=True, max_repairs=0
+        )
         runs.append(running.start(settings, Request("facts", document.text, given, name=document.name)))
         if streams:
             if len(runs) > 1 and settings.format == "text":

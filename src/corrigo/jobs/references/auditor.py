@@ -15,7 +15,7 @@ from corrigo.jobs.references.bibliography import Bibliography
 from corrigo.jobs.references.catalog import Catalog
 from corrigo.jobs.references.grounds import Grounds
 from corrigo.jobs.references.works import Work
-from corrigo.sources.collect import StrPath, collect
+from corrigo.sources.collect import StrPath, names_in_order
 from corrigo.sources.index import Index, Indexed
 from corrigo.sources.web import search
 
@@ -66,8 +66,7 @@ class Auditor:
         return await run.audit(draft, statements)
 
     def _order(self) -> list[str]:
-        entries = collect(self._sources, exclude=self._exclude).entries
-        return [entry.name for entry in entries] if all(entry.named for entry in entries) else []
+        return names_in_order(self._sources)
 
 
 class _Run:
