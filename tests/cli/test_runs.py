@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 from support import toy_facts as toy
 from support.cli import corrigo
+from support.postgres import postgres, store_address  # noqa: F401
 
 from corrigo import UsageError
 from corrigo.core.errors import ModelError
 from corrigo.documents.source import Text
-from corrigo.service import runs
+from corrigo.service import runs, writing
 from corrigo.service.keeping import to_request
 from corrigo.service.request import Request
 from corrigo.service.runs import Service
@@ -177,3 +178,33 @@ def test_a_request_is_rebuilt_and_a_secret_in_its_url_is_not_stored(corrigo_home
     assert to_request(start, Settings(base_url=url)).options == options
     with pytest.raises(UsageError, match="CORRIGO_BASE_URL"):
         to_request(start, Settings())
+
+
+@pytest.mark.parametrize("ending", [KeyboardInterrupt, UsageError("The disk is full.")])
+def test_a_run_is_not_listed_as_passed_until_its_file_is_written(ending, store_address, monkeypatch):  # noqa: F811
+    def cut_short(*_):
+        raise ending
+
+    monkeypatch.setenv("CORRIGO_STORE", str(store_address))
+    with monkeypatch.context() as patch:
+        patch.setattr(writing, "write_back", cut_short)
+        assert corrigo(*FIX, "--write").code in (2, 130)
+    corrigo("runs", "prune", "--older-than", 0)
+    (entry,) = listed("--status", "interrupted")
+    assert (listed(), listed("--status", "passed")) == ([entry], [])
+    assert "may not have been written" in corrigo("runs", "show", entry["id"]).err
+    assert corrigo("runs", "resume", entry["id"]).code == 0
+    assert ("1961" in Path("report.md").read_text(), listed()[0]["status"]) == (True, "passed")
+
+
+def test_a_pass_through_review_edits_says_so_in_every_format_until_a_person_has_decided():
+    assert "review" not in corrigo(*FIX, "--apply", "all").err
+    Path("report.md").write_text(TEXT)
+    (run,) = corrigo(*FIX, "--apply", "all", "--format", "json").runs
+    assert (run["status"], run["unreviewed_edits"]) == ("passed", 1)
+    for format in "text", "json", "sarif", "html":
+        assert "only through 1 edit marked review" in corrigo("runs", "show", run["id"], "--format", format).out
+    row = json.dumps({"text": TEXT, "sources": [Path("dam.md").read_text()]})
+    assert "1 passed (1 only through" in corrigo("batch", "-", "--out", "-", "--fix", "--apply", "all", stdin=row).err
+    (run,) = corrigo("runs", "approve", waiting("--apply", "all"), "--format", "json").runs
+    assert (run["status"], run["message"], "unreviewed_edits" in run) == ("passed", None, False)

@@ -1,5 +1,7 @@
 import asyncio
+import json
 import os
+import subprocess
 from pathlib import Path
 
 import httpx
@@ -9,12 +11,16 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from support.chat_servers import ChatServer
 from support.cli import corrigo
-from support.programs import REAL, serving
+from support.programs import REAL, serving, until
+from support.serving import in_thread
 
+from corrigo import Loop
 from corrigo.core.errors import UsageError
-from corrigo.mcp.server import build
+from corrigo.mcp.server import build, over_http
+from corrigo.service.access import Access
 from corrigo.service.folders import Folders
 from corrigo.service.intake import Intake
+from corrigo.service.jobs import facts
 from corrigo.service.runs import Service
 from corrigo.service.settings import Settings
 
@@ -183,3 +189,55 @@ def test_a_store_that_fails_costs_no_result_and_progress_is_reported(toy_facts, 
     )
     assert (result["text"], "was not stored" in result["warnings"][0]) == (RIGHT, True)
     assert reports
+
+
+def test_a_line_past_a_limit_is_refused_over_stdio_and_the_server_goes_on():
+    def call(text):
+        return {"method": "tools/call", "params": {"name": "fact_check", "arguments": {"text": text, "id": 99}}}
+
+    deep = json.loads("[" * 150 + "]" * 150)
+    requests = [
+        {"jsonrpc": "2.0", "id": 1, **call("x" * 3_000_000)},
+        {**call("x" * 10_000), "jsonrpc": "2.0", "id": "two"},
+        {"jsonrpc": "2.0", "id": 3, **call(deep)},
+        {"jsonrpc": "2.0", "id": 4, "method": "ping"},
+    ]
+    command = [*REAL, "mcp", "--max-request-mb", "0.01"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        server.stdin.write("".join(json.dumps(request) + "\n" for request in requests))
+        server.stdin.flush()
+        *refused, last = (json.loads(server.stdout.readline()) for _ in requests)
+    assert [(each["id"], each["error"]["message"].split(".")[0]) for each in refused] == [
+        (1, "The request has more than 10,000 bytes"),
+        ("two", "The request has more than 10,000 bytes"),
+        (3, "The request has more than 100 levels of nesting"),
+    ]
+    assert (last["id"], "result" in last) == (4, True)
+
+
+@pytest.mark.parametrize("version", ["2025-06-18", None])
+def test_a_client_that_hangs_up_leaves_the_queue(version, monkeypatch):
+    async def endless(draft):
+        await asyncio.Event().wait()
+
+    async def hang_up(url):
+        if version:
+            call = {"name": "fact_check", "arguments": {"text": WRONG}}
+            body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+            headers = {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": version}
+            async with httpx.AsyncClient(trust_env=False) as client:
+                await client.post(url, json=body, headers=headers)
+        else:
+            async with Client(streamable_http_client(url, http_client=httpx2.AsyncClient(trust_env=False))) as client:
+                await client.call_tool("fact_check", {"text": WRONG})
+
+    async def once_it_runs(url):
+        calling = asyncio.create_task(hang_up(url))
+        await asyncio.to_thread(until, lambda: intake.held == 1)
+        calling.cancel()
+
+    monkeypatch.setattr(facts, "build", lambda **_: Loop([endless], job="facts"))
+    intake = Intake(Service(Settings(no_store=True)), 8)
+    with in_thread(over_http(build(intake, Folders([])), Access())) as url:
+        asyncio.run(once_it_runs(f"{url}/mcp"))
+        until(lambda: intake.held == 0, 10)

@@ -141,6 +141,18 @@ def test_a_full_queue_is_429_until_there_is_room(serve, held):
     assert client.post("/v1/check", json=BODY).status_code == 200
 
 
+def test_a_client_that_hangs_up_leaves_the_queue_and_one_that_did_not_wait_stays(serve, held):
+    client = serve(queue=3)
+    kept = client.post("/v1/check?wait=false", json=BODY).json()["id"]
+    for _ in range(4):
+        with pytest.raises(httpx.ReadTimeout):
+            client.post("/v1/check", json=BODY, timeout=0.2)
+        until(lambda: client.get("/health").json()["queue"] == 1)
+    held.set()
+    assert events(client, kept)[-1][0] == "done"
+    assert [entry["id"] for entry in client.get("/v1/runs").json()] == [kept]
+
+
 def test_32_clients_at_once_each_get_their_own_answer(serve):
     client = serve()
     texts = [f"Row {n} slowly opened in 1971." for n in range(64)]

@@ -49,20 +49,25 @@ async def apply(
     if run.status != "waiting" or not run.review:
         raise AlreadyDecided(run.id, run.review.decision if run.review else None)
     review = replace(run.review, decision=replace(decision, at=now()))
+    run = _reviewed(run)
     if not decision.approved:
         if decision.choices:
             raise UsageError(
                 "A rejection takes no choices of edits. Approve the run, and reject the edits you dislike."
             )
         return replace(run, status="failed", reason="rejected", message="A person rejected the run.", review=review)
-    if not (edits := chosen_edits(run.review, decision)):
+    if not (edits := chosen_edits(review, decision)):
         return replace(run, status=review.outcome, review=review)
     with tracing.span(f"corrigo.decision {run.job}", {"corrigo.run.id": run.id}):
         context = RunContext(run.original, run.original, background=background, usage=replace(run.usage))
         context.on_event = on_event
         trail = Trail(await call(build), context, run.name, run.id, run.created or now())
         checked = await _check_again(trail, run, review, edits)
-    return replace(checked, review=replace(review, stages=[len(stage) for stage in trail.rounds]))
+    return replace(_reviewed(checked), review=replace(review, stages=[len(stage) for stage in trail.rounds]))
+
+
+def _reviewed(run: Run) -> Run:
+    return replace(run, unreviewed_edits=0, message=None) if run.unreviewed_edits else run
 
 
 def chosen_edits(review: Review, decision: Decision) -> list[Edit]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from corrigo.core.config import LoopConfig
 from corrigo.core.records import Finding, Round, Status
@@ -66,6 +67,18 @@ def after_check(loop: LoopConfig, rounds: Sequence[Round]) -> Outcome:
 
 def best_of(rounds: Sequence[Round]) -> Round:
     return next(round_ for round_ in reversed(rounds) if not round_.dropped)
+
+
+def review_fixes(rounds: Sequence[Round]) -> int:
+    """How many of the fixes that led to a stage's best draft were only offered for review.
+
+    A repair that writes a whole new draft answers no finding's offer, and is not counted.
+    """
+    count = 0
+    for before, after in pairwise(round_ for round_ in rounds if not round_.dropped):
+        offers = {repr([*finding.fix.edits]) for finding in before.findings if finding.fix}
+        count += sum(fix.safety == "review" and repr([*fix.edits]) in offers for fix in after.applied)
+    return count
 
 
 def overall(outcomes: Sequence[Outcome]) -> Outcome:

@@ -274,13 +274,15 @@ class Run:
     reason: str | None = None
     """`halted`, `exhausted`, `stalled` or `rejected` for a failed run; what was skipped for an unchecked one."""
     message: str | None = None
-    """The reason, as a sentence."""
+    """The reason, as a sentence. A run that passed has one if it has `unreviewed_edits`."""
     original: Draft
     value: Draft
     rounds: Sequence[Round] = ()
     usage: Usage = field(default_factory=Usage)
     kept: float | None = None
     """The share of the original's words that are still in the value, where one was edited into the other."""
+    unreviewed_edits: int = codec.optional(0)
+    """How many fixes marked `review` the run needed in order to pass, while no person has decided on them."""
     name: str | None = None
     """What the input is called, such as its path."""
     created: str | None = None

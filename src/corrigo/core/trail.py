@@ -66,17 +66,19 @@ class Trail:
     def to_run(self) -> Run:
         outcome, original, value = decide.overall(self.outcomes), self.context.original, self._value()
         edited = isinstance(original, str) and isinstance(value, str) and not self.pipeline.stages[0].produce
+        unreviewed = sum(map(decide.review_fixes, self.rounds)) if outcome.status == "passed" else 0
         return Run(
             id=self.id,
             job=self.pipeline.job,
             status=outcome.status,
             reason=outcome.reason,
-            message=outcome.message,
+            message=_through_review(unreviewed) if unreviewed else outcome.message,
             original=original,
             value=value,
             rounds=[round_ for stage in self.rounds for round_ in stage],
             usage=self.context.usage,
             kept=share_kept(original, value) if edited else None,
+            unreviewed_edits=unreviewed,
             name=self.name,
             created=self.created,
             typed=self.loop.to_typed(value) if self.loop.to_typed and outcome.status == "passed" else None,
@@ -88,3 +90,8 @@ class Trail:
             return None if len(self.rounds) == 1 and self.loop.produce else self.context.input
         draft = decide.best_of(self.rounds[-1]).draft
         return self.loop.to_value(draft) if self.loop.to_value else draft
+
+
+def _through_review(count: int) -> str:
+    edits = "1 edit" if count == 1 else f"{count:,} edits"
+    return f"It passes only through {edits} marked review, which may have changed the meaning. Read the diff."

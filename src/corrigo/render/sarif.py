@@ -25,6 +25,9 @@ def log(runs: Sequence[Run], *, written: bool = False, errors: Sequence[str] = (
         for rule in sorted({result["ruleId"] for result in results})
     ]
     notifications = [{"level": "error", "message": _message(error)} for error in errors]
+    notifications += [
+        {"level": "warning", "message": _message(f"{run.name}: {run.message}")} for run in runs if run.unreviewed_edits
+    ]
     entry = {
         "tool": {"driver": {"name": "Corrigo", "version": version("corrigo"), "rules": rules}},
         "columnKind": "unicodeCodePoints",

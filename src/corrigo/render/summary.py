@@ -16,6 +16,7 @@ def tally(run: Run) -> str:
     fixes = sum(1 for _ in history.fixed(run))
     parts = [count(amount, *kind) for kind, amount in kinds.items()]
     checks = [f"checks: {run.review.outcome}"] if run.review and run.status == "waiting" else []
+    checks += [f"only through {count(run.unreviewed_edits, 'review edit')}"] if run.unreviewed_edits else []
     return ", ".join([run.status, *checks, *([f"{fixes:,} fixed"] if fixes else []), *parts])
 
 

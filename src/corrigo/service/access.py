@@ -142,11 +142,11 @@ class Guard:
             size.enforce(len(body), "The request")
             more = message.get("more_body", False)
         if "json" in headers.get("content-type", "").lower():
-            _measure(body)
+            measure_json(body)
         return {"type": "http.request", "body": bytes(body), "more_body": False}
 
 
-def _measure(body: bytearray) -> None:
+def measure_json(body: bytes | bytearray) -> None:
     """Before it is parsed, since JSON of many small values takes thirty times its size in memory."""
     # Each string is a value or a key, so a body with more than these is refused below in any case.
     bare, strings = _STRING.subn(b"", body, 2 * VALUES.most + 1)

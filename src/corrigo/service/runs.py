@@ -15,7 +15,7 @@ from corrigo.core.waiting import call
 from corrigo.service.keeping import to_request, to_start
 from corrigo.service.request import Request
 from corrigo.service.settings import Settings
-from corrigo.service.writing import write_value
+from corrigo.service.writing import FileChanged, write_value
 from corrigo.store import Store
 
 OnEvent = Callable[[Event], None] | None
@@ -87,7 +87,7 @@ class Service:
         return to_request(start, self.settings).build()
 
     async def _written(self, work: Awaitable[Run], path: str | None) -> Run:
-        """The store knows of a file to write until that has been tried, so that `resume` makes up for a kill."""
+        """The store lists the run as unfinished until its file is written or never can be, so `resume` can do it."""
         try:
             run = await work
         except StoreError as error:
@@ -97,11 +97,16 @@ class Service:
         if path:
             try:
                 await call(write_value, run, Path(path))
-            finally:
-                if self._store:
-                    with suppress(StoreError):
-                        await call(self._store.forget_start, run.id)
+            except FileChanged:
+                await self._forget_file(run)
+                raise
+            await self._forget_file(run)
         return run
+
+    async def _forget_file(self, run: Run) -> None:
+        if self._store:
+            with suppress(StoreError):
+                await call(self._store.forget_start, run.id)
 
     async def _retain(self) -> None:
         if self._store and self.settings.retention_days and time.monotonic() >= self._next_prune:

@@ -11,6 +11,10 @@ from corrigo.documents.writing import write_back
 DOCUMENT_SIZE = Limit(20 * MB, "bytes", "Split it into smaller documents.")
 
 
+class FileChanged(UsageError):
+    """The file no longer holds the text that was checked."""
+
+
 def write_value(run: Run, path: Path) -> None:
     """Write only over the very text that was checked. An error carries the run, so that its edits are not lost."""
     if run.status == "waiting" or run.reason == "rejected":
@@ -22,7 +26,7 @@ def write_value(run: Run, path: Path) -> None:
         if current.text == run.value:
             return
         if current.text != run.original:
-            raise UsageError(f"{path} has changed since it was checked, so nothing was written. Run again.")
+            raise FileChanged(f"{path} has changed since it was checked, so nothing was written. Run again.")
         write_back(path, current, run.value)
     except UsageError as error:
         error.run = run

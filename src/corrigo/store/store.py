@@ -25,6 +25,8 @@ STATUSES = get_args(StoredStatus)
 _ID = re.compile(r"[0-9a-f]{4,64}")
 _ADD = "INSERT INTO corrigo_runs (id, job, name, status, created, updated, start, record) VALUES (?,?,?,?,?,?,?,?)"
 _ENDED = "status NOT IN ('waiting', 'running')"
+_STATUS = "CASE WHEN start IS NULL OR status = 'waiting' THEN status ELSE 'running' END"
+"""A run keeps its start until its file is written. Until then it is not done, whatever its record says."""
 _TRIES, _PAUSE = 10, 0.02
 
 
@@ -73,9 +75,11 @@ class Store:
             raise UsageError(f"There is no status {status!r}. Pass one of: {', '.join(STATUSES)}.")
         # Whether a run is interrupted shows only in its lock, so those are sorted out here.
         by_lock = status in ("running", "interrupted")
-        wanted = {"status": "running" if by_lock else status, "job": job and ascii(job)[1:-1]}
+        wanted = {_STATUS: "running" if by_lock else status, "job": job and ascii(job)[1:-1]}
+        # This narrows it down by the index.
+        wanted["status"] = None if by_lock else status
         tests = " AND ".join(["1 = 1", *(f"{column} = ?" for column, value in wanted.items() if value)])
-        sql = f"SELECT id, job, name, status, created FROM corrigo_runs WHERE {tests} ORDER BY created DESC, id"
+        sql = f"SELECT id, job, name, {_STATUS}, created FROM corrigo_runs WHERE {tests} ORDER BY created DESC, id"
         parameters = [*filter(None, wanted.values()), *([2**62, 0] if by_lock else [limit, offset])]
         rows = self._connection.read(lambda execute: execute(f"{sql} LIMIT ? OFFSET ?", parameters).fetchall())
         entries = (entry for row in rows if status in ((entry := self._entry(*row)).status, None))
@@ -101,11 +105,11 @@ class Store:
     def prune(self, days: float, *, unfinished: bool = False) -> int:
         """Delete and count the runs that ended over `days` ago. `unfinished` adds waiting and interrupted ones."""
         before = time.time() - days * 86_400
-        removed = self._remove(f"{_ENDED} AND updated <= ?", before)
+        removed = self._remove(f"{_ENDED} AND start IS NULL AND updated <= ?", before)
         if unfinished:
             removed += self._remove("status = 'waiting' AND updated <= ?", before)
             for entry in self.list(status="interrupted", limit=2**31):
-                removed += self._remove("id = ? AND status = 'running' AND updated <= ?", entry.id, before)
+                removed += self._remove(f"id = ? AND {_STATUS} = 'running' AND updated <= ?", entry.id, before)
         if removed:
             self._connection.use(self._connection.database.erase)
         return removed

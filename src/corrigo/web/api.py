@@ -1,6 +1,7 @@
 """The routes that programs call."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Coroutine
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Response
@@ -19,6 +20,9 @@ from corrigo.web.answers import NotReady, attachment, json_response, problem, st
 from corrigo.web.bodies import CheckBody, DecisionBody, ExtractBody, FixBody, Health, Pending, Problem
 
 LISTED = Limit(1000, "runs", "Ask for the rest with `offset`.")
+
+_CLIENT_CLOSED = 499
+"""nginx's status for an answer that nobody is there to read."""
 
 
 async def _intake(request: HttpRequest) -> Intake:
@@ -43,21 +47,21 @@ open_router = APIRouter()
 
 
 @router.post("/check", **_RUN)
-async def check(body: CheckBody, intake: OwnIntake, wait: Wait = True) -> Response:
+async def check(body: CheckBody, http: HttpRequest, intake: OwnIntake, wait: Wait = True) -> Response:
     """Check a text against its sources. A text that fails is a 200 too: read the run's `status`."""
-    return await _start(body, intake, wait)
+    return await _start(body, http, intake, wait)
 
 
 @router.post("/fix", **_RUN)
-async def fix(body: FixBody, intake: OwnIntake, wait: Wait = True) -> Response:
+async def fix(body: FixBody, http: HttpRequest, intake: OwnIntake, wait: Wait = True) -> Response:
     """Check a text, repair it with small edits and check it again. The run's `value` is the fixed text."""
-    return await _start(body, intake, wait)
+    return await _start(body, http, intake, wait)
 
 
 @router.post("/extract", **_RUN)
-async def extract(body: ExtractBody, intake: OwnIntake, wait: Wait = True) -> Response:
+async def extract(body: ExtractBody, http: HttpRequest, intake: OwnIntake, wait: Wait = True) -> Response:
     """Have the server's chat model read a text into JSON that meets a contract."""
-    return await _start(body, intake, wait)
+    return await _start(body, http, intake, wait)
 
 
 @router.get("/runs", response_model=list[Entry])
@@ -122,9 +126,23 @@ async def health(intake: OwnIntake) -> Response:
     return json_response({"status": "ok", "queue": intake.held})
 
 
-async def _start(body: CheckBody | ExtractBody, intake: Intake, wait: bool) -> Response:
+async def _start(body: CheckBody | ExtractBody, http: HttpRequest, intake: Intake, wait: bool) -> Response:
     request = body.request(intake.service.settings)
-    return json_response(await intake.run(request)) if wait else state_response(await intake.accept(request))
+    return await while_wanted(http, intake.run(request)) if wait else state_response(await intake.accept(request))
+
+
+async def while_wanted(http: HttpRequest, work: Coroutine[Any, Any, Any]) -> Response:
+    """Answer with the result of `work`, which stops if the client hangs up. The request's body has been read.
+
+    Clients that time out and try again would otherwise fill the queue with runs that nobody waits for.
+    """
+    working, hanging_up = asyncio.create_task(work), asyncio.ensure_future(http.receive())
+    try:
+        await asyncio.wait([working, hanging_up], return_when=asyncio.FIRST_COMPLETED)
+        return json_response(working.result()) if working.done() else Response(status_code=_CLIENT_CLOSED)
+    finally:
+        working.cancel()
+        hanging_up.cancel()
 
 
 async def _events(intake: Intake, id: str) -> AsyncIterator[str]:

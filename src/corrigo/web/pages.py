@@ -13,7 +13,7 @@ from corrigo.service.access import COOKIE
 from corrigo.service.fields import Name
 from corrigo.web import screens
 from corrigo.web.answers import NotReady, attachment, json_response
-from corrigo.web.api import OwnIntake
+from corrigo.web.api import OwnIntake, while_wanted
 
 _WAITING, _RECENT = 500, 25
 
@@ -56,7 +56,7 @@ async def saved_page(id: str, intake: OwnIntake) -> Response:
 @router.post("/upload/{role}")
 async def upload(role: Literal["document", "source"], name: Name, request: Request, intake: OwnIntake) -> Response:
     read, data = uploads.as_document if role == "document" else uploads.as_source, await request.body()
-    return json_response(await intake.queued(lambda: call(read, data, name)))
+    return await while_wanted(request, intake.queued(lambda: call(read, data, name)))
 
 
 @router.post("/session")

@@ -53,6 +53,7 @@ def batch(
     def on_done(done: "Done") -> None:
         run = done.result["run"] or {}
         tally[run.get("reason" if "error" in done.result else "status", BAD_ROW)] += 1
+        tally["unreviewed"] += bool(run.get("unreviewed_edits"))
         tally["reused"] += done.reused
         if to_stdout:
             terminal.emit(codec.to_line(done.result) + "\n")
@@ -70,8 +71,10 @@ def batch(
         progress=not (to_stdout and sys.stdout.isatty()),
         **(elsewhere(service, temporal, task_queue) if temporal is not None else {}),
     )
-    reused = tally.pop("reused")
+    reused, unreviewed = tally.pop("reused"), tally.pop("unreviewed")
     words = {"passed": "passed", "failed": "failed", "unchecked": "unchecked", BAD_ROW: "bad", BROKE: "could not run"}
+    if unreviewed:
+        words["passed"] += f" ({unreviewed:,} only through review edits)"
     shares = ", ".join(f"{tally[key]:,} {word}" for key, word in words.items() if tally[key])
     earlier = f" ({reused:,} from an earlier run)" if reused else ""
     terminal.note(f"{count(tally.total(), 'row')}{earlier} in {time.monotonic() - started:.1f} s: {shares}")

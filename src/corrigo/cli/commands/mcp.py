@@ -1,5 +1,6 @@
 """`corrigo mcp`."""
 
+import asyncio
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from corrigo.cli import options, running, serving, terminal
 from corrigo.core.errors import require
+from corrigo.core.limits import MB
 from corrigo.service.settings import Settings
 
 
@@ -28,6 +30,7 @@ def mcp(
     access = serving.access(host, token, server_name, max_request_mb) if http else None
     for module in "mcp", "uvicorn":
         require(module, extra="mcp")
+    from corrigo.mcp import stdio
     from corrigo.mcp.server import build, over_http
     from corrigo.service.folders import Folders
     from corrigo.service.intake import Intake
@@ -43,7 +46,7 @@ def mcp(
                 lambda url: terminal.note(f"Serving on {url}/mcp (Ctrl-C stops it)"),
             )
         else:
-            server.run()
+            asyncio.run(stdio.serve(server, int(max_request_mb * MB)))
 
 
 def register(app: typer.Typer) -> None:

@@ -56,6 +56,9 @@ def show(
     """Show a run."""
     with running.stored_runs(settings) as service:
         run = service.store.get(id)
+        start = service.store.load(run.id).start
+    if start and start.write and run.status != "waiting" and run.value != run.original:
+        terminal.warn(f"{start.write} may not have been written. To finish: corrigo runs resume {run.id}")
     if diff or value:
         terminal.emit_document(run.diff() if diff else _value(run))
     else:
