@@ -39,6 +39,7 @@ def test_a_contract_reads_the_same_however_it_was_saved(tmp_path, name, text):
 
 
 FORKS = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in range(40)} | {"d40": {"type": "string"}}
+NAMED_FORKS = {f"d{n}": {"$anchor": f"d{n}", "allOf": [{"$ref": f"#d{n + 1}"}] * 2} for n in range(40)}
 BROKEN = {
     "deep.json": ('{"items":' * 100_000, "line 1: the contract is nested more than 100 levels"),
     "deep.yaml": ("- " * 900_000, "more than 100 levels"),
@@ -46,6 +47,15 @@ BROKEN = {
     "huge.yaml": ("a" * 2_000_001, "more than 2,000,000 bytes"),
     "circle.json": ('{"anyOf": [{"type": "string"},\n{"$ref": "#"}]}', "line 2: .* leads back to itself"),
     "forks.json": (json.dumps({"$ref": "#/$defs/d0", "$defs": FORKS}), "more than 10,000 subschemas"),
+    "anchor.json": ('{"$anchor": "a", "anyOf": [{"type": "string"},\n{"$ref": "#a"}]}', "line 2: .* leads back"),
+    "dynamic.json": ('{"$dynamicAnchor": "a", "allOf": [{"$dynamicRef": "#a"}]}', "leads back"),
+    "urn.json": ('{"$id": "urn:x:a", "$defs": {"b": {"$ref": "urn:x:a"}}, "$ref": "#/$defs/b"}', "leads back"),
+    "ids.json": (
+        '{"$ref": "x/a", "$defs": {"a": {"$id": "x/a", "$ref": "b"}, "b": {"$id": "x/b", "not": {"$ref": "a"}}}}',
+        "leads back",
+    ),
+    "dependent.json": ('{"dependentSchemas": {"a": {"$ref": "#"}}}', "leads back"),
+    "named-forks.json": (json.dumps({"$ref": "#d0", "$defs": NAMED_FORKS}), "more than 10,000 subschemas"),
     "format.json": ('{"items": {"enum": ["\\ud83d\\ude00"],\n"format": "emial"}}', "line 2: .* Did you mean email"),
 }
 
@@ -69,9 +79,10 @@ def test_python_data_is_measured_before_it_is_walked():
         schema_check(circle, dict)
 
 
-def test_a_fault_deep_in_a_recursive_union_fails_without_blowing_up():
-    nodes = [{"type": "object", "properties": {"op": {"const": op}, "x": {"$ref": "#"}}} for op in "abc"]
-    terms = {"anyOf": [*nodes, {"type": "integer"}]}
+@pytest.mark.parametrize("itself", ["#", "#node", "tree.json"])
+def test_a_fault_deep_in_a_recursive_union_fails_without_blowing_up(itself):
+    nodes = [{"type": "object", "properties": {"op": {"const": op}, "x": {"$ref": itself}}} for op in "abc"]
+    terms = {"$id": "https://a.test/tree.json", "$anchor": "node", "anyOf": [*nodes, {"type": "integer"}]}
 
     def nested(depth, leaf):
         return {"op": "c", "x": nested(depth - 1, leaf)} if depth else leaf

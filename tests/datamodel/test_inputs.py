@@ -1,3 +1,4 @@
+import struct
 import sys
 import zipfile
 from datetime import date
@@ -147,6 +148,27 @@ def test_a_table_without_a_header_is_pointed_out(tmp_path):
 def test_an_option_that_the_input_has_no_use_for_is_refused():
     assert "has no sheets" in corrigo("datamodel", ORDERS, "--sheet", "a").err
     assert "only metadata has record sets" in corrigo("datamodel", ORDERS, "--record-set", "a").err
+
+
+def test_a_far_off_cell_is_refused_before_the_reader_makes_room_for_it(tmp_path):
+    """Each would take hundreds of gigabytes. A far-off colour, or a stray cell on another sheet, does no harm."""
+    book = openpyxl.Workbook()
+    for sheet in book.active, book.create_sheet("Stray"):
+        for row in ["id", "name"], [1, "Harlow"]:
+            sheet.append(row)
+    book.active["XFD1048576"].number_format = "0.0"
+    book["Stray"]["XFD1048576"] = "stray"
+    book.save(tmp_path / "t.xlsx")
+    assert [cells for _, cells in workbooks.rows(tmp_path / "t.xlsx", "Sheet")] == [["id", "name"], ["1", "Harlow"]]
+    with zipfile.ZipFile(tmp_path / "t.ods", "w") as archive:
+        rows = '<table:table-row table:number-rows-repeated="999999"/><table:table-row>'
+        cells = '<table:table-cell table:number-columns-repeated="9999"/><table:table-cell office:value-type="string"/>'
+        archive.writestr("content.xml", f"<table:table>{rows}{cells}</table:table-row></table:table>")
+    with zipfile.ZipFile(tmp_path / "t.xlsb", "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.bin", struct.pack("<BBI BBI8x", 0, 4, 999_999, 2, 12, 9999))
+    for name, sheet in ("t.xlsx", "Stray"), ("t.xlsx", None), ("t.ods", None), ("t.xlsb", None):
+        with pytest.raises(UsageError, match="stray cells far from the table"):
+            files.read(tmp_path / name, sheet)
 
 
 def test_a_workbook_is_weighed_before_it_is_opened(tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ from corrigo.core.limits import Limit
 from corrigo.documents.json_values import NESTING
 from corrigo.jobs.contract.files import Broken
 from corrigo.jobs.contract.shapes import Steps, beside, under
+from corrigo.jobs.contract.targets import Targets
 
 BRANCHES = Limit(10_000, "subschemas for one value", "Use fewer references that repeat each other.")
 
@@ -17,12 +18,12 @@ def references(schema: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:
     """Each keyword that names a schema, with the schema that holds it."""
     parts = schema.items() if isinstance(schema, dict) else enumerate(schema) if isinstance(schema, list) else ()
     for step, part in parts:
-        if step in ("$ref", "$dynamicRef", "$schema") and isinstance(part, str):
+        if step in ("$ref", "$dynamicRef", "$recursiveRef", "$schema") and isinstance(part, str):
             yield (*steps, step), schema
         yield from references(part, (*steps, step))
 
 
-def refuse_runaways(root: Any) -> None:
+def refuse_runaways(root: Any, targets: Targets) -> None:
     """A reference that leads back to itself for the same value checks nothing, and each fork doubles the work."""
     sizes: dict[int, int] = {}
 
@@ -30,7 +31,7 @@ def refuse_runaways(root: Any) -> None:
         if id(schema) in trail or len(trail) > NESTING.most:
             raise Broken(steps, f"leads back to itself, or through more than {NESTING.most} others. Name a definition.")
         if id(schema) not in sizes:
-            sizes[id(schema)] = 1 + sum(size(one, (*trail, id(schema)), steps) for one in _applied(schema, root))
+            sizes[id(schema)] = 1 + sum(size(one, (*trail, id(schema)), steps) for one in _applied(schema, targets))
         if sizes[id(schema)] > BRANCHES.most:
             raise Broken(steps, f"leads to more than {BRANCHES.most:,} {BRANCHES.unit}. {BRANCHES.advice}")
         return sizes[id(schema)]
@@ -39,7 +40,7 @@ def refuse_runaways(root: Any) -> None:
         size(schema, (), steps)
 
 
-def can_be_explained(root: Any, value: Any) -> bool:
+def can_be_explained(root: Any, targets: Targets, value: Any) -> bool:
     """Whether the validator can list a value's faults. Under a recursive union, each level multiplies them."""
     pending, seen, visits = [(root, value)], set(), 0
     while pending:
@@ -49,7 +50,7 @@ def can_be_explained(root: Any, value: Any) -> bool:
         seen.add((id(schema), id(part)))
         if (visits := visits + 1) > _SPARE_VISITS + _VISITS_EACH * len(seen):
             return False
-        pending += [(one, part) for one in _applied(schema, root)]
+        pending += [(one, part) for one in _applied(schema, targets)]
         if isinstance(part, list):
             pending += [(under(schema, index), item) for index, item in enumerate(part)]
         else:
@@ -57,6 +58,9 @@ def can_be_explained(root: Any, value: Any) -> bool:
     return True
 
 
-def _applied(schema: dict[str, Any], root: Any) -> list[dict[str, Any]]:
+def _applied(schema: dict[str, Any], targets: Targets) -> list[dict[str, Any]]:
     """The subschemas that judge the same value."""
-    return [one for one in (*beside(schema, root), schema.get("not"), schema.get("if")) if isinstance(one, dict)]
+    found = [*beside(schema, targets), schema.get("not"), schema.get("if")]
+    for key in "dependentSchemas", "dependencies":
+        found += schema[key].values() if isinstance(schema.get(key), dict) else ()
+    return [one for one in found if isinstance(one, dict)]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias
-from urllib.parse import unquote
+
+from corrigo.jobs.contract.targets import Targets
 
 Steps: TypeAlias = tuple[str | int, ...]
 """The keys and indexes that lead to a place."""
@@ -15,9 +16,9 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 class Shape:
     """Every subschema that may apply at a place: references followed, and all branches of a union side by side."""
 
-    def __init__(self, root: Any, schemas: Sequence[Any] | None = None) -> None:
-        self._root = root
-        self.parts = list(self._flatten([root] if schemas is None else schemas))
+    def __init__(self, targets: Targets, schemas: Sequence[Any]) -> None:
+        self._targets = targets
+        self.parts = list(self._flatten(schemas))
         self._children: dict[str | int | None, Shape] = {}
 
     def get(self, keyword: str, default: Any = None) -> Any:
@@ -57,7 +58,7 @@ class Shape:
         # All undeclared keys share one shape, as do all items after the positional ones.
         key = min(step, self._positions) if isinstance(step, int) else step if step in self.fields else None
         if key not in self._children:
-            self._children[key] = Shape(self._root, [under(part, key) for part in self.parts])
+            self._children[key] = Shape(self._targets, [under(part, key) for part in self.parts])
         return self._children[key]
 
     @cached_property
@@ -70,14 +71,14 @@ class Shape:
             if isinstance(schema, Mapping) and id(schema) not in seen:
                 seen.add(id(schema))
                 yield schema
-                pending += beside(schema, self._root)
+                pending += beside(schema, self._targets)
 
 
-def beside(schema: Mapping[str, Any], root: Any) -> list[Any]:
+def beside(schema: Mapping[str, Any], targets: Targets) -> list[Any]:
     """What else may describe the same value: the target of a reference, and the branches."""
     lists = [branches for key in ("allOf", "anyOf", "oneOf") if isinstance(branches := schema.get(key), list)]
-    target = _target(schema.get("$ref"), root)
-    return [target, schema.get("then"), schema.get("else"), *(branch for branches in lists for branch in branches)]
+    branches = [branch for branches in lists for branch in branches]
+    return [*targets.of(schema), schema.get("then"), schema.get("else"), *branches]
 
 
 def under(schema: Mapping[str, Any], key: str | int | None) -> Any:
@@ -86,18 +87,6 @@ def under(schema: Mapping[str, Any], key: str | int | None) -> Any:
         positional = _positional(schema)
         return positional[key] if key < len(positional) else schema.get("items")
     return schema.get("additionalProperties") if key is None else schema.get("properties", {}).get(key)
-
-
-def _target(reference: Any, root: Any) -> Any:
-    if not isinstance(reference, str) or (reference != "#" and not reference.startswith("#/")):
-        return None
-    target = root
-    try:
-        for step in unquote(reference).split("/")[1:]:
-            target = target[int(step) if isinstance(target, list) else step.replace("~1", "/").replace("~0", "~")]
-    except (LookupError, TypeError, ValueError):
-        return None
-    return target
 
 
 def _positional(schema: Mapping[str, Any]) -> list[Any]:

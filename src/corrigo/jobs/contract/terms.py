@@ -24,6 +24,7 @@ from corrigo.jobs.contract.python_types import PythonType
 from corrigo.jobs.contract.references import can_be_explained, references, refuse_runaways
 from corrigo.jobs.contract.shapes import Shape, Steps
 from corrigo.jobs.contract.syntax import shown
+from corrigo.jobs.contract.targets import Targets
 from corrigo.jobs.contract.violations import Violation, violations_of
 
 DATA_VALUES = Limit(5 * MB, "values", "Check it in parts.")
@@ -57,7 +58,7 @@ class Contract:
     _validator: jsonschema_rs.Validator = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        refuse_runaways(self.schema)
+        refuse_runaways(self.schema, self._targets)
         own = _NAIVE if self.python_type else None
         try:
             validator = jsonschema_rs.validator_for(self.schema, own, validate_formats=self.formats, offline=True)
@@ -86,13 +87,17 @@ class Contract:
 
     @cached_property
     def shape(self) -> Shape:
-        return Shape(self.schema)
+        return Shape(self._targets, [self.schema])
+
+    @cached_property
+    def _targets(self) -> Targets:
+        return Targets(self.schema)
 
     def violations(self, value: Any) -> list[Violation]:
         """Everything in a JSON value that the schema forbids."""
         if self._validator.is_valid(value):
             return []
-        if not can_be_explained(self.schema, value):
+        if not can_be_explained(self.schema, self._targets, value):
             return [Violation((), "breaks the contract, too deep within its unions to say where; check every level")]
         return violations_of(self._validator.iter_errors(value))
 

@@ -7,10 +7,13 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 from corrigo.core.errors import UsageError, require
 from corrigo.core.limits import MB, Limit
 from corrigo.documents.delimited import detect_layout
+from corrigo.jobs.datamodel.data import sheet_areas
 from corrigo.jobs.datamodel.data.table import as_text
 
 _ADVICE = "Save the sheet as CSV or Parquet."
@@ -21,6 +24,7 @@ AREA = Limit(20_000_000, "cells in a sheet, counting empty ones", f"Delete stray
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
+_DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ExpatError, ParseError, KeyError, ValueError
 _BLOCK = 4 * MB
 _SHARED = re.compile(rb"""t=["']s["'][^<>]{0,80}><v>(\d{1,9})<""")
 
@@ -44,6 +48,8 @@ def _grid(path: Path, sheet: str | None) -> list[list[Any]]:
     try:
         if zipfile.is_zipfile(path):
             _weigh(path)
+            with zipfile.ZipFile(path) as archive:
+                sheet_areas.measure(archive, sheet, lambda cells: AREA.enforce(cells, str(path)))
         with calamine.CalamineWorkbook.from_path(path) as book:
             names = [name for name in book.sheet_names if name == sheet or sheet is None]
             filled = list(islice((each for each in map(book.get_sheet_by_name, names) if each.height), 2))
@@ -57,7 +63,7 @@ def _grid(path: Path, sheet: str | None) -> list[list[Any]]:
             return grid
     except calamine.PasswordError as error:
         raise UsageError(f"{path} is locked with a password. Save a copy without one, and pass that.") from error
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (calamine.CalamineError, *_DAMAGE) as error:
         raise UsageError(f"{path} cannot be read as a workbook ({error}). Save it again, or pass a CSV.") from error
 
 
