@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from corrigo.values.dates import MONTHS
+from corrigo.values.calendar import MONTHS
 from corrigo.values.numerals import to_words
 
 SEED = 7

@@ -1,14 +1,16 @@
 """Numbers, units, dates and times as values, so that "$4.2 million" equals "4,200,000 dollars"."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeAlias
 
-from corrigo.values.amounts import find_quantities
 from corrigo.values.codes import Code, find_codes
-from corrigo.values.dates import Date, Time, find_dates, find_times
+from corrigo.values.date_finder import find_dates
+from corrigo.values.dates import Date
 from corrigo.values.locales import UNKNOWN, Locale
 from corrigo.values.quantities import Quantity
+from corrigo.values.quantity_finder import find_quantities
+from corrigo.values.times import Time, find_times
 
 __all__ = ["Code", "Date", "Locale", "Quantity", "Time", "Value", "agrees", "find_values", "rivals"]
 
@@ -19,7 +21,7 @@ Value: TypeAlias = Quantity | Date | Time | Code
 def find_values(text: str, locale: Locale = UNKNOWN) -> tuple[Value, ...]:
     """Every value in a text, in order. No two overlap."""
     found: list[Value] = []
-    for find in (find_times, find_dates, find_codes):
+    for find in (find_times, partial(find_dates, locale=locale), find_codes):
         if values := [*find(text)]:
             found += values
             text = _blank(text, values)
@@ -57,11 +59,13 @@ def rivals(claimed: Value, given: Value) -> bool:
     return isinstance(claimed, Time) and isinstance(given, Time)
 
 
-def _is_count(year: Value, count: Value) -> bool:
-    """Whether what was taken for a year is this number, written without its comma."""
-    if not (isinstance(year, Date) and isinstance(count, Quantity)):
+def _is_count(date: Value, count: Value) -> bool:
+    """Whether what was taken for a year is this number without its comma, or a quarter is this "third"."""
+    if not (isinstance(date, Date) and isinstance(count, Quantity)):
         return False
-    return year.may_count and year.year == count.amount and (year.in_field or not count.unit)
+    if date.quarter:
+        return count.ordinal and date.quarter == count.amount
+    return date.may_count and date.year == count.amount and (date.in_field or not count.unit)
 
 
 def _blank(text: str, values: Sequence[Value]) -> str:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from corrigo.values import numerals
+from corrigo.values.cells import read_number
 from corrigo.values.units import CURRENCY, SCALE_WORDS, SCALES, UNITS, Unit, currency, unit_after
 
 _LONGEST_HEAD = 400
@@ -28,10 +29,6 @@ _UNIT_PLACE = re.compile(
     r"[(\[]\s*|,\s+|\bin\s+|(?:thousand|illion)s?\s+(?:of\s+)?(?:U\.S\.\s)?|(?<![\d\s])\s*(?=%)|^", re.I
 )
 _UNIT_END = re.compile(r"\s*(?:$|[)\],;:.]|in\b)|(?P<rate>(?:/| per )\w+)")
-_CELL = re.compile(
-    rf"(?P<open>\()?(?P<minus>[{numerals.MINUS}+])? ?(?P<sign>{CURRENCY})? ?(?P<late>[({numerals.MINUS}])? ?"
-    r"(?P<figures>\d(?:[\d.,'’\s]{0,40}\d)?|\.\d{1,20}) ?(?P<percent>%)? ?(?P<close>\))? ?(?P<late_percent>%)?"
-)
 
 
 class Measure(NamedTuple):
@@ -53,20 +50,17 @@ class Measure(NamedTuple):
 
     def spell(self, cell: str) -> str:
         """A cell as prose would write it: "(1,200)" as "-$1,200 thousand". What is no bare figure stays as it is."""
-        match = _CELL.fullmatch(cell.strip())
-        if not match or not numerals.decimal_marks(match["figures"]):
+        number = read_number(cell.strip())
+        if not number or not numerals.decimal_marks(number.figures):
             return cell
-        if bool(match["open"] or match["late"] == "(") != bool(match["close"]):
-            return cell
-        minus = "+" if match["minus"] == "+" else "-" if match["minus"] or match["late"] or match["open"] else ""
-        figures, sign, unit = match["figures"], match["sign"], self.unit
-        if match["percent"] or match["late_percent"] or (unit == UNITS["%"] and not sign):
+        minus, figures, sign, unit = number.sign, number.figures + number.exponent, number.currency, self.unit
+        if number.percent or (unit == UNITS["%"] and not sign):
             return f"{minus}{figures}%"
         if sign and unit and not unit.is_money:
             return f"{minus}{sign}{figures}"
         figures += f" {SCALE_WORDS[self.scale]}" if self.scale > 1 else ""
         # A "$" in a cell is whichever dollar the head names.
-        if unit and unit.is_money and unit.factor == 1 and sign in (None, "$"):
+        if unit and unit.is_money and unit.factor == 1 and sign in ("", "$"):
             sign = _SIGNS.get(unit.name, f"{unit.name} ")
         if sign:
             return f"{minus}{sign}{figures}{self.rate}"

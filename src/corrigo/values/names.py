@@ -5,7 +5,7 @@ from collections.abc import Container
 from functools import lru_cache
 
 from corrigo.core.records import Span
-from corrigo.values.dates import CALENDAR_WORDS
+from corrigo.values.calendar import CALENDAR_WORDS
 from corrigo.values.words import STOP, stems, tokens
 
 _TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|[A-Z]\.(?= [A-Z])|\w+(?:(?:[-‑&]|['’](?!s\b))\w+)*")

@@ -47,6 +47,8 @@ _FORMS: dict[DecimalMark, re.Pattern[str]] = {
     ".": re.compile(rf"(?:(?!0)\d{{1,3}}(?:(?:,|{_GROUP})\d{{3}})+|(?!0)\d\d?(?:,\d\d)+,\d{{3}}|\d+)(?:\.\d+)?|\.\d+"),
     ",": re.compile(rf"(?:(?!0)\d{{1,3}}(?:(?:\.|{_GROUP})\d{{3}})+|\d+)(?:,\d+)?"),
 }
+_TWO_READINGS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_WRITTEN = re.compile(r"(?:(?<![\w)%])[-−])?\d+(?:[.,]\d+)*")
 _NO_DIGIT = re.compile(r"\D")
 _LOWERED = str.maketrans(RAISED + "⁻⁺" + _DASHES, "0123456789-+" + "-" * len(_DASHES), "{}()")
 
@@ -54,6 +56,28 @@ _LOWERED = str.maketrans(RAISED + "⁻⁺" + _DASHES, "0123456789-+" + "-" * len
 def decimal_marks(figures: str) -> list[DecimalMark]:
     """The decimal marks with which the figures are a well-formed number: one for "4,2", both for "4,200"."""
     return [mark for mark, form in _FORMS.items() if form.fullmatch(figures)]
+
+
+def has_two_readings(figures: str) -> bool:
+    return _TWO_READINGS.fullmatch(figures) is not None
+
+
+def in_english(figures: str, decimal_mark: DecimalMark) -> str | None:
+    """With commas between groups and a decimal point, or None if the figures are no number with this mark."""
+    if not _FORMS[decimal_mark].fullmatch(figures):
+        return None
+    whole, mark, decimals = figures.partition(decimal_mark)
+    return _NO_DIGIT.sub(",", whole) + ("." if mark else "") + decimals
+
+
+def step(number: Decimal) -> Decimal:
+    """The worth of its last digit."""
+    return Decimal(1).scaleb(int(number.as_tuple().exponent))
+
+
+def written_figures(text: str) -> list[str]:
+    """Every run of digits as it stands, with its minus, also where it is part of a name or a date."""
+    return _WRITTEN.findall(text)
 
 
 def from_figures(figures: str, decimal_mark: DecimalMark | None = None) -> Decimal:

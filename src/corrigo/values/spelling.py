@@ -6,8 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from corrigo.core.records import Span
 from corrigo.values import Code, Date, Locale, Quantity, Time, Value, agrees, find_values, numerals
+from corrigo.values.calendar import ENGLISH_MONTHS, MONTHS, WEEKDAYS
 from corrigo.values.codes import ROUND_THE_CLOCK, version_parts
-from corrigo.values.dates import MONTHS, WEEKDAYS
 from corrigo.values.locales import UNKNOWN
 from corrigo.values.units import SCALE_WORDS
 
@@ -186,19 +186,29 @@ def _version(old: Code | Quantity, new: Code | Quantity) -> list[Change]:
 def _date(old: Date, text: str, new: Date) -> list[Change]:
     if old.decade and new.year:
         return [(Span(old.at.start, old.at.start + 4), str(new.year // 10 * 10))]
-    if old.ambiguous or new.ambiguous or new.decade or not old.parts:
+    if old.ambiguous or new.ambiguous or new.short_year or new.decade or (new.range_at and not old.range_at):
         return []
     padded = bool(re.search(r"\b0\d\b|^\d{4}-\d\d-\d\d$", old.at.of(text)))
-    parts = ((name, at, getattr(new, name)) for name, at in old.parts.items())
+    # A month in another language would come back in English.
+    month = old.parts["month"].of(text).lower() if "month" in old.parts else ""
+    if old.month != new.month and month.isalpha() and month not in ENGLISH_MONTHS:
+        return []
+    parts = [
+        (name, at, getattr(new, name)) for name, at in old.parts.items() if getattr(old, name) != getattr(new, name)
+    ]
     return sorted((at, _part(name, at.of(text), number, padded)) for name, at, number in parts if number)
 
 
 def _part(name: str, model: str, number: int, padded: bool) -> str:
+    if name == "quarter":
+        return str(number) if model.isdigit() else like(model, numerals.to_words(Decimal(number), ordinal=True) or "")
+    if name == "year":
+        return str(number)[-len(model) :]
     if model[0].isdigit():
         return f"{number:0{2 * padded}}" + (numerals.ordinal_suffix(number) if model[-1].isalpha() else "")
     word = (WEEKDAYS if name == "weekday" else MONTHS)[number - 1]
     if model.title() not in MONTHS + WEEKDAYS and len(word) > 3:
-        word = word[:3] + "." * model.endswith(".")
+        word = word[:3]
     return like(model, word)
 
 

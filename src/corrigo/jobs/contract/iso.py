@@ -1,15 +1,10 @@
 """Dates and times that can be put into ISO form without a guess."""
 
 import re
-from contextlib import suppress
-from datetime import date
 
-from corrigo.values import Date, find_values
+from corrigo.values.cells import read_date
 
 _MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00:?00)?")
-_DOTTED = re.compile(r"(\d{4})\.(\d\d)\.(\d\d)")
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_WEEKDAY = re.compile(rf"({'|'.join(_WEEKDAYS)})(?:s|rs?|[a-z]{{0,3}}day)?[.,\s]+", re.IGNORECASE)
 _CLOCK = re.compile(r"(?:(\d{4}-\d\d-\d\d)[T ])?(\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|UTC|[-+]\d\d:?\d\d)?")
 
 
@@ -30,16 +25,4 @@ def iso_forms(text: str, kind: str) -> list[str]:
 def _date(text: str) -> list[str]:
     if midnight := _MIDNIGHT.fullmatch(text):
         return [midnight[1]]
-    text = "-".join(dotted.groups()) if (dotted := _DOTTED.fullmatch(text)) else text
-    weekday = _WEEKDAY.match(text)
-    text = text[weekday.end() :] if weekday else text
-    found = [value for value in find_values(text) if isinstance(value, Date)]
-    if len(found) != 1 or re.sub(r"\bthe\b|[\s,.]", "", text[: found[0].at.start] + text[found[0].at.end :]):
-        return []
-    [whole] = found
-    if whole.year and whole.month and whole.day and not whole.ambiguous:
-        with suppress(ValueError):
-            day = date(whole.year, whole.month, whole.day)
-            if not weekday or weekday[1].lower() == _WEEKDAYS[day.weekday()]:
-                return [day.isoformat()]
-    return []
+    return [day.isoformat()] if (day := read_date(text)) else []

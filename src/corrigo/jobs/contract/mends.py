@@ -13,11 +13,11 @@ from corrigo.jobs.contract.iso import iso_forms
 from corrigo.jobs.contract.shapes import Shape, Steps, words_of
 from corrigo.jobs.contract.syntax import data_in, same, shown
 from corrigo.jobs.contract.violations import Violation
+from corrigo.values.cells import exact_number
 
-# "4,200" and "4.200" are each 4200 in one country and 4.2 in another.
-_PLAIN_NUMBER = re.compile(
-    r"(?![-+]?[1-9]\d{0,2}[.,]\d{3}$)[-+]?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?", re.ASCII
-)
+# Such a zero is part of a code, and a number would lose it.
+_LEADING_ZERO = re.compile(r"[-+]?0\d")
+_LONGEST_NUMBER = 300
 _SEPARATOR = re.compile(r"(?<=[^\W\d_])[\s_-]+(?=[^\W_])")
 _SHELL = {"type", "properties", "required", "title", "description", "additionalProperties", "$schema", "$defs", "$id"}
 _TOOL_CALLS = ({"name", "arguments"}, {"name", "parameters"}, {"name", "input"})
@@ -167,8 +167,8 @@ def _string_readings(text: str, shape: Shape) -> Iterator[Any]:
         if kind := shape.get("format"):
             yield from iso_forms(text, kind) if kind in ("date", "date-time", "time") else [text]
         return
-    if shape.types & {"integer", "number"} and len(text) < 300 and _PLAIN_NUMBER.fullmatch(text):
-        exact = Decimal(text.replace(",", ""))
+    exact = exact_number(text) if len(text) < _LONGEST_NUMBER and not _LEADING_ZERO.match(text) else None
+    if shape.types & {"integer", "number"} and exact is not None:
         if exact == exact.to_integral_value() and ("." not in text or "number" not in shape.types):
             yield int(exact)
         elif Decimal(repr(float(exact))) == exact:

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from corrigo.core.records import Finding, Span
 from corrigo.documents.statements import citations, statements
 from corrigo.values import Quantity, Value, find_values
+from corrigo.values.numerals import written_figures
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _LEAST_KEPT, _MOST_GROWN, _MOST_READ = 0.5, 2.5, 10
 _MOST_NAMED = 5
-_NUMBER = re.compile(r"(?:(?<![\w)%])[-−])?\d+(?:[.,]\d+)*")
 _ITEM_NUMBER = re.compile(r"(?<![^\r\n])[ \t>]{0,40}\d{1,3}[.)](?=\s)")
 _TAG = re.compile(r"</?[A-Za-z][\w-]{0,40}(?=[\s/>])")
 _MATHS = re.compile(r"\$\$[^$]{1,2000}+\$\$|(?<![\w$])\$[^\s$\d][^$\n]{0,200}+(?<!\s)\$(?!\d)")
@@ -69,7 +69,7 @@ def _verbatim(text: str) -> Counter[str]:
 def _lost_numbers(before: str, after: str) -> list[str]:
     """Figures must stay as they are and as often, with their scales and units. Words may become figures."""
     before, after = _prose(before), _prose(after)
-    lost = [*Counter(_NUMBER.findall(before)) - Counter(_NUMBER.findall(after))]
+    lost = [*Counter(written_figures(before)) - Counter(written_figures(after))]
     values = {_worth(value) for value in find_values(after)}
     changed = [
         value.at.of(before) for value in find_values(before) if _worth(value) not in values and not _is_idiom(value)

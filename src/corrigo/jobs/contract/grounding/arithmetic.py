@@ -9,16 +9,19 @@ from typing import Any
 from corrigo.jobs.contract.grounding.fields import Entry
 from corrigo.jobs.contract.grounding.labels import labelled
 from corrigo.jobs.contract.grounding.material import Material
+from corrigo.values.cells import exact_number
 
 _RESULTS = {"total", "subtotal", "sum", "amount", "balance", "net", "gross", "tax", "vat", "discount", "change"}
 _MOST_TERMS = 8
 _MOST_AMOUNTS = 100
+_LONGEST_NUMBER = 50
 
 
 def as_number(value: Any) -> Decimal | None:
     """A JSON number, or a decimal that was sent as text."""
-    is_text = isinstance(value, str) and re.fullmatch(r"-?\d{1,24}(?:\.\d{1,24})?", value, re.ASCII)
-    return Decimal(str(value)) if is_text or type(value) in (int, float) else None
+    if isinstance(value, str):
+        return exact_number(value, ".") if len(value) <= _LONGEST_NUMBER else None
+    return Decimal(str(value)) if type(value) in (int, float) else None
 
 
 def is_worked_out(entry: Entry, number: Decimal, material: Material) -> bool:

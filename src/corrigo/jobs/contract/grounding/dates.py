@@ -1,7 +1,6 @@
 """Dates and times against the input."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
@@ -77,22 +76,14 @@ def _index(material: Material) -> tuple[dict[_Day, list[Date]], list[Span], set[
     """The input's dates by month and day, the places of those that name a day, and the years that are named."""
     by_day: dict[_Day, list[Date]] = {}
     for given in material.dates:
-        for reading in _readings(given):
+        for reading in given.months_and_days():
             by_day.setdefault(reading, []).append(given)
     places = dict.fromkeys(one.at for one in material.dates if one.month and one.day)
     return by_day, list(places), {one.year for one in material.anchors if one.year}
 
 
-def _readings(given: Date) -> list[_Day]:
-    return [(given.month, given.day)] + ([(given.day, given.month)] if given.ambiguous else [])
-
-
-def whole_days(dates: list[Date]) -> Iterator[date]:
-    for given in dates[:_MOST_STEPS]:
-        for month, day in _readings(given):
-            if given.year and month and day:
-                with suppress(ValueError):
-                    yield date(given.year, month, day)
+def whole_days(dates: list[Date]) -> list[date]:
+    return [day for given in dates[:_MOST_STEPS] for day in given.days()]
 
 
 def _reckoned(material: Material) -> set[date]:

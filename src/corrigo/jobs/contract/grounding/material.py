@@ -1,21 +1,20 @@
 """The input, indexed for look-ups. Each index is built when a value first needs it."""
 
-import re
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar, cast
 
 from corrigo.core.records import Span
-from corrigo.jobs.contract.grounding.calendar import dates_in
 from corrigo.jobs.contract.grounding.phrases import Phrases
 from corrigo.values import Date, Quantity, Time, Value, find_values
+from corrigo.values.date_finder import find_dates
+from corrigo.values.times import find_times
 
 T = TypeVar("T")
 
 # The cache of `find_values` is for sentences, and would keep whole documents alive.
 _find_values = find_values.__wrapped__
-_OTHER_TIME = re.compile(r"(?:(?<=\dT)|\b)([01]?\d|2[0-3])(?::([0-5]\d)|h([0-5]\d)?\b|(?:\.([0-5]\d))? ?Uhr)")
 
 
 @dataclass(frozen=True)
@@ -46,22 +45,16 @@ class Material:
 
     @cached_property
     def dates(self) -> list[Date]:
-        return dates_in(self.text, self.values)
+        return _dates(self.text)
 
     @cached_property
     def anchors(self) -> list[Date]:
         """The dates that "tomorrow" may count from."""
-        return self.dates + (dates_in(self.instructions, find_values(self.instructions)) if self.instructions else [])
+        return self.dates + _dates(self.instructions)
 
     @cached_property
     def times(self) -> list[Time]:
-        others = [
-            Time(Span(*match.span()), int(match[1]) * 60 + int(match[2] or match[3] or match[4] or 0))
-            for match in _OTHER_TIME.finditer(self.text)
-        ]
-        known = [value for value in self.values if isinstance(value, Time)]
-        starts = {time.at.start for time in known}
-        return known + [time for time in others if time.at.start not in starts]
+        return [*find_times(self.text, terse=True)]
 
     @cached_property
     def quantities(self) -> list[Quantity]:
@@ -79,3 +72,12 @@ class Material:
 
     def quote(self, at: Span) -> str:
         return '"' + " ".join(at.of(self.text).split())[:80] + '"'
+
+
+def _dates(text: str) -> list[Date]:
+    """A year of two digits may be in either century, and both ends of a range stand in one place."""
+    dates = []
+    for date in find_dates(text, terse=True):
+        years = (2000 + date.year % 100, 1900 + date.year % 100) if date.short_year and date.year else (date.year,)
+        dates += [replace(date, at=date.range_at or date.at, year=year) for year in years]
+    return dates

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise, permutations
+from itertools import permutations
 
 from corrigo.core.records import Span
 from corrigo.jobs.contract.grounding.arithmetic import is_worked_out
@@ -13,13 +13,11 @@ from corrigo.jobs.contract.grounding.dates import whole_days
 from corrigo.jobs.contract.grounding.fields import Entry, Field
 from corrigo.jobs.contract.grounding.labels import labelled
 from corrigo.jobs.contract.grounding.material import Lookup, Material
-from corrigo.values import Date, Quantity
-from corrigo.values.units import UNITS, unit_after
+from corrigo.values import Date, Quantity, Time
+from corrigo.values.second_readings import second_readings
+from corrigo.values.units import UNITS
 from corrigo.values.words import STOP, stem
 
-_DIGITS = re.compile(r"(?<![\d.,])(\d{1,24}(?:\.\d{1,9})?)([kK]\b)?")
-_SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ '’\u00a0\u202f]\d{3}){1,5}(?:[.,]\d\d?)?(?!\d)")
-_ONE_OF = re.compile(r"\b(half an?|an?)(?= )|\b(pair|couple|both|twice|double)\b|\b(once|single)\b", re.IGNORECASE)
 # A plural noun, unless it is a currency that has no unit of ours.
 _NEXT_WORD = re.compile(r" (?!bucks|pesos|rands|reais|rubles|shillings)([a-z]{3,}s)\b")
 _NONE = re.compile(r"\b(?:no|none|nil|free|waived|without|exempt|included|nothing|zero)\b", re.IGNORECASE)
@@ -96,7 +94,7 @@ def _find(field: Field, number: Decimal, material: Material) -> list[tuple[Decim
     usual = material.kept((field.measure, "usual"), lambda: _index(material.quantities, field, material))
     if found := usual.find(number):
         return found
-    rare = material.kept("rare", lambda: [*_overlooked(material), *_compounds(material)])
+    rare = material.kept("rare", lambda: [*_overlooked(material)])
     return material.kept((field.measure, "rare"), lambda: _index(rare, field, material)).find(number)
 
 
@@ -128,37 +126,11 @@ def _stated(given: Quantity, field: Field, has_money: bool) -> Iterator[tuple[De
 
 
 def _overlooked(material: Material) -> Iterator[Quantity]:
-    """Numbers that prose would not count: a bare year, the 3 of "x3", "1.200" for 1200, "an hour"."""
-    text, taken = material.text, bytearray(len(material.text))
-    for value in [*material.values, *(one for one in material.dates if one.year and one.day)]:
-        if not isinstance(value, Date) or value.month:
-            taken[value.at.start : value.at.end] = b"\1" * (value.at.end - value.at.start)
-    for match in _DIGITS.finditer(text):
-        if not taken[match.start()]:
-            yield _plain(Decimal(match[1]) * (1000 if match[2] else 1), match)
-    for match in _SPACED.finditer(text):
-        yield _plain(Decimal(re.sub(r"[^\d.]", "", match[0].replace(",", "."))), match)
-    for one in material.quantities:
-        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", one.numeral.of(text)):
-            yield replace(one, amount=one.amount * 1000, step=Decimal(1))
-    for match in _ONE_OF.finditer(text):
-        unit = unit_after(text, match.end())
-        if unit or not match[1]:
-            amount = Decimal(2 if match[2] else "0.5" if match[0].lower().startswith("half") else 1)
-            yield replace(_plain(amount, match), unit=unit[0] if unit else None)
-
-
-def _plain(amount: Decimal, match: re.Match[str]) -> Quantity:
-    return Quantity(Span(*match.span()), amount, Span(*match.span()), Decimal(10) ** int(amount.as_tuple().exponent))
-
-
-def _compounds(material: Material) -> Iterator[Quantity]:
-    """One amount in two units: "1 hour 30 minutes", "42 dollars and 50 cents"."""
-    for big, small in pairwise(material.quantities):
-        joined = material.text[big.at.end : small.at.start].strip(" ,") in ("", "and")
-        if joined and big.unit and small.unit and big.unit != small.unit and big.unit.measures == small.unit.measures:
-            total = big.amount + small.unit.convert(small.amount, big.unit)
-            yield replace(big, at=Span(big.at.start, small.at.end), amount=total)
+    """A bare year and a version may be the number that is asked for. The parts of a whole date or a time are not."""
+    dates = [one for one in material.values if isinstance(one, Date) and one.month]
+    dates += [one for one in material.dates if one.year and one.day]
+    times = [one.at for one in material.values if isinstance(one, Time)]
+    return second_readings(material.text, material.quantities, [one.at for one in dates] + times)
 
 
 def _implied(field: Field, material: Material) -> Iterator[Decimal | int | None]:

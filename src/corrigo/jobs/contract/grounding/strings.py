@@ -8,7 +8,7 @@ from corrigo.jobs.contract.grounding.material import Lookup, Material
 from corrigo.jobs.contract.grounding.phrases import tokens_of
 from corrigo.jobs.contract.syntax import shown
 from corrigo.values import find_values
-from corrigo.values.dates import CALENDAR_WORDS
+from corrigo.values.calendar import CALENDAR_WORDS
 from corrigo.values.words import STOP, terms
 
 _EMAIL = re.compile(r"(?<![\w.+%-])\w[\w.+%'-]{0,64}@[\w-]+(?:\.[\w-]+)+")

@@ -1,10 +1,8 @@
 """What a column's cells are: numbers, dates, codes or prose."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
 from functools import partial
 from itertools import islice
 from statistics import median
@@ -13,25 +11,18 @@ from typing import Literal
 import numpy as np
 
 from corrigo.jobs.datamodel.data.table import Column
+from corrigo.values.cells import read_moment, read_number
+from corrigo.values.date_finder import day_order
+from corrigo.values.locales import DecimalMark
 
 Type = Literal["string", "integer", "number", "boolean", "date", "datetime"]
 Shape = Literal["serial", "code", "integer", "decimal", "time", "text", "prose"]
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _NUMBER = re.compile(r"-?(?:(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
-_AMOUNTS = {
-    mark: re.compile(rf"(-?)(0|[1-9][0-9]{{0,14}}|[1-9][0-9]{{0,2}}(?:{gap}[0-9]{{3}}){{1,4}})(?:[{mark}]([0-9]+))?")
-    # With plain spaces and no fraction, 123 456 789 is more often a code than an amount.
-    for mark, gap in ((".", r"(?:[,'’_]| (?=.*\.))"), (",", r"(?:[.'’_]| (?=.*,))"))
-}
-"""By their decimal mark. An underscore stands for a space that does not break."""
-_CURRENCY = re.compile(r"\s?([$€£¥₹])\s?")
-_DAY_MONTH = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})(?:,? (\d\d?):(\d\d)(?::(\d\d))? ?([AP]M)?)?", re.ASCII)
-_ISO = re.compile(r"\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d\S*)?")
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
+_MARKS: tuple[DecimalMark, ...] = (".", ",")
+_MIDNIGHT = "T00:00:00"
+_DAY_ORDERS = {True: "day", False: "month", None: ""}
 _SHAPES: Sequence[tuple[Shape, re.Pattern[str]]] = (
     ("integer", re.compile(r"-?[0-9]{1,18}(?:\.0)?")),
     ("time", re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}(?:[T ,].{4,25})?|\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?|\d{4}-\d\d")),
@@ -103,8 +94,8 @@ def obstacle(column: Column, ways: Sequence[Reading]) -> tuple[str, int] | None:
         code = next((n for n, cell in enumerate(_cells(column), 1) if len({way.convert(cell) for way in ways}) > 1), 1)
         return what, int(np.argmax(column.codes == code))
     cells = column.sample()
-    kinds = [("number", partial(_is_number, mark=mark)) for mark in _AMOUNTS]
-    kinds += [("date", partial(_is_moment, parse=parse)) for parse in _MOMENTS]
+    kinds = [("number", partial(_is_number, mark=mark)) for mark in _MARKS]
+    kinds += [("date", partial(_is_moment, day_first=order)) for order in (True, False)]
     kind, fits = max(kinds, key=lambda each: sum(map(each[1], cells[:20])))
     if any(map(fits, cells[:20])) and sum(map(fits, cells)) >= 0.9 * len(cells):
         odd = (code for code, cell in enumerate(_cells(column), 1) if not (fits(cell) or cell.isdecimal()))
@@ -118,10 +109,10 @@ def _cells(column: Column) -> Iterator[str]:
 
 
 def _numbers(column: Column) -> list[Reading]:
-    marks = [mark for mark in _AMOUNTS if all(_is_number(cell, mark) for cell in _cells(column))]
-    if not marks or len({sign for cell in _cells(column) for sign in _CURRENCY.findall(cell)}) > 1:
+    marks = [mark for mark in _MARKS if all(_is_number(cell, mark) for cell in _cells(column))]
+    if not marks or len(_currencies(column)) > 1:
         return []
-    shown = [mark for mark in _AMOUNTS if mark.encode() in column.values.packed]
+    shown = [mark for mark in _MARKS if mark.encode() in column.values.packed]
     ways = []
     for mark in marks if shown else marks[:1]:
         convert = partial(_amount, mark=mark)
@@ -130,73 +121,53 @@ def _numbers(column: Column) -> list[Reading]:
     return ways
 
 
-def _is_number(cell: str, mark: str) -> bool:
+def _currencies(column: Column) -> set[str]:
+    numbers = (read_number(cell) for cell in _cells(column) if not (cell[:1].isdigit() and cell[-1:].isdigit()))
+    return {number.currency for number in numbers if number and number.currency}
+
+
+def _is_number(cell: str, mark: DecimalMark) -> bool:
     return bool(_amount(cell, mark))
 
 
-def _amount(cell: str, mark: str) -> str:
-    """A number as spreadsheets and ledgers show it, such as `($1,250.00)` or `3,5-`, made plain. Else nothing."""
+def _amount(cell: str, mark: DecimalMark) -> str:
+    """The cell's number as databases expect it, or nothing if that would lose some of it."""
     if mark == "." and _NUMBER.fullmatch(cell):
         return cell
-    if "_" in cell or len(cell) > 40:
+    number = read_number(cell)
+    if not number or number.percent or number.sign == "+" or number.currency.isalpha():
         return ""
-    cell = re.sub("[\u00a0\u202f\u2009]", "_", _CURRENCY.sub("", cell, count=1)).replace("−", "-")
-    cell = re.sub("[０-９．，]", lambda wide: unicodedata.normalize("NFKC", wide[0]), cell)
-    if not (match := _AMOUNTS[mark].fullmatch(re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", cell))):
+    # With plain spaces and no fraction, 123 456 789 is more often a code than an amount.
+    if " " in number.figures and mark not in number.figures:
         return ""
-    return match[1] + re.sub(r"\D", "", match[2]) + (f".{match[3]}" if match[3] else "")
+    plain = number.plain(mark)
+    return plain if plain and _NUMBER.fullmatch(plain) else ""
 
 
 def _booleans(column: Column) -> list[Reading]:
-    return [Reading("boolean", str.lower)] * all(cell.lower() in ("true", "false") for cell in _cells(column))
+    if all(cell.lower() in ("true", "false") for cell in _cells(column)):
+        return [Reading("boolean", str.lower)]
+    return []
 
 
 def _moments(column: Column) -> list[Reading]:
-    return [_moment(column, parse) for parse in _MOMENTS if all(_is_moment(cell, parse) for cell in _cells(column))]
+    if all(map(read_moment, _cells(column))):
+        shown = set(map(day_order, _cells(column))) - {None}
+        if len(shown) <= 1:
+            return [_moment(column, next(iter(shown), None))]
+    orders = [order for order in (True, False) if all(read_moment(cell, order) for cell in _cells(column))]
+    return [_moment(column, order) for order in orders]
 
 
-def _moment(column: Column, parse: Callable[[str], datetime]) -> Reading:
-    if all(parse(cell).time() == datetime.min.time() for cell in _cells(column)):
-        return Reading("date", lambda cell: date.isoformat(parse(cell)), _MOMENTS[parse])
-    return Reading("datetime", lambda cell: parse(cell).isoformat(), _MOMENTS[parse])
+def _moment(column: Column, day_first: bool | None) -> Reading:
+    def written(cell: str) -> str:
+        moment = read_moment(cell, day_first)
+        return moment.isoformat() if moment else cell
+
+    if all(written(cell).endswith(_MIDNIGHT) for cell in _cells(column)):
+        return Reading("date", lambda cell: written(cell).removesuffix(_MIDNIGHT), _DAY_ORDERS[day_first])
+    return Reading("datetime", written, _DAY_ORDERS[day_first])
 
 
-def _is_moment(cell: str, parse: Callable[[str], datetime]) -> bool:
-    try:
-        return bool(parse(cell))
-    except (ValueError, OverflowError):
-        return False
-
-
-def _iso(cell: str) -> datetime:
-    if not _ISO.fullmatch(cell):
-        raise ValueError(cell)
-    moment = datetime.fromisoformat(cell.replace("/", "-"))
-    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
-
-
-def _spelt_out(cell: str) -> datetime:
-    """`2 March 2026`, `02-Mar-2026` or `March 2, 2026`."""
-    parts = re.split("[ ,.-]+", cell.lower()[:30])
-    if len(parts) != 3 or len(parts[2]) != 4:
-        raise ValueError(cell)
-    day, name = parts[:2] if parts[0].isdecimal() else parts[1::-1]
-    months = [number for number, month in enumerate(_MONTHS, 1) if len(name) > 2 and month.startswith(name)]
-    return datetime(int(parts[2]), next(iter(months), 0), int(day))
-
-
-def _day_first(cell: str, day: int = 0) -> datetime:
-    if not (match := _DAY_MONTH.fullmatch(cell)):
-        raise ValueError(cell)
-    *numbers, half = match.groups("0")
-    first, second, year, hour, minute, seconds = map(int, numbers)
-    if half != "0":
-        hour = hour % 12 + 12 * (half == "PM")
-    return datetime(year, (second, first)[day], (first, second)[day], hour, minute, seconds)
-
-
-def _month_first(cell: str) -> datetime:
-    return _day_first(cell, day=1)
-
-
-_MOMENTS: dict[Callable[[str], datetime], str] = {_iso: "", _spelt_out: "", _day_first: "day", _month_first: "month"}
+def _is_moment(cell: str, day_first: bool) -> bool:
+    return read_moment(cell, day_first) is not None

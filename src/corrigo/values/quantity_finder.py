@@ -49,7 +49,6 @@ _SCALE = re.compile(
 _IN_A_NAME = re.compile(rf"(?![x×]\b)[^\W{RAISED}]|\.\d")
 _JOINED = re.compile(rf"\s?[{MINUS}]\s?| (?:to|and|or) ")
 _NAME_BEFORE = re.compile(r"\b((?=[a-z]?[A-Z])[A-Za-z]+)(?<!ed)(?<!ing)(?<!ly) \Z")
-_TWO_READINGS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL_COMMA = re.compile(r"(?<![\d,\[(])\d{1,3}(?:\.\d{3})*,\d\d?(?![\d,\])])")
 _DECIMAL_POINT = re.compile(r"\d,\d{3}\b|\d\.\d\d?(?![\d.])|\b0\.\d")
 # How far from a number its neighbours tell which decimal mark it has.
@@ -159,7 +158,7 @@ def _is_in_a_name(text: str, start: int, in_words: bool) -> bool:
 def _numeral(text: str, match: re.Match[str], locale: Locale) -> _Numeral:
     if figures := match["figures"]:
         amount = numerals.from_figures(figures, locale.decimal_mark)
-        return _Numeral(amount, _step(amount), not locale.decimal_mark and _has_two_readings(text, match))
+        return _Numeral(amount, numerals.step(amount), not locale.decimal_mark and _has_two_readings(text, match))
     if words := match["words"] or match["ordinal"]:
         amount = numerals.from_words(words)
         return _Numeral(amount + Decimal("0.5"), Decimal("0.1")) if match["half"] else _Numeral(amount)
@@ -169,13 +168,15 @@ def _numeral(text: str, match: re.Match[str], locale: Locale) -> _Numeral:
         return _Numeral(round(amount, 0), _STEP_OF_A_SHARE)
     if match["scientific"]:
         amount = Decimal(match["scientific"]).scaleb(numerals.from_exponent(match["exponent"]))
-        return _Numeral(amount, _step(amount))
+        return _Numeral(amount, numerals.step(amount))
     if power := match["power"]:
         mantissa = numerals.from_figures(match["mantissa"] or "1", locale.decimal_mark)
         exponent, base = numerals.from_exponent(power.lstrip("^")), Decimal(match["base"])
         worth = base**exponent if base else base
         may_be_a_footnote = power[0] in RAISED and not match["mantissa"]
-        return _Numeral(mantissa * worth, _step(mantissa) * worth if base == 10 else Decimal(1), may_be_a_footnote)
+        return _Numeral(
+            mantissa * worth, numerals.step(mantissa) * worth if base == 10 else Decimal(1), may_be_a_footnote
+        )
     if match["vulgar"]:
         top, _, bottom = unicodedata.normalize("NFKC", match["vulgar"]).partition("⁄")
     else:
@@ -183,13 +184,9 @@ def _numeral(text: str, match: re.Match[str], locale: Locale) -> _Numeral:
     return _Numeral(int(match["whole"] or match["units"] or 0) + Decimal(top) / Decimal(bottom), _STEP_OF_A_FRACTION)
 
 
-def _step(amount: Decimal) -> Decimal:
-    return Decimal(1).scaleb(int(amount.as_tuple().exponent))
-
-
 def _has_two_readings(text: str, match: re.Match[str]) -> bool:
     """English is assumed, so "1,250" is in doubt only beside a decimal comma, and "1.250" without a decimal point."""
-    if not _TWO_READINGS.fullmatch(match[0]):
+    if not numerals.has_two_readings(match[0]):
         return False
     near = max(0, match.start() - _NEIGHBOURHOOD), match.end() + _NEIGHBOURHOOD
     return bool(_DECIMAL_COMMA.search(text, *near)) or ("." in match[0] and not _DECIMAL_POINT.search(text, *near))
