@@ -9,7 +9,8 @@ settings.register_profile("quick", derandomize=True, max_examples=100, deadline=
 settings.load_profile("quick")
 
 OWN_SETTINGS = re.compile(
-    r"CORRIGO_.*|.*_API_KEY|(OPENAI|ANTHROPIC)_BASE_URL|OLLAMA_HOST|SCORING_STRATEGY|(NO|FORCE)_COLOR"
+    r"CORRIGO_.*|.*_API_KEY|.*_BASE_URL|(OLLAMA|AZURE_OPENAI|AWS)_.*|OPENAI_API_VERSION|SCORING_STRATEGY"
+    r"|(NO|FORCE)_COLOR"
 )
 
 
@@ -29,7 +30,11 @@ def corrigo_home(converted_models, tmp_path_factory, monkeypatch):
     # No test may reach a real service by default. This value is refused before any connection.
     for name in ("CROSSREF", "DOI", "ARXIV", "WIKIPEDIA", "PERPLEXITY", "KAGGLE", "HUGGINGFACE"):
         monkeypatch.setenv(f"CORRIGO_{name}_URL", "unset-under-test")
+    # Without this, AWS's library asks the network for the machine's credentials.
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     folder = tmp_path_factory.mktemp("home")
+    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
+        monkeypatch.setenv(name, str(folder / "no-such-file"))
     monkeypatch.setenv("CORRIGO_HOME", str(folder))
     monkeypatch.setenv("CORRIGO_MODELS", str(converted_models))
     return folder

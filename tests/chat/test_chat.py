@@ -1,13 +1,17 @@
 """Functions and LangChain models, fallbacks and budgets."""
 
+from functools import partial
+
 import pytest
 from langchain_core.language_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage
+from langchain_core.runnables import RunnableLambda
 from opentelemetry import trace
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
-from support.chat_servers import ChatServer, Fail
+from pydantic import Field
+from support.chat_servers import ChatServer, Fail, Say
 
 from corrigo import Finding, Loop
 from corrigo.core.errors import ModelError, UsageError
@@ -79,7 +83,7 @@ def test_joining_models_keeps_their_limits():
     assert chat_model([chat_model(str.upper, call_budget=2), str.lower]).call_budget == 2
 
 
-@pytest.mark.parametrize("model", ["gpt-5", "gemini:pro", "openai:", "", [], None, 7])
+@pytest.mark.parametrize("model", ["gpt-5", "bard:pro", "openai:", "", [], None, 7])
 def test_what_is_not_a_model_is_refused(model):
     with pytest.raises(UsageError, match="model"):
         chat_model(model)
@@ -137,3 +141,46 @@ def test_each_request_has_a_span_without_its_text(monkeypatch):
     assert (failed.attributes["error.type"], answered.attributes["gen_ai.provider.name"]) == ("Transient", "openai")
     assert (answered.attributes["gen_ai.usage.output_tokens"], answered.kind) == (2, trace.SpanKind.CLIENT)
     assert "SECRET" not in answered.to_json()
+
+
+def test_spans_have_opentelemetrys_words_for_providers_and_stops(monkeypatch):
+    provider, exporter = TracerProvider(), InMemorySpanExporter()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr(trace, "get_tracer_provider", lambda: provider)
+    with ChatServer("ok", Say(None, refusal="No."), Say("{", "length")) as server:
+        for name in ("openai:m", "openai:m", "gemini:m"):
+            chat_model(name, base_url=server.url, api_key="key").ask("Hi")
+    spans = [span.attributes for span in exporter.get_finished_spans()]
+    assert [span["gen_ai.response.finish_reasons"] for span in spans] == [("stop",), ("content_filter",), ("length",)]
+    assert spans[2]["gen_ai.provider.name"] == "gcp.gemini"
+
+
+class ToolCaller(GenericFakeChatModel):
+    """As LangChain's providers do, it gives structured output through a tool."""
+
+    bound: list = Field(default_factory=list)
+    refuses: bool = False
+
+    def bind_tools(self, tools, **options):
+        self.bound += tools
+        return RunnableLambda(lambda _: int("no tools here")) if self.refuses else self
+
+
+TOTAL = {"type": "object", "properties": {"total": {"type": "number", "minimum": 0}}, "required": ["total"]}
+
+
+def test_a_langchain_model_is_held_to_the_schema():
+    call = {"name": "answer", "args": {"total": 3}, "id": "1"}
+    message = AIMessage("Here it is.", tool_calls=[call], response_metadata={"stop_reason": "tool_use"})
+    model = ToolCaller(messages=iter([message]))
+    reply = chat_model(model).ask("Hi", schema=TOTAL)
+    assert (reply.text, reply.stop, model.bound[0]["properties"]) == (
+        '{"total": 3}',
+        "end",
+        {"total": {"type": "number"}},
+    )
+
+
+@pytest.mark.parametrize("kind", [GenericFakeChatModel, partial(ToolCaller, refuses=True)])
+def test_a_langchain_model_that_takes_no_schema_is_asked_without(kind):
+    assert chat_model(kind(messages=iter(["{}"]))).ask("Hi", schema=TOTAL).text == "{}"

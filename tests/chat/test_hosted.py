@@ -1,4 +1,4 @@
-"""Both SDKs over loopback HTTP."""
+"""Each API over loopback HTTP."""
 
 import asyncio
 import time
@@ -11,7 +11,7 @@ from support.chat_servers import ChatServer, Fail, Say
 
 from corrigo.core.context import RunContext, entered
 from corrigo.core.errors import ModelError, UsageError
-from corrigo.models.chat import calling, chat_model, hosted
+from corrigo.models.chat import Request, calling, chat_model, connections
 
 KEY = "secret-key-0123456789"
 SCHEMA = {
@@ -20,7 +20,8 @@ SCHEMA = {
     "properties": {"total": {"type": "number", "minimum": 0}, "note": {"type": "string", "maxLength": 9}},
     "required": ["total"],
 }
-both = pytest.mark.parametrize("provider", ["openai", "anthropic"])
+each_api = pytest.mark.parametrize("provider", ["openai", "anthropic", "ollama"])
+keyed = pytest.mark.parametrize("provider", ["openai", "anthropic"])
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +33,7 @@ def chat(provider, server, **settings):
     return chat_model(f"{provider}:m", base_url=server.url, api_key=KEY, **settings)
 
 
-@both
+@each_api
 def test_a_reply_and_its_usage(provider):
     context = RunContext()
     with ChatServer(Say("Bonjour à tous", input_tokens=11)) as server, entered(context):
@@ -44,7 +45,7 @@ def test_a_reply_and_its_usage(provider):
 
 @pytest.mark.parametrize(
     ("provider", "fields"),
-    [("openai", set()), ("ollama", set()), ("anthropic", {"max_tokens"})],
+    [("openai", set()), ("ollama", {"stream", "truncate", "shift"}), ("anthropic", {"max_tokens"})],
 )
 def test_no_field_is_sent_that_the_user_did_not_set(provider, fields):
     with ChatServer("ok") as server:
@@ -53,11 +54,27 @@ def test_no_field_is_sent_that_the_user_did_not_set(provider, fields):
     assert "x-stainless-os" not in server.requests[0].headers
 
 
-@pytest.mark.parametrize(("provider", "field"), [("openai", "max_completion_tokens"), ("ollama", "max_tokens")])
-def test_options_and_the_length_limit_are_sent(provider, field):
-    with ChatServer("ok") as server:
-        chat(provider, server, max_tokens=50, options={"temperature": 0}).ask("Hi")
-    assert server.requests[0].body | {"messages": 0} == {"model": "m", "messages": 0, field: 50, "temperature": 0}
+@pytest.mark.parametrize(("field", "requests"), [("max_tokens", 2), ("max_completion_tokens", 3)])
+def test_options_and_the_length_limit_are_sent_as_the_server_takes_them(field, requests):
+    with ChatServer("ok", limit_field=field) as server:
+        model = chat("openai", server, max_tokens=50, options={"temperature": 0})
+        assert [model.ask("Hi").text for _ in range(2)] == ["ok", "ok"]
+    assert server.requests[-1].body | {"messages": 0} == {"model": "m", "messages": 0, field: 50, "temperature": 0}
+    assert len(server.requests) == requests
+
+
+@pytest.mark.parametrize(
+    ("url", "field"), [(None, "max_completion_tokens"), ("https://api.deepseek.com/v1", "max_tokens")]
+)
+def test_a_server_that_ignores_the_other_field_gets_its_own_first(url, field):
+    (model,) = chat_model("openai:m", base_url=url).models
+    assert model.body(Request([], max_tokens=5)).keys() == {"model", "messages", field}
+
+
+@pytest.mark.parametrize(("max_tokens", "least"), [(None, 450), (64_000, 1800)])
+def test_anthropic_has_as_long_as_its_sdk_expects_a_reply_to_take(max_tokens, least):
+    (model,) = chat_model("anthropic:m").models
+    assert model.seconds(Request([], max_tokens=max_tokens)) >= least
 
 
 def test_an_effort_does_not_displace_the_schema():
@@ -108,7 +125,7 @@ def test_a_server_without_structured_output_is_asked_without_it_from_then_on():
     assert ["response_format" in seen.body for seen in server.requests] == [True, False, False]
 
 
-@both
+@each_api
 @pytest.mark.parametrize("headers", [{"retry-after-ms": "120", "retry-after": "60"}, {"retry-after": "0.12"}])
 def test_a_rate_limit_is_waited_out_and_counted(provider, headers):
     context, times = RunContext(), []
@@ -152,13 +169,13 @@ def test_errors_say_what_to_do_and_are_retried_only_where_that_helps(provider, f
     assert len(server.requests) == requests
 
 
-@both
+@each_api
 def test_a_slow_server_times_out(provider):
     with ChatServer(Say("late", delay=2)) as server, pytest.raises(ModelError, match=r"within 0\.05 s"):
         chat(provider, server, timeout=0.05).ask("Hi")
 
 
-@both
+@each_api
 def test_a_dead_server_is_named(provider):
     with ChatServer("") as server:
         model = chat(provider, server)
@@ -166,14 +183,14 @@ def test_a_dead_server_is_named(provider):
         model.ask("Hi")
 
 
-@both
+@each_api
 def test_a_key_that_the_server_quotes_is_not_repeated(provider):
     with ChatServer(Fail(401, f"Incorrect key: {KEY}")) as server, pytest.raises(ModelError) as caught:
         chat(provider, server).ask("Hi")
     assert KEY not in "".join(traceback.format_exception(caught.value)) + repr(chat(provider, server))
 
 
-@both
+@keyed
 def test_a_missing_key_names_its_variable_before_any_request(provider, monkeypatch):
     with ChatServer("ok") as server:
         monkeypatch.setenv(f"{provider.upper()}_BASE_URL", server.url)
@@ -211,7 +228,7 @@ def test_a_base_url_and_key_stay_with_the_first_provider(monkeypatch):
     )
 
 
-@pytest.mark.parametrize("provider", ["ollama", "openai"])
+@pytest.mark.parametrize("provider", ["gemini", "openai"])
 @pytest.mark.parametrize("text", ["The quick brown fox, 12 of them. " * 600, "请从这份发票中提取金额" * 900])
 def test_a_silently_cut_prompt_is_an_error(provider, text):
     context = RunContext()
@@ -222,7 +239,7 @@ def test_a_silently_cut_prompt_is_an_error(provider, text):
     assert context.usage.input_tokens == 8050
 
 
-@both
+@each_api
 def test_one_model_serves_one_event_loop_after_another(provider, caplog):
     with ChatServer("ok") as server:
         model = chat(provider, server)
@@ -247,9 +264,9 @@ def test_a_base_url_must_be_a_web_address_without_a_password():
     assert "hunter2" not in str(caught.value)
 
 
-@pytest.mark.parametrize("provider", ["openai", "anthropic"])
+@each_api
 def test_an_answer_past_the_limits_is_not_read_to_its_end(provider, monkeypatch):
-    monkeypatch.setattr(hosted, "BODY_SIZE", replace(hosted.BODY_SIZE, most=3_000_000))
+    monkeypatch.setattr(connections, "BODY_SIZE", replace(connections.BODY_SIZE, most=3_000_000))
     with ChatServer("a" * 2_000_001, "a" * 3_000_001) as server:
         model = chat_model(f"{provider}:m", base_url=server.url, api_key="key")
         for complaint in ("2,000,000 characters", "3,000,000 bytes"):

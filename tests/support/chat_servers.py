@@ -1,4 +1,4 @@
-"""Loopback stand-ins for the OpenAI, Ollama and Anthropic APIs. They refuse what the real services refuse."""
+"""Loopback stand-ins for the chat providers. They refuse what the real services refuse."""
 
 import json
 import re
@@ -6,6 +6,7 @@ import threading
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
 
 
 @dataclass
@@ -36,6 +37,13 @@ class Seen:
     path: str
     headers: dict
     body: dict
+    query: dict = field(default_factory=dict)
+
+    @property
+    def api(self):
+        if self.path == "/api/chat":
+            return "ollama"
+        return "anthropic" if re.fullmatch(r"/v1/messages|/model/[^/]+/invoke", self.path) else "openai"
 
     @property
     def prompt(self):
@@ -44,12 +52,14 @@ class Seen:
 
 
 class ChatServer:
-    """Serves both APIs. A script's entry is text, data, `Say`, `Fail`, or a function from the prompt to one of them.
+    """Serves all APIs. A script's entry is text, data, `Say`, `Fail`, or a function from the prompt to one of them.
 
     The last entry answers all later requests. Use it in a `with` block, and pass `url` as the base URL.
+    `limit_field` is the one that the server takes for a reply's length, if it refuses the other.
     """
 
-    def __init__(self, *script):
+    def __init__(self, *script, limit_field=None):
+        self.limit_field = limit_field
         self.script, self.requests, self.connections, self.most_at_once = list(script), [], 0, 0
         self._lock, self._open, self._answered = threading.Lock(), 0, 0
         self._server = _Server(("127.0.0.1", 0), _Handler)
@@ -69,12 +79,15 @@ class ChatServer:
     def prompts(self):
         return [seen.prompt for seen in self.requests]
 
+    def about(self, path):
+        """What Ollama says of its models. This stand-in says nothing."""
+        return 404, {}, "404 page not found"
+
     def answer(self, seen):
         """The status, headers and body for a request."""
-        anthropic = seen.path == "/v1/messages"
         with self._lock:
             self.requests.append(seen)
-            entry = (_anthropic_fault if anthropic else _openai_fault)(seen)
+            entry = _FAULTS[seen.api](seen) or _limit_fault(seen, self.limit_field)
             if not entry:
                 entry = self.script[min(self._answered, len(self.script) - 1)]
                 self._answered += 1
@@ -86,12 +99,12 @@ class ChatServer:
                 return (
                     entry.status,
                     entry.headers,
-                    json.dumps(_error(entry, anthropic)) if entry.body is None else entry.body,
+                    json.dumps(_error(entry, seen)) if entry.body is None else entry.body,
                 )
             if not isinstance(entry, Say):
                 entry = Say(entry if entry is None or isinstance(entry, str) else json.dumps(entry))
             time.sleep(entry.delay)
-            return 200, {}, json.dumps((_message if anthropic else _completion)(entry, seen))
+            return 200, {}, json.dumps(_REPLIES[seen.api](entry, seen))
         finally:
             with self._lock:
                 self._open -= 1
@@ -114,13 +127,19 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
     wbufsize = -1
 
+    def do_GET(self):
+        self.respond(*self.server.owner.about(self.path))
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         if self.server.closed:
             self.close_connection = True
             return
-        seen = Seen(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
-        status, headers, text = self.server.owner.answer(seen)
+        url, headers = urlsplit(self.path), {name.lower(): value for name, value in self.headers.items()}
+        seen, owner = Seen(url.path, headers, body, dict(parse_qsl(url.query))), self.server.owner
+        self.respond(*(owner.about(url.path) if url.path == "/api/show" else owner.answer(seen)))
+
+    def respond(self, status, headers, text):
         self.send_response(status)
         for name, value in {
             "content-type": "application/json",
@@ -135,8 +154,14 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def _error(fail, anthropic):
-    if anthropic:
+def _error(fail, seen):
+    if seen.api == "ollama":
+        return {"error": fail.message}
+    if seen.path.startswith("/model/"):
+        return {"message": fail.message}
+    if seen.path.startswith("/v1beta/"):
+        return [{"error": {"code": fail.status, "message": fail.message, "status": fail.type}}]
+    if seen.api == "anthropic":
         return {"type": "error", "error": {"type": fail.type, "message": fail.message}, "request_id": "req_1"}
     return {"error": {"message": fail.message, "type": fail.type, "param": None, "code": fail.code}}
 
@@ -165,7 +190,7 @@ def _message(say, seen):
         "id": "msg_1",
         "type": "message",
         "role": "assistant",
-        "model": seen.body["model"],
+        "model": seen.body.get("model", "claude"),
         "content": [thinking] + ([] if say.text is None else [{"type": "text", "text": say.text}]),
         "stop_reason": "refusal" if say.refusal else say.stop or "end_turn",
         "stop_sequence": None,
@@ -174,12 +199,41 @@ def _message(say, seen):
     }
 
 
+def _native_reply(say, seen):
+    read, written = _tokens(say, seen)
+    return {
+        "model": seen.body["model"],
+        "message": {"role": "assistant", "content": say.text or ""},
+        "done": True,
+        "done_reason": say.stop or "stop",
+        "prompt_eval_count": read,
+        "eval_count": written,
+    }
+
+
+def _ollama_fault(seen):
+    if seen.body.get("stream", True):
+        return Fail(200, body='{"done": false}\n{"done": true}\n')
+    return None
+
+
+def _limit_fault(seen, taken):
+    if taken == "max_completion_tokens" and "max_tokens" in seen.body:
+        message = "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens'."
+        return Fail(400, message, "invalid_request_error", "unsupported_parameter")
+    if taken == "max_tokens" and "max_completion_tokens" in seen.body:
+        detail = {"type": "extra_forbidden", "loc": ["body", "max_completion_tokens"], "msg": "Extra inputs"}
+        return Fail(422, body=json.dumps({"object": "error", "message": {"detail": [detail]}}))
+    return None
+
+
 def _invalid(message):
     return Fail(400, message, "invalid_request_error")
 
 
 def _openai_fault(seen):
-    if seen.path != "/v1/chat/completions":
+    route = re.fullmatch(r"(/v1|/v1beta/openai|/openai/v1|(/openai/deployments/[^/]+))/chat/completions", seen.path)
+    if not route or (route[2] and "api-version" not in seen.query):
         return Fail(404, "Unknown request URL.", "invalid_request_error")
     wanted = seen.body.get("response_format", {})
     if wanted.get("type") == "json_object" and "JSON" not in seen.prompt:
@@ -203,7 +257,12 @@ def _anthropic_fault(seen):
     # The SDK sends the key as a bearer token; the API also takes it in a header of its own.
     if not {"authorization", "x-api-key"} & seen.headers.keys():
         return Fail(401, "An API key is required.", "authentication_error")
-    if "anthropic-version" not in seen.headers or not {"model", "max_tokens", "messages"} <= body.keys():
+    if seen.path.startswith("/model/"):
+        # Bedrock takes the model in the path, and the version in the body.
+        is_whole = "anthropic_version" in body and "model" not in body
+    else:
+        is_whole = "anthropic-version" in seen.headers and "model" in body
+    if not is_whole or not {"max_tokens", "messages"} <= body.keys():
         return _invalid("Field required")
     if {"temperature", "top_p", "top_k"} & body.keys():
         return _invalid("Extra inputs are not permitted")
@@ -224,3 +283,7 @@ def _nodes(schema):
     parts = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values(), *schema.get("anyOf", [])]
     for part in [*parts, *([schema["items"]] if "items" in schema else [])]:
         yield from _nodes(part)
+
+
+_FAULTS = {"openai": _openai_fault, "anthropic": _anthropic_fault, "ollama": _ollama_fault}
+_REPLIES = {"openai": _completion, "anthropic": _message, "ollama": _native_reply}

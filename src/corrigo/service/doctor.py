@@ -22,6 +22,9 @@ T = TypeVar("T")
 KEYS = {
     "ANTHROPIC_API_KEY": "anthropic: models",
     "OPENAI_API_KEY": "openai: models",
+    "AZURE_OPENAI_API_KEY": "azure: models",
+    "AWS_BEARER_TOKEN_BEDROCK": "bedrock: models, unless you have AWS credentials",
+    "GEMINI_API_KEY": "gemini: models",
     "OLLAMA_API_KEY": "an Ollama server that asks for a key",
     "PERPLEXITY_API_KEY": "web search with --online",
     "HF_TOKEN": "private models and data sets",

@@ -1,4 +1,4 @@
-"""Chat models: hosted ones on the official SDKs, plain functions and LangChain models, behind one protocol."""
+"""Chat models: hosted ones, Ollama, plain functions and LangChain models, behind one protocol."""
 
 from corrigo.models.chat.calling import Chat
 from corrigo.models.chat.choosing import Model, chat_model

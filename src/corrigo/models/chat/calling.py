@@ -3,7 +3,7 @@
 import asyncio
 import json
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -14,7 +14,9 @@ from corrigo.core.waiting import wait_for
 from corrigo.models.chat.hosted import Hosted
 from corrigo.models.chat.protocol import (
     REPLY_SIZE,
+    Adjusted,
     ChatModel,
+    Discarded,
     Message,
     PromptTooLong,
     Reply,
@@ -29,6 +31,13 @@ FIRST_WAIT = 0.5
 LONGEST_WAIT = 120
 # Every model can write this much, so a lower limit is never refused as too high.
 _SAFE_LENGTH = 4096
+_AT_ONCE = 8
+# OpenTelemetry's names, where they are not ours.
+_TRACED_PROVIDERS = {"azure": "azure.ai.openai", "bedrock": "aws.bedrock", "gemini": "gcp.gemini"}
+_TRACED_STOPS = {"end": "stop", "refusal": "content_filter"}
+
+_Slots = dict[tuple[asyncio.AbstractEventLoop, Hashable], asyncio.Semaphore]
+_server_slots: _Slots = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +47,10 @@ class Chat:
     models: Sequence[ChatModel]
     max_tokens: int | None = None
     max_retries: int = 6
-    max_concurrency: int = 8
+    max_concurrency: int | None = None
     call_budget: int | None = None
     token_budget: int | None = None
-    _slots: dict[asyncio.AbstractEventLoop, asyncio.Semaphore] = field(default_factory=dict, init=False, repr=False)
+    _slots: _Slots = field(default_factory=dict, init=False, repr=False)
     _refused: set[tuple[int, str]] = field(default_factory=set, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -90,10 +99,10 @@ class Chat:
         return wait_for(self.aask(prompt, system=system, schema=schema, max_tokens=max_tokens))
 
     def check_keys(self) -> None:
-        """Raise for a missing key, a fallback's too: the middle of an outage is a bad time to learn of that."""
+        """Raise for a missing key or address, a fallback's too: an outage is a bad time to learn of that."""
         for model in self.models:
             if isinstance(model, Hosted):
-                model.key()
+                model.check()
 
     async def _first_reply(self, request: Request, context: RunContext) -> Reply:
         # A model that failed once in this run goes last, so that later calls do not wait for it again.
@@ -118,8 +127,10 @@ class Chat:
         retries, waited = 0, 0.0
         while True:
             try:
-                async with self._slot():
+                async with self._slot(model):
                     return await self._counted(model, request, context)
+            except Adjusted as change:
+                context.emit("progress", str(change))
             except SchemaRefused:
                 if request.schema is None:
                     raise
@@ -140,7 +151,7 @@ class Chat:
         usage.model_calls += 1
         try:
             reply = await _traced(model, request)
-        except PromptTooLong as error:
+        except Discarded as error:
             if error.spent:
                 _charge(context, error.spent)
             raise
@@ -165,13 +176,22 @@ class Chat:
             )
         return replace(request, max_tokens=left) if left < (request.max_tokens or _SAFE_LENGTH) else request
 
-    def _slot(self) -> asyncio.Semaphore:
-        loop = asyncio.get_running_loop()
-        if loop not in self._slots:
-            for closed in [other for other in list(self._slots) if other.is_closed()]:
-                self._slots.pop(closed, None)
-            self._slots[loop] = asyncio.Semaphore(self.max_concurrency)
-        return self._slots[loop]
+    def _slot(self, model: ChatModel) -> asyncio.Semaphore:
+        """A request waits here, where its timeout does not run yet."""
+        if isinstance(model, Hosted) and (at_once := model.at_once()):
+            # All that use such a server share its places: the documents of a batch, or a writer and its judge.
+            size = self.max_concurrency or at_once
+            return _semaphore(_server_slots, (model.url(), size), size)
+        return _semaphore(self._slots, None, self.max_concurrency or _AT_ONCE)
+
+
+def _semaphore(slots: _Slots, name: Hashable, size: int) -> asyncio.Semaphore:
+    key = asyncio.get_running_loop(), name
+    if key not in slots:
+        for closed in [other for other in list(slots) if other[0].is_closed()]:
+            slots.pop(closed, None)
+        slots[key] = asyncio.Semaphore(size)
+    return slots[key]
 
 
 async def _traced(model: ChatModel, request: Request) -> Reply:
@@ -179,7 +199,7 @@ async def _traced(model: ChatModel, request: Request) -> Reply:
     provider, _, name = model.name.partition(":")
     attributes = {
         "gen_ai.operation.name": "chat",
-        "gen_ai.provider.name": provider,
+        "gen_ai.provider.name": _TRACED_PROVIDERS.get(provider, provider),
         "gen_ai.request.model": name or provider,
         "gen_ai.request.max_tokens": request.max_tokens,
         "gen_ai.output.type": "text" if request.schema is None else "json",
@@ -188,8 +208,9 @@ async def _traced(model: ChatModel, request: Request) -> Reply:
         span.content("gen_ai.input.messages", [_parts(one["role"], one["content"]) for one in request.messages])
         reply = await model.complete(request)
         span.set({"gen_ai.usage.input_tokens": reply.input_tokens, "gen_ai.usage.output_tokens": reply.output_tokens})
-        span.set({"gen_ai.response.finish_reasons": [reply.stop]})
-        span.content("gen_ai.output.messages", [_parts("assistant", reply.text) | {"finish_reason": reply.stop}])
+        reason = _TRACED_STOPS.get(reply.stop, reply.stop)
+        span.set({"gen_ai.response.finish_reasons": [reason]})
+        span.content("gen_ai.output.messages", [_parts("assistant", reply.text) | {"finish_reason": reason}])
     return reply
 
 

@@ -6,11 +6,13 @@ from typing import Any, Protocol, TypeAlias
 
 from corrigo.core.errors import UsageError
 from corrigo.models.chat.adapters import Function, LangChain
-from corrigo.models.chat.anthropic import Anthropic
+from corrigo.models.chat.anthropic import Anthropic, Bedrock
 from corrigo.models.chat.calling import BOUNDS, Chat
 from corrigo.models.chat.hosted import Hosted
-from corrigo.models.chat.openai import Ollama, OpenAI
+from corrigo.models.chat.ollama import Ollama
+from corrigo.models.chat.openai import Azure, Gemini, OpenAI
 from corrigo.models.chat.protocol import ChatModel
+from corrigo.models.chat.sdk import SdkModel
 
 
 class _Runnable(Protocol):
@@ -21,8 +23,10 @@ _One: TypeAlias = str | Chat | ChatModel | _Runnable | Callable[[Any], Any]
 Model: TypeAlias = _One | Sequence[_One]
 """`provider:name`, a function, a LangChain chat model, or several of them in the order in which to try them."""
 
-_PROVIDERS: dict[str, type[Hosted]] = {"openai": OpenAI, "anthropic": Anthropic, "ollama": Ollama}
-_EXAMPLE = "Name one as openai:NAME, anthropic:NAME or ollama:NAME."
+_PROVIDERS: dict[str, type[Hosted]] = {
+    kind.provider: kind for kind in (OpenAI, Anthropic, Ollama, Azure, Bedrock, Gemini)
+}
+_EXAMPLE = "Name one as openai:NAME, anthropic:NAME, ollama:NAME, azure:NAME, bedrock:NAME or gemini:NAME."
 
 
 def chat_model(
@@ -37,12 +41,14 @@ def chat_model(
     max_concurrency: int | None = None,
     call_budget: int | None = None,
     token_budget: int | None = None,
+    client: Any = None,
 ) -> Chat:
     """A chat model with its settings. Several, in a list or joined by commas, are fallbacks in that order.
 
     `base_url`, `api_key` and `options` (request fields, such as `temperature`) go to the first provider named, so
     that no key reaches another provider's server. `max_tokens` limits one reply and `timeout` one request, in seconds.
-    `call_budget` and `token_budget` limit a run, retries included.
+    `call_budget` and `token_budget` limit a run, retries included. `client` is your own client of the `openai` or
+    `anthropic` package, in place of `base_url` and `api_key`. With it, a model's name needs no provider.
     """
     if timeout is not None and not timeout > 0:
         raise UsageError(f"timeout is {timeout!r}. Pass the seconds to wait, more than 0.")
@@ -54,9 +60,13 @@ def chat_model(
         call_budget=call_budget,
         token_budget=token_budget,
     )
-    if isinstance(model, Chat) and not (server or limits or timeout):
+    if isinstance(model, Chat) and not (server or limits or timeout or client):
         return model
     entries = _entries(model)
+    if client is not None:
+        if base_url or api_key:
+            raise UsageError("A client has its own address and key. Pass either client, or base_url and api_key.")
+        entries = _with_client(entries, client)
     models = [one for entry in entries for one in (entry.models if isinstance(entry, Chat) else [_adapt(entry)])]
     first = next((type(one) for one in models if isinstance(one, Hosted)), None)
     models = [
@@ -81,6 +91,37 @@ def _entries(model: Model) -> list[Any]:
     return entries
 
 
+def _with_client(entries: list[Any], client: Any) -> list[Any]:
+    """The client serves the names that have its provider or none. Other providers stay as fallbacks."""
+    kind = _provider_of(client)
+    if not kind:
+        raise UsageError(f"A {type(client).__name__} is no client that we know. Pass one of openai or anthropic.")
+
+    def served(entry: Any) -> Any:
+        if not isinstance(entry, str):
+            return entry
+        provider, _, name = entry.partition(":")
+        if provider.lower() in (kind.provider, kind.sdk) and name.strip():
+            return kind(name.strip(), client=client)
+        return entry if provider.lower() in _PROVIDERS else kind(entry, client=client)
+
+    models = [served(entry) for entry in entries]
+    if not any(isinstance(model, SdkModel) and model.client is client for model in models):
+        raise UsageError(f"None of the models is for the {type(client).__name__} client. Name one without a provider.")
+    return models
+
+
+def _provider_of(client: Any) -> type[SdkModel] | None:
+    """By its classes' names, so that no SDK is imported for the question."""
+    for base in type(client).__mro__:
+        package, name = base.__module__.partition(".")[0], base.__name__
+        if package == "openai" and "OpenAI" in name:
+            return Azure if "Azure" in name else OpenAI
+        if package == "anthropic" and "Anthropic" in name:
+            return Bedrock if "Bedrock" in name else Anthropic
+    return None
+
+
 def _strictest(chats: Sequence[Chat]) -> dict[str, Any]:
     """Joining models must not lift a limit that one of them came with."""
     values = {name: [getattr(chat, name) for chat in chats if getattr(chat, name) is not None] for name in BOUNDS}
@@ -93,6 +134,8 @@ def _adapt(entry: Any) -> ChatModel:
         if provider.lower() not in _PROVIDERS or not name.strip():
             raise UsageError(f"{entry!r} is not a model that we know. {_EXAMPLE}")
         return _PROVIDERS[provider.lower()](name.strip())
+    if _provider_of(entry):
+        raise UsageError('A client does not say which model to use. Pass chat_model("NAME", client=client).')
     if hasattr(entry, "ainvoke"):
         return LangChain(entry)
     if isinstance(entry, ChatModel):

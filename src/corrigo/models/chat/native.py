@@ -5,6 +5,7 @@ sampler that is held to one writes a value that fits instead of the one that is 
 "9 April" is steered to "9426-04-09", while "9 April 2026" can be mended.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
@@ -51,6 +52,11 @@ def for_anthropic(schema: Schema) -> Native:
     shape = _Shape(schema, all_required=False)
     native = shape.whole()
     return native if shape.optional <= 24 and shape.unions <= 16 else None
+
+
+def schema_name(schema: Schema) -> str:
+    """The schema's title, in the characters that providers take for a name."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", schema.get("title") or "answer")[:64]
 
 
 @dataclass

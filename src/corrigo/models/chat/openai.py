@@ -1,59 +1,98 @@
-"""OpenAI's chat completions, and the servers that speak them."""
+"""OpenAI's chat completions, and the services that speak them."""
 
 import os
 import re
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
+from urllib.parse import urlsplit
 
-from corrigo.models.chat.hosted import Hosted
-from corrigo.models.chat.native import for_openai
-from corrigo.models.chat.protocol import PromptTooLong, Reply, Request, fewest_tokens, stop_of
+from corrigo.core.errors import ModelError, UsageError
+from corrigo.models.chat.failures import Failure
+from corrigo.models.chat.native import for_openai, schema_name
+from corrigo.models.chat.protocol import Adjusted, PromptTooLong, Reply, Request, fewest_tokens, stop_of
+from corrigo.models.chat.sdk import ABOUT_THE_MACHINE, SdkModel
+
+# OpenAI's reasoning models refuse the first. Mistral refuses the second, and DeepSeek ignores it without a word.
+_COMMON_LIMIT, _OPENAI_LIMIT = "max_tokens", "max_completion_tokens"
+_UNKNOWN_FIELD = re.compile(r"unsupported|not supported|unrecognized|unknown|extra_forbidden", re.IGNORECASE)
+# The SDK reads these from the environment, and they are not for other providers to see.
+_NOT_FOR_OTHERS = (*ABOUT_THE_MACHINE, "OpenAI-Organization", "OpenAI-Project")
+
+_SMALLEST_CONTEXT = 200
+"""Fewer prompt tokens than this is not a cut but a server that does not count."""
+_SHORTEST_CUT_PROMPT = 1000
+_LEAST_SHARE_READ = 0.75
+_CONTEXT_STEP = 1024
+_KEPT_TOKENS = 4
 
 
-class OpenAI(Hosted):
+class OpenAI(SdkModel):
     provider = sdk = "openai"
-    client_class = "AsyncOpenAI"
     path = "/chat/completions"
-    key_variable = "OPENAI_API_KEY"
+    key_variables: ClassVar[tuple[str, ...]] = ("OPENAI_API_KEY",)
     url_variable = "OPENAI_BASE_URL"
-    length_field = "max_completion_tokens"
-    least_kept = 200
-    """Fewer prompt tokens than this is not a cut but a server that does not count: no context is so small."""
+    default_url = "https://api.openai.com/v1"
 
     def needs_key(self) -> bool:
         return self.base_url is None
 
+    def connect(self, sdk: Any, base_url: str, query: dict[str, str], **settings: Any) -> Any:
+        return sdk.AsyncOpenAI(base_url=base_url, api_key=self.key(), default_query=query, **settings)
+
+    def limit_field(self) -> str:
+        """The field that limits a reply's length, until the server refuses it."""
+        return _OPENAI_LIMIT if (urlsplit(self.url()).hostname or "").endswith(".openai.com") else _COMMON_LIMIT
+
     def body(self, request: Request) -> dict[str, Any]:
         body: dict[str, Any] = {"model": self.model, "messages": list(request.messages)}
-        if request.max_tokens:
-            body[self.length_field] = request.max_tokens
-        if request.schema is None:
-            return body
-        if native := for_openai(request.schema):
-            name = re.sub(r"[^A-Za-z0-9_-]", "_", request.schema.get("title") or "answer")[:64]
-            shape = {"name": name, "schema": native, "strict": True}
-            body["response_format"] = {"type": "json_schema", "json_schema": shape}
-        elif request.schema.get("type") == "object" and "JSON" in request.prompt:
-            body["response_format"] = {"type": "json_object"}
-        return body
+        if request.max_tokens and not {_COMMON_LIMIT, _OPENAI_LIMIT} & self.options.keys():
+            body[self.learned.get("limit_field") or self.limit_field()] = request.max_tokens
+        if request.schema is not None:
+            if native := for_openai(request.schema):
+                shape = {"name": schema_name(request.schema), "schema": native, "strict": True}
+                body["response_format"] = {"type": "json_schema", "json_schema": shape}
+            elif request.schema.get("type") == "object" and "JSON" in request.prompt:
+                body["response_format"] = {"type": "json_object"}
+        return body | dict(self.options)
 
     def read(self, answer: Any) -> Reply:
         choice, usage = answer["choices"][0], answer.get("usage") or {}
-        content, refusal = choice["message"].get("content") or "", choice["message"].get("refusal")
+        if choice.get("error") or choice.get("finish_reason") == "error":
+            # OpenRouter has sent its 200 by the time that the provider behind it fails.
+            raise Failure.inside(choice.get("error") or "The model failed in the middle of its reply.")
+        stop = stop_of(choice.get("finish_reason"))
+        # Gemini leaves the message out when its filter takes the reply, or thinking takes all the tokens.
+        message = choice.get("message") or {}
+        content, refusal = message.get("content") or "", message.get("refusal")
+        if refusal or (stop == "end" and not message):
+            stop = "refusal"
+        if not message and "finish_reason" not in choice:
+            raise LookupError
         if not isinstance(content, str):
             content = "".join(part["text"] for part in content if part["type"] == "text")
-        return Reply(
-            str(refusal or content),
-            stop="refusal" if refusal else stop_of(choice.get("finish_reason")),
-            input_tokens=int(usage.get("prompt_tokens") or 0),
-            output_tokens=int(usage.get("completion_tokens") or 0),
-        )
+        read, total = int(usage.get("prompt_tokens") or 0), int(usage.get("total_tokens") or 0)
+        # Gemini counts thinking in the total alone.
+        written = max(int(usage.get("completion_tokens") or 0), total - read)
+        reply = Reply(str(refusal or content), stop=stop, input_tokens=read, output_tokens=written)
+        if answer.get("system_fingerprint") == "fp_ollama" and _fills_a_context(read):
+            advice = f"Name it ollama:{self.model}, which makes room for the prompt."
+            raise PromptTooLong(f"{self.name} cut the prompt to {read:,} tokens. {advice}", spent=reply)
+        return reply
+
+    def failed(self, failure: Failure, request: Request, body: Mapping[str, Any]) -> Reply | ModelError:
+        first = self.limit_field()
+        ours = first in body and first not in self.options
+        if ours and failure.status in (400, 422) and first in failure.words and _UNKNOWN_FIELD.search(failure.words):
+            self.learned["limit_field"] = _COMMON_LIMIT if first == _OPENAI_LIMIT else _OPENAI_LIMIT
+            return Adjusted(f"{self.name} does not take {first}.")
+        return super().failed(failure, request, body)
 
     async def complete(self, request: Request) -> Reply:
         reply = await super().complete(request)
-        # Ollama keeps half a context of a prompt that overflows, and only its token count gives that away.
-        if reply.input_tokens >= self.least_kept and len(prompt := request.prompt) > max(2000, reply.input_tokens):
-            sent = fewest_tokens(prompt)
-            if sent > 1000 and reply.input_tokens < 0.75 * sent:
+        # Some servers cut a prompt that overflows, and only their count of tokens gives that away.
+        if reply.input_tokens >= _SMALLEST_CONTEXT and len(prompt := request.prompt) > reply.input_tokens:
+            sent = fewest_tokens(prompt) if len(prompt) > _SHORTEST_CUT_PROMPT else 0
+            if sent > _SHORTEST_CUT_PROMPT and reply.input_tokens < _LEAST_SHARE_READ * sent:
                 raise PromptTooLong(
                     f"{self.name} cut the prompt: it read {reply.input_tokens:,} tokens of at least {sent:,}. "
                     f"{self.context_advice}",
@@ -62,23 +101,52 @@ class OpenAI(Hosted):
         return reply
 
 
-class Ollama(OpenAI):
-    provider = "ollama"
-    key_variable = "OLLAMA_API_KEY"
-    length_field = "max_tokens"
-    least_kept = 1
-    # The SDK would read these from the environment, and they are not Ollama's to see.
-    unsent_headers = (*OpenAI.unsent_headers, "OpenAI-Organization", "OpenAI-Project")
-    context_advice = "Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, or shorten the input."
+class Azure(OpenAI):
+    """The model's name is its deployment's."""
+
+    provider = "azure"
+    key_variables = ("AZURE_OPENAI_API_KEY", "AZURE_OPENAI_AD_TOKEN")
+    url_variable = "AZURE_OPENAI_ENDPOINT"
+    unsent_headers = _NOT_FOR_OTHERS
 
     def needs_key(self) -> bool:
-        return False
+        return True
 
     def url(self) -> str:
-        host = (self.base_url or os.environ.get("OLLAMA_HOST") or "localhost").rstrip("/")
-        if "://" not in host:
-            host = f"http://{host}" if re.search(r":\d+(/|$)", host) else f"http://{host}:11434"
-        return host if host.endswith("/v1") else f"{host}/v1"
+        if not (self.client or self.base_url or os.environ.get(self.url_variable)):
+            raise UsageError(f"{self.name} needs the address of your resource. Set {self.url_variable}.")
+        return super().url()
+
+    def connect(self, sdk: Any, base_url: str, query: dict[str, str], **settings: Any) -> Any:
+        parts = urlsplit(base_url)
+        prefix, _, route = parts.path.partition("/openai")
+        resource = parts._replace(path=prefix).geturl()
+        version = query.get("api-version") or os.environ.get("OPENAI_API_VERSION")
+        if route == "/v1" or not version:
+            # This route needs no version, and takes the deployment as the model.
+            return super().connect(sdk, f"{resource}/openai/v1", query, **settings)
+        is_token = self.key() == os.environ.get("AZURE_OPENAI_AD_TOKEN", "").strip()
+        credential = {"azure_ad_token" if is_token else "api_key": self.key()}
+        base_url = f"{resource}/openai{route}"
+        return sdk.AsyncAzureOpenAI(
+            base_url=base_url, api_version=version, default_query=query, **credential, **settings
+        )
+
+    def limit_field(self) -> str:
+        return _OPENAI_LIMIT
 
     def missing_advice(self) -> str:
-        return f"Run: ollama pull {self.model}"
+        return "Name the deployment, not its model, and check the address."
+
+
+class Gemini(OpenAI):
+    provider = "gemini"
+    key_variables = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
+    url_variable = "GEMINI_BASE_URL"
+    default_url = "https://generativelanguage.googleapis.com/v1beta/openai"
+    unsent_headers = _NOT_FOR_OTHERS
+
+
+def _fills_a_context(tokens: int) -> bool:
+    """Ollama's `/v1` cuts a prompt to its context, or to half of it and a few leading tokens. Contexts are round."""
+    return tokens >= 2 * _CONTEXT_STEP - 1 and (tokens + 1) % _CONTEXT_STEP <= _KEPT_TOKENS

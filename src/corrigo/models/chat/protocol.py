@@ -17,7 +17,8 @@ _STOPS: dict[str, Stop] = {
     **dict.fromkeys(["", "stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "completed"], "end"),
     **dict.fromkeys(["length", "max_tokens", "max_output_tokens", "model_length"], "length"),
     "model_context_window_exceeded": "length",
-    **dict.fromkeys(["refusal", "content_filter", "safety", "recitation", "guardrail_intervened"], "refusal"),
+    **dict.fromkeys(["refusal", "content_filter", "content_filtered", "guardrail_intervened"], "refusal"),
+    **dict.fromkeys(["safety", "recitation", "blocklist", "prohibited_content", "spii"], "refusal"),
 }
 _THINKING = re.compile(
     r"\s*(<|\[(?=(?-i:THINK\])))((?:think|thinking|thought|reasoning|scratchpad)[>\]])", re.IGNORECASE
@@ -90,17 +91,26 @@ class SchemaRefused(ModelError):
     """The server takes no structured output, or not for this schema."""
 
 
-class PromptTooLong(ModelError):
-    """The prompt does not fit the model's context, whether the server said so or cut it."""
+class Discarded(ModelError):
+    """The call gave nothing to use. If a reply came, it is `spent`, and its tokens count."""
 
     def __init__(self, message: str, *, spent: Reply | None = None) -> None:
         super().__init__(message)
         self.spent = spent
 
 
+class PromptTooLong(Discarded):
+    """The prompt does not fit the model's context, whether the server said so or cut it."""
+
+
+class Adjusted(Discarded):
+    """The model will ask otherwise from now on, so the call is made again at once. No adjustment is made twice."""
+
+
 def stop_of(reason: object) -> Stop:
     """Any provider's stop reason in our words. One that we do not know is not taken for a whole answer."""
-    return _STOPS.get(str(reason or "").lower(), "error")
+    # Gemini adds its own reason after a colon.
+    return _STOPS.get(str(reason or "").lower().partition(":")[0], "error")
 
 
 def fewest_tokens(text: str) -> int:
