@@ -92,7 +92,7 @@ def test_keys_are_named_and_never_shown(format, no_models, monkeypatch, tmp_path
 
 def test_doctor_knows_every_key_that_the_source_reads():
     source = "".join(path.read_text("utf-8") for path in Path(extras.__file__).parents[1].rglob("*.py"))
-    assert set(re.findall(r'"([A-Z]+_(?:API_KEY|TOKEN))"', source)) == set(KEYS)
+    assert set(re.findall(r'"([A-Z_]+_(?:API_KEY|TOKEN|TOKEN_BEDROCK))"', source)) == set(KEYS)
 
 
 def test_a_missing_extra_gets_a_line_for_this_python_that_does_not_ask_an_index_for_corrigo(no_models, monkeypatch):

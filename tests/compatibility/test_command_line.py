@@ -24,6 +24,8 @@ SETTINGS = {
     "verifier": "some/model",
     "model": "openai:NAME",
     "base-url": "https://models.test/v1",
+    "timeout": "30",
+    "max-concurrency": "2",
     "online": "true",
     "allow-hosts": "wiki.test",
 }

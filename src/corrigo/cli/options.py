@@ -38,6 +38,8 @@ _COMMON: dict[str, Any] = {
     "verifier": Annotated[str | None, Option(metavar="ID|FOLDER", help="Another entailment model.")],
     "model": Annotated[str | None, Option(metavar="PROVIDER:NAME", help="The chat model. Text is sent to it.")],
     "base_url": Annotated[str | None, Option(metavar="URL", help="Where the chat model is served.")],
+    "timeout": Annotated[float | None, Option(metavar="SECONDS", help="The longest wait for a chat model's reply.")],
+    "max_concurrency": Annotated[int | None, Option(metavar="N", help="The most requests to a chat model at once.")],
     "online": Annotated[bool | None, Option("--online/--offline", help="Look things up on the web.")],
     "allow_hosts": Annotated[
         list[str] | None, Option("--allow-host", metavar="HOST", help="A private host that --online may fetch from.")
@@ -50,7 +52,8 @@ _COMMON: dict[str, Any] = {
 
 RUN = ("format", "store", "no_store", "no_cache")
 FACTS = ("quality", "fail_on", "threshold", "verifier")
-CHAT = ("model", "base_url")
+PACE = ("timeout", "max_concurrency")
+CHAT = ("model", "base_url", *PACE)
 
 
 def _require_working_folder() -> None:

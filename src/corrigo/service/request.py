@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from corrigo.core.errors import UsageError
 from corrigo.core.loop import Pipeline
 from corrigo.core.records import Draft
+from corrigo.service.settings import Settings
 
 if TYPE_CHECKING:
     from corrigo.jobs.facts.options import FactOptions
@@ -36,9 +37,26 @@ class Request:
     def keywords(self) -> Mapping[str, Any]:
         return self.options if isinstance(self.options, Mapping) else self.options.keywords()
 
-    def build(self) -> Pipeline:
+    def build(self, settings: Settings | None = None) -> Pipeline:
+        """`settings` are those of the process that will run the loop."""
         module = f"corrigo.service.jobs.{self.job}"
         if not self.job.isidentifier() or not find_spec(module):
             raise UsageError(f"There is no job called {self.job!r}. Upgrade Corrigo if a newer one started this run.")
-        pipeline: Pipeline = import_module(module).build(**self.keywords)
+        pipeline: Pipeline = import_module(module).build(**_paced(self.keywords, settings or Settings()))
         return pipeline
+
+
+def _paced(keywords: Mapping[str, Any], settings: Settings) -> Mapping[str, Any]:
+    """How long to wait for a model, and how hard to press it, depends on the machine and decides no result."""
+    if not (settings.timeout or settings.max_concurrency):
+        return keywords
+    from corrigo.models.chat import chat_model
+
+    paced = dict(keywords)
+    # `extract` stores its timeout, and the process that resumes it may want a longer one.
+    stored = paced.pop("timeout", None)
+    for role in ("model", "fallback", "judge"):
+        if paced.get(role):
+            timeout = settings.timeout or stored
+            paced[role] = chat_model(paced[role], timeout=timeout, max_concurrency=settings.max_concurrency)
+    return paced

@@ -53,7 +53,7 @@ class Service:
     ) -> Run:
         """Make a run. One that is not `resumable` costs the store a single write, at its end."""
         store = self.store if request.approve and not request.attended else self._store
-        pipeline = await call(request.build)
+        pipeline = await call(request.build, self.settings)
         start = to_start(request, pipeline.job, id=id)
         await self._retain()
         return await self._written(durable.launch(pipeline, start, store, on_event, resumable=resumable), start.write)
@@ -80,11 +80,11 @@ class Service:
         """`decide` for an attended request, with or without a store."""
         if self._store:
             return await self.decide(run.id, decision, on_event=on_event)
-        work = approval.apply(run, decision, request.build, request.background, on_event)
+        work = approval.apply(run, decision, lambda: request.build(self.settings), request.background, on_event)
         return await self._written(work, str(request.write) if request.write else None)
 
     def _build(self, start: Start) -> Pipeline:
-        return to_request(start, self.settings).build()
+        return to_request(start, self.settings).build(self.settings)
 
     async def _written(self, work: Awaitable[Run], path: str | None) -> Run:
         """The store lists the run as unfinished until its file is written or never can be, so `resume` can do it."""

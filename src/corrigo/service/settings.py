@@ -36,6 +36,8 @@ class Settings:
     quality: Quality = "standard"
     model: str | None = None
     base_url: str | None = None
+    timeout: float | None = None
+    max_concurrency: int | None = None
     online: bool = False
     allow_hosts: tuple[str, ...] = ()
     store: str | None = None
@@ -156,6 +158,10 @@ def _number(most: float) -> Callable[[Any], float | None]:
     return lambda value: float(value) if not isinstance(value, bool) and 0 < float(value) <= most else None
 
 
+def _count(value: Any) -> int | None:
+    return int(value) if str(value).strip().isdecimal() and int(value) > 0 else None
+
+
 def _choice(kind: Any) -> tuple[Callable[[Any], Any], str]:
     words = {word: word for word in get_args(kind)}
     return lambda value: words.get(str(value).strip().lower()), f"one of: {', '.join(words)}"
@@ -166,6 +172,8 @@ _PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "quality": _choice(Quality),
     "model": (_text, "PROVIDER:NAME"),
     "base_url": (_text, "a URL"),
+    "timeout": (_number(86_400), "a number of seconds above 0, up to 86400"),
+    "max_concurrency": (_count, "a whole number above 0"),
     "online": (_switch, "true or false"),
     "allow_hosts": (_hosts, "host names, such as wiki.corp, wiki.corp:8080 or *.corp"),
     "store": (_text, "a path or a PostgreSQL URL"),

@@ -28,7 +28,6 @@ def extract(
     instructions: Annotated[str | None, typer.Option(metavar="TEXT", help="What else the model should know.")] = None,
     grounded: Annotated[bool, typer.Option(help="Look the answer's values up in the input.")] = True,
     max_tokens: Annotated[int | None, typer.Option(min=1, metavar="N", help="The longest reply.")] = None,
-    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="The longest wait for a reply.")] = None,
     call_budget: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="The most requests, with retries.")
     ] = None,
@@ -47,7 +46,7 @@ def extract(
         "grounded": grounded,
         "fail_on": settings.fail_on,
         "max_tokens": max_tokens,
-        "timeout": timeout,
+        "timeout": settings.timeout,
         "call_budget": call_budget,
         "token_budget": token_budget,
     }

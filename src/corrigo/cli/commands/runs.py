@@ -65,7 +65,7 @@ def show(
         running.show(settings, [run])
 
 
-@options.with_settings("format", "store", "base_url")
+@options.with_settings("format", "store", "base_url", *options.PACE)
 def resume(settings: Settings, id: Id) -> None:
     """Finish a run that was interrupted, repeating none of its finished work."""
     with running.stored_runs(settings) as service:
@@ -76,7 +76,7 @@ def resume(settings: Settings, id: Id) -> None:
     _end(settings, run, stored, 1 if only_printed else None)
 
 
-@options.with_settings("format", "store", "base_url")
+@options.with_settings("format", "store", "base_url", *options.PACE)
 def approve(
     settings: Settings,
     id: Id,

@@ -16,7 +16,7 @@ TaskQueue = Annotated[
 ]
 
 
-@options.with_settings("store")
+@options.with_settings("store", *options.PACE)
 def worker(
     settings: Settings,
     temporal: Annotated[str, typer.Option(metavar="HOST:PORT", help="The Temporal server.")] = "localhost:7233",

@@ -178,9 +178,8 @@ class Chat:
 
     def _slot(self, model: ChatModel) -> asyncio.Semaphore:
         """A request waits here, where its timeout does not run yet."""
-        if isinstance(model, Hosted) and (at_once := model.at_once()):
-            # All that use such a server share its places: the documents of a batch, or a writer and its judge.
-            size = self.max_concurrency or at_once
+        if isinstance(model, Hosted) and (size := self.max_concurrency or model.at_once()):
+            # The limit is the server's, so all who use it share the places: a batch's rows, a writer and its judge.
             return _semaphore(_server_slots, (model.url(), size), size)
         return _semaphore(self._slots, None, self.max_concurrency or _AT_ONCE)
 
