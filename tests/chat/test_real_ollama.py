@@ -1,6 +1,5 @@
 """The commands against the real Ollama. Its model is tiny, so these check the calls, and not the answers' wisdom."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -55,7 +54,7 @@ def test_an_unknown_model_says_how_to_get_it(server):
 
 
 def test_fix_asks_about_sixteen_sections(server):
-    towns = "Ash Birch Cedar Dale Elm Fern Glen Holt Ivy Juniper Kirk Larch Moor Nook Oak Pine".split()
+    towns = [f"{first}{last}" for first in ("Ash", "Elm", "Oak", "Fern") for last in ("by", "ford", "ton", "wick")]
     Path("notes.md").write_text("\n\n".join(f"The {town} Dam is made of earth." for town in towns))
     Path("report.md").write_text("\n\n".join(f"# {town}\n\nThe {town} Dam won a prize for design." for town in towns))
     # Reading 16 whole prompts takes this model a minute, so its template leaves them out, and no reply is of use.
