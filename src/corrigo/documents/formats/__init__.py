@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from corrigo.core.errors import UsageError
 from corrigo.documents.decoding import PDF, WORD, binary_kind, decode
 from corrigo.documents.document import Document
-from corrigo.documents.formats import dumps, json_records, markdown, page_heads, tables, web_pages, word
+from corrigo.documents.formats import dumps, json_records, markdown, tables
 from corrigo.documents.source import Source
 from corrigo.documents.sourcing import source_of
 
-VERSION = 6
+VERSION = 8
 """Part of the index's cache key: raise it whenever the same file would give other passages."""
 
 Reader = Callable[[bytes, str], Sequence[Document | Source]]
@@ -53,8 +53,16 @@ def _records(text: str, name: str) -> list[Source]:
     return dumps.read_json(text, name) or [Source(name, text, json_records.read(text, name))]
 
 
-def _page(text: str, name: str) -> list[Source]:
-    return [page_heads.identify(source, text) for source in web_pages.read(text, name)]
+def _page(text: str, name: str) -> list[Document]:
+    from corrigo.documents.formats import web_pages
+
+    return web_pages.read(text, name)
+
+
+def _word(data: bytes, name: str) -> list[Document]:
+    from corrigo.documents.formats import word
+
+    return word.read(data, name)
 
 
 def _bibtex(text: str, name: str) -> list[Source]:
@@ -75,7 +83,7 @@ def _json(text: str, name: str) -> list[Source]:
         ) from error
 
 
-def _pdf(data: bytes, name: str) -> list[Source]:
+def _pdf(data: bytes, name: str) -> list[Document]:
     from corrigo.documents.formats import pdf
 
     return pdf.read(data, name)
@@ -93,7 +101,7 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys([".html", ".htm", ".xhtml"], _decoded(_page)),
     **dict.fromkeys([".bib", ".bibtex"], _decoded(_bibtex)),
     ".pdf": _pdf,
-    ".docx": word.read,
+    ".docx": _word,
 }
 """By lower-case suffix. A folder's other files are left out."""
 

@@ -1,0 +1,139 @@
+"""Tables whose cells are ruled off. Where a rule is missing, the cells on its two sides are one."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from corrigo.documents.builder import GridCell, GridRow
+from corrigo.documents.formats.grids import tidied
+from corrigo.documents.formats.pdf.drawings import joined
+from corrigo.documents.formats.pdf.geometry import Bands, Box, Line, Word, rows_of
+from corrigo.documents.formats.pdf.joining import Joiner
+from corrigo.documents.formats.pdf.phrases import is_amount, phrases
+
+_NEAR = 3
+"""In points. Rules this close meet, and a double rule is one."""
+_MOST_RULES = 1_000
+"""In either direction, once joined. A page with more is a drawing."""
+_MOST_LINES_IN_A_CELL = 25
+"""More are a column of text in a frame."""
+_LEAST_FILLED = 0.2
+"""Of the cells. The grid of a chart is emptier."""
+
+
+class Ruled(NamedTuple):
+    box: Box
+    rows: list[GridRow]
+    words: list[Word]
+
+
+def ruled_tables(words: Sequence[Word], rules: list[Box], joiner: Joiner) -> Iterator[Ruled]:
+    level = joined(rules)
+    upright = [_flipped(rule) for rule in joined([_flipped(rule) for rule in rules])]
+    if not upright or max(len(level), len(upright)) > _MOST_RULES:
+        return
+    taken: set[Word] = set()
+    for across, down in _meshes(level, upright):
+        mesh = _Mesh(across, down)
+        inside = [word for word in words if mesh.box.holds(*word.centre) and word not in taken]
+        if rows := mesh.rows(inside, joiner):
+            taken.update(inside)
+            yield Ruled(mesh.box, rows, inside)
+
+
+def _flipped(box: Box) -> Box:
+    return Box(box.top, box.left, box.bottom, box.right)
+
+
+def _meshes(level: Sequence[Box], upright: Sequence[Box]) -> Iterator[tuple[list[Box], list[Box]]]:
+    """Each set of rules that touch one another."""
+    crossing = Bands((Box(rule.left, rule.top - _NEAR, rule.right, rule.bottom + _NEAR), rule) for rule in upright)
+    touches: dict[Box, list[Box]] = defaultdict(list)
+    for rule in level:
+        for reach, other in crossing.level_with(rule.top):
+            if reach.top <= rule.top <= reach.bottom and rule.left - _NEAR <= other.left <= rule.right + _NEAR:
+                touches[rule].append(other)
+                touches[other].append(rule)
+    while touches:
+        found, waiting = [], [next(iter(touches))]
+        while waiting:
+            if (rule := waiting.pop()) in touches:
+                found.append(rule)
+                waiting += touches.pop(rule)
+        if len(found) > 2:
+            yield [rule for rule in found if rule.width], [rule for rule in found if not rule.width]
+
+
+def _distinct(places: Sequence[float]) -> list[float]:
+    ordered = sorted(places)
+    return ordered[:1] + [place for before, place in pairwise(ordered) if place - before > _NEAR]
+
+
+class _Mesh:
+    def __init__(self, level: Sequence[Box], upright: Sequence[Box]) -> None:
+        left, right = min(rule.left for rule in level), max(rule.right for rule in level)
+        top, bottom = min(rule.top for rule in upright), max(rule.bottom for rule in upright)
+        self.xs = _distinct([left, right, *(rule.left for rule in upright)])
+        self.ys = _distinct([top, bottom, *(rule.top for rule in level)])
+        self.box = Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
+        self._floors = self._edges(level, self.ys, self.xs)
+        self._walls = self._edges([_flipped(rule) for rule in upright], self.xs, self.ys)
+
+    @staticmethod
+    def _edges(rules: Sequence[Box], lines: Sequence[float], steps: Sequence[float]) -> set[tuple[int, int]]:
+        """Each line of the mesh that a rule lies on, with each step along it that the rule covers."""
+        middles = [(a + b) / 2 for a, b in pairwise(steps)]
+        return {
+            (bisect_right(lines, rule.top) - 1, step)
+            for rule in rules
+            for step in range(bisect_left(middles, rule.left), bisect_right(middles, rule.right))
+        }
+
+    def rows(self, words: Sequence[Word], joiner: Joiner) -> list[GridRow]:
+        """Nothing, if the rules are not those of a table, or leave much of its layout to white space."""
+        height, width = len(self.ys) - 1, len(self.xs) - 1
+        if height < 2 or width < 2 or len(words) < _LEAST_FILLED * height:
+            return []
+        owners = self._owners(height, width)
+        held: dict[tuple[int, int], list[Word]] = defaultdict(list)
+        for word in words:
+            x, y = word.centre
+            held[owners[min(bisect_right(self.ys, y), height) - 1][min(bisect_right(self.xs, x), width) - 1]].append(
+                word
+            )
+        lines = {owner: rows_of(inside) for owner, inside in held.items()}
+        if len(lines) < max(4, _LEAST_FILLED * len({owner for row in owners for owner in row})) or _is_loose(lines):
+            return []
+        cells = {owner: GridCell(joiner.join(inside)) for owner, inside in lines.items()}
+        rows = tidied([GridRow([cells.setdefault(owner, GridCell("")) for owner in row]) for row in owners])
+        return rows if len(rows) > 1 and len(rows[0].cells) > 1 else []
+
+    def _owners(self, height: int, width: int) -> list[list[tuple[int, int]]]:
+        """For each place in the mesh, the top left place of the cell that covers it."""
+        owners: list[list[tuple[int, int]]] = []
+        for row in range(height):
+            owners.append([])
+            for column in range(width):
+                if column and (column, row) not in self._walls:
+                    owners[row].append(owners[row][-1])
+                elif row and (row, column) not in self._floors and owners[row - 1][column][1] == column:
+                    owners[row].append(owners[row - 1][column])
+                else:
+                    owners[row].append((row, column))
+        return owners
+
+
+def _is_loose(cells: dict[tuple[int, int], list[Line]]) -> bool:
+    """Whether ruled cells hold several rows or columns of figures each."""
+    stacked: dict[int, int] = defaultdict(int)
+    side_by_side = 0
+    for (row, _), lines in cells.items():
+        if len(lines) > _MOST_LINES_IN_A_CELL:
+            return True
+        amounts = [sum(is_amount(phrase.text) for phrase in phrases(line)) for line in lines]
+        stacked[row] += sum(map(bool, amounts)) > 1
+        side_by_side += sum(count > 1 for count in amounts)
+    widths = {row: sum(owner[0] == row for owner in cells) for row in stacked}
+    return side_by_side > 1 or any(count and 2 * count >= widths[row] for row, count in stacked.items())

@@ -1,0 +1,107 @@
+"""Type that is set off its line: raised marks, subscripts, stacked fractions and a chapter's large first letter."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from corrigo.documents.formats.pdf.geometry import Word, levels
+from corrigo.documents.formats.symbols import lowered
+
+_SAME_BASELINE = 0.1
+_HIGHEST, _LOWEST = 0.7, 0.45
+"""In ems of the line: how far a mark is raised or lowered at most."""
+_SMALLER, _SMALLEST = 0.92, 0.4
+"""A mark's size, as a share of its line's."""
+_TOUCHING, _BESIDE = 0.1, 0.6
+_NEIGHBOURS = 6
+"""Baselines to look at on either side. Columns side by side each have their own."""
+_INITIAL = 1.9
+"""How many times larger than its text a dropped first letter is at least."""
+
+
+def settle(words: Sequence[Word]) -> list[Word]:
+    """Move each such word to the baseline of its line, and mark it. Words that were printed twice count once."""
+    rows = [_once(level) for level in levels(words, _SAME_BASELINE)]
+    moves: list[tuple[Word, Word]] = []
+    for index, row in enumerate(rows):
+        reach = _HIGHEST * max(word.size for word in row) / _SMALLEST
+        others = rows[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS + 1]
+        if others := [other for other in others if other is not row and _may_carry(other, row, reach)]:
+            moves += _scripts(row, others)
+    _set_on_their_lines(moves)
+    for index, row in enumerate(rows):
+        for word in row:
+            if len(word.text) == 1 and word.text.isupper():
+                _raise_initial(word, rows[max(0, index - _NEIGHBOURS) : index])
+    return [word for row in rows for word in row if word.text]
+
+
+def _once(row: list[Word]) -> list[Word]:
+    """Bold type and shadows are sometimes made by printing again."""
+    kept = row[:1]
+    for before, word in pairwise(row):
+        if word.text != before.text or word.left - before.left > (word.right - word.left) / 4:
+            kept.append(word)
+    return kept
+
+
+def _may_carry(other: Sequence[Word], row: Sequence[Word], reach: float) -> bool:
+    distance = abs(other[0].base - row[0].base)
+    return distance < reach and distance < _HIGHEST * max(word.size for word in other)
+
+
+def _scripts(row: Sequence[Word], others: Sequence[Sequence[Word]]) -> Iterator[tuple[Word, Word]]:
+    """Each word of the row that belongs to a word on another baseline, with that word."""
+    start = 0
+    for end, word in enumerate(row, 1):
+        if end < len(row) and row[end].left - word.right < _BESIDE * word.size:
+            continue
+        # A mark may be several words, as in "2, 3". A line of small print is no mark.
+        mark, start = row[start:end], end
+        hosts = (host for other in others for host in _neighbours(mark, other) if _is_script(mark, host))
+        if sum(len(word.text) for word in mark) <= 20 and (host := next(hosts, None)):
+            yield from ((word, host) for word in mark)
+
+
+def _neighbours(mark: Sequence[Word], row: Sequence[Word]) -> Sequence[Word]:
+    after = bisect_left(row, mark[0].left, key=lambda word: word.left)
+    return row[max(0, after - 1) : after + 1]
+
+
+def _is_script(mark: Sequence[Word], host: Word) -> bool:
+    word = mark[0]
+    rise = (host.base - word.base) / host.size
+    gap = max(word.left - host.right, host.left - mark[-1].right) / host.size
+    if not -_LOWEST < rise < _HIGHEST or gap < -_BESIDE / 2:
+        return False
+    if _SMALLEST * host.size <= word.size <= _SMALLER * host.size:
+        return gap < _BESIDE
+    return word.size == host.size and rise > 2 * _SAME_BASELINE and gap < _TOUCHING and word.left > host.left
+
+
+def _set_on_their_lines(moves: Sequence[tuple[Word, Word]]) -> None:
+    upper: dict[Word, Word] = {}
+    for word, host in moves:
+        if word.base < host.base:
+            word.mark = "struck" if word.mark == "struck" else "raised"
+            upper[host] = word
+        elif (above := upper.get(host)) and _is_fraction(above, word):
+            above.text, above.mark, word.text = f"{above.text}/{word.text}", "doubt", ""
+            above.left = max(above.left, host.right + host.size / 4) if host.left < above.left else above.left
+        elif host.left < word.left:
+            word.text = lowered(word.text, after=host.text)
+        word.base = host.base
+
+
+def _is_fraction(above: Word, below: Word) -> bool:
+    centred = abs(above.centre[0] - below.centre[0]) < _TOUCHING * above.size
+    return centred and above.text.isdigit() and below.text.isdigit()
+
+
+def _raise_initial(letter: Word, rows_above: Sequence[Sequence[Word]]) -> None:
+    for row in rows_above:
+        for word in _neighbours([letter], row):
+            beside = -_TOUCHING * word.size < word.left - letter.right < word.size
+            if beside and letter.size > _INITIAL * word.size and letter.base - word.base < 0.8 * letter.size:
+                letter.base, letter.size, letter.right, letter.bold = word.base, word.size, word.left, word.bold
+                return

@@ -1,0 +1,122 @@
+"""The text of a paragraph, piece by piece, each with the element that it comes from."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from corrigo.documents.document import Mark
+from corrigo.documents.formats import equations
+from corrigo.documents.formats.flow import Type
+from corrigo.documents.formats.outline import Look
+from corrigo.documents.formats.symbols import TICKED, UNKNOWN, UNTICKED, in_font
+from corrigo.documents.formats.word import maths
+from corrigo.documents.formats.word.package import Element, child, is_on, name_of, number, value
+from corrigo.documents.formats.word.styles import ParagraphStyle, Styles
+
+TAB, BREAK = "\t", "\n"
+UNSHOWN = frozenset({"del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr"})
+"""What tracked changes took out, a text box's second copy for old programs, reading aids, and properties."""
+
+_CHARACTERS = {"tab": TAB, "ptab": TAB, "br": BREAK, "cr": BREAK, "noBreakHyphen": "-"}
+_SMALLEST = 1.5
+"""In points. Smaller type is a speck."""
+_PRIVATE = 0xF000
+
+
+class Piece(NamedTuple):
+    """If `element` is a `w:t`, `text` has one character for each of the element's. A text box is a piece of no text."""
+
+    text: str
+    type: Type
+    element: Element
+
+
+class Runs:
+    """Reads the paragraphs of one part in order, since a field may go on from one to the next."""
+
+    def __init__(self, styles: Styles) -> None:
+        self._styles = styles
+        self._fields: list[bool] = []
+        """For each open field, whether its instruction is still going on. Only its result is shown."""
+
+    def pieces(self, element: Element, paragraph: ParagraphStyle, *, on_white: bool) -> Iterator[Piece]:
+        """`on_white` says that nothing lies behind the paragraph, so that white text in it cannot be seen."""
+        for each in element:
+            name = name_of(each)
+            if name == "r":
+                yield from self._run(each, paragraph, on_white=on_white)
+            elif name in ("oMath", "oMathPara"):
+                text, mark = equations.finished(maths.written(each))
+                yield Piece(text, Type(mark), each)
+            elif name == "sdt" and (box := child(each, "sdtPr", "checkbox")) is not None:
+                yield _box(is_on(child(box, "checked")), each)
+            elif name not in UNSHOWN and not is_placeholder(each):
+                yield from self.pieces(each, paragraph, on_white=on_white)
+
+    def _run(self, run: Element, paragraph: ParagraphStyle, *, on_white: bool) -> Iterator[Piece]:
+        style = self._styles.of_run(child(run, "rPr"), paragraph.id)
+        is_unseen = style.hidden or style.size < _SMALLEST or (style.is_white and on_white and not paragraph.is_shaded)
+        mark: Mark | None = "struck" if style.struck else "raised" if style.shift > 0 else None
+        set_in = Type(mark, style.shift < 0, Look(style.size, style.bold, paragraph.centred))
+        for each in run:
+            name = name_of(each)
+            if name == "fldChar":
+                self._field(value(each, "fldCharType"))
+                yield from () if is_unseen else _form_field(each, set_in)
+            elif is_unseen or any(self._fields):
+                continue
+            elif name == "t":
+                yield Piece(in_font((each.text or "").replace("\n", " "), style.font, decoded=True), set_in, each)
+            elif name == "sym":
+                yield _symbol(each, set_in)
+            elif name in _CHARACTERS:
+                yield Piece(_CHARACTERS[name], set_in, each)
+            elif name == "ruby":
+                yield from self.pieces(each, paragraph, on_white=on_white)
+            elif name not in UNSHOWN:
+                yield from (Piece("", set_in, box) for box in _text_boxes(each))
+
+    def _field(self, kind: str) -> None:
+        if kind == "begin":
+            self._fields.append(True)
+        elif self._fields:
+            self._fields[-1:] = [False] if kind == "separate" else []
+
+
+def is_placeholder(element: Element) -> bool:
+    """A content control that nobody has filled in, and that only shows its prompt."""
+    return name_of(element) == "sdt" and is_on(child(element, "sdtPr", "showingPlcHdr"))
+
+
+def _box(ticked: bool, element: Element) -> Piece:
+    return Piece(f" {TICKED if ticked else UNTICKED} ", Type(), element)
+
+
+def _form_field(field: Element, set_in: Type) -> Iterator[Piece]:
+    """The state of a box or of a drop-down list is in no run."""
+    if (box := child(field, "ffData", "checkBox")) is not None:
+        state = child(box, "checked")
+        yield _box(is_on(child(box, "default") if state is None else state), field)
+    elif (choices := child(field, "ffData", "ddList")) is not None:
+        entries = [value(each) for each in choices if name_of(each) == "listEntry"]
+        chosen = number(child(choices, "result"), number(child(choices, "default")))
+        yield Piece("".join(entries[chosen : chosen + 1]), set_in, field)
+
+
+def _symbol(element: Element, set_in: Type) -> Piece:
+    try:
+        code = int(value(element, "char")[:4], 16)
+    except ValueError:
+        code = ord(UNKNOWN)
+    character = chr(code + _PRIVATE if 0 <= code < 0x100 else max(code, 0x20))
+    text = in_font(character, value(element, "font"))
+    if "\ud800" <= text <= "\uf8ff" or text == UNKNOWN:
+        return Piece(UNKNOWN, set_in._replace(mark=set_in.mark or "doubt"), element)
+    return Piece(text, set_in, element)
+
+
+def _text_boxes(element: Element) -> Iterator[Element]:
+    for each in element:
+        if (name := name_of(each)) == "txbxContent":
+            yield each
+        elif name not in UNSHOWN:
+            yield from _text_boxes(each)

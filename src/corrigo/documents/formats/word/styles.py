@@ -1,0 +1,121 @@
+"""How a paragraph or a run is set, by its own properties and by the styles that it is based on."""
+
+import re
+from typing import NamedTuple
+
+from corrigo.documents.formats.word.package import Element, child, is_on, name_of, number, value
+
+_HEADING = re.compile(r"heading ?(\d)", re.IGNORECASE)
+_BODY_LEVEL = 9
+"""The outline level that stands for none."""
+_USUAL_SIZE = 20
+"""In half points, where the file gives none."""
+_LONGEST_CHAIN = 30
+_LEAST_SHIFT = 4
+"""In half points. Less is only a nudge."""
+_NO_FILL = ("", "auto", "ffffff")
+
+_Properties = dict[str, Element]
+
+
+class RunStyle(NamedTuple):
+    size: float
+    bold: bool
+    font: str
+    struck: bool
+    hidden: bool
+    is_white: bool
+    """And on no shading of its own."""
+    shift: int
+    """Above zero if it is raised, and below if it is lowered."""
+
+
+class ParagraphStyle(NamedTuple):
+    id: str
+    name: str
+    level: int
+    """Of a heading."""
+    depth: int | None
+    """In a list, from 0."""
+    centred: bool
+    is_shaded: bool
+
+
+class Styles:
+    def __init__(self, root: Element | None) -> None:
+        styles = [] if root is None else [each for each in root if name_of(each) == "style"]
+        self._styles = {value(each, "styleId"): each for each in styles}
+        usual = (
+            each for each in styles if value(each, "type") == "paragraph" and value(each, "default") in ("1", "true")
+        )
+        self._usual = value(next(usual, None), "styleId")
+        self._defaults = _properties(child(root, "docDefaults", "rPrDefault", "rPr"))
+        self._inherited: dict[tuple[str, str], _Properties] = {}
+        self._plain_runs: dict[str, RunStyle] = {}
+
+    def of_paragraph(self, own: Element | None) -> ParagraphStyle:
+        style = value(child(own, "pStyle")) or self._usual
+        found = self._from_style(style, "pPr") | _properties(own)
+        # A style's id is in the language of the author's Word, and its name is not.
+        name = value(child(self._styles.get(style), "name")).lower()
+        level = number(
+            found.get("outlineLvl"), int(named[1]) - 1 if (named := _HEADING.fullmatch(name)) else _BODY_LEVEL
+        )
+        is_listed = number(child(found.get("numPr"), "numId")) > 0
+        depth = number(child(found.get("numPr"), "ilvl")) if is_listed else None
+        centred = value(found.get("jc")) == "center"
+        return ParagraphStyle(
+            style, name, level + 1 if 0 <= level < _BODY_LEVEL else 0, depth, centred, _is_shaded(found)
+        )
+
+    def of_run(self, own: Element | None, paragraph: str) -> RunStyle:
+        if own is not None:
+            return self._of_run(_properties(own), paragraph)
+        if paragraph not in self._plain_runs:
+            self._plain_runs[paragraph] = self._of_run({}, paragraph)
+        return self._plain_runs[paragraph]
+
+    def _of_run(self, own: _Properties, paragraph: str) -> RunStyle:
+        outer, inner = self._from_style(paragraph, "rPr"), self._from_style(value(own.get("rStyle")), "rPr")
+        found = self._defaults | outer | inner | own
+
+        def toggled(name: str) -> bool:
+            """What both the paragraph's style and the run's turn on is off."""
+            return (
+                is_on(found.get(name))
+                if name in own or name not in inner
+                else is_on(outer.get(name)) != is_on(inner[name])
+            )
+
+        rise = number(found.get("position"))
+        shift = {"superscript": 1, "subscript": -1}.get(
+            value(found.get("vertAlign")), rise // abs(rise) if abs(rise) >= _LEAST_SHIFT else 0
+        )
+        return RunStyle(
+            size=number(found.get("sz"), _USUAL_SIZE) / 2,
+            bold=toggled("b"),
+            font=value(found.get("rFonts"), "ascii"),
+            struck=toggled("strike") or is_on(found.get("dstrike")),
+            hidden=toggled("vanish"),
+            is_white=value(found.get("color")).lower() == "ffffff" and not _is_shaded(found),
+            shift=shift,
+        )
+
+    def _from_style(self, style: str, kind: str) -> _Properties:
+        if (style, kind) not in self._inherited:
+            found: _Properties = {}
+            element = self._styles.get(style)
+            for _ in range(_LONGEST_CHAIN):
+                if element is not None:
+                    found = _properties(child(element, kind)) | found
+                    element = self._styles.get(value(child(element, "basedOn")))
+            self._inherited[style, kind] = found
+        return self._inherited[style, kind]
+
+
+def _properties(element: Element | None) -> _Properties:
+    return {} if element is None else {name_of(each): each for each in element}
+
+
+def _is_shaded(found: _Properties) -> bool:
+    return value(found.get("shd"), "fill").lower() not in _NO_FILL or "highlight" in found
