@@ -95,7 +95,7 @@ def test_decimal_commas_keep_every_value(numbers, thousands):
 
 
 def test_a_fence_around_json_is_named():
-    with pytest.raises(UsageError, match=r"line 1, column 1 \(a code fence\)"):
+    with pytest.raises(UsageError, match=r"a code fence at line 1, column 1"):
         texts("```json\n{}\n```", ".json")
 
 

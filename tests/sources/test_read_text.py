@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corrigo.core.errors import UsageError
-from corrigo.documents.formats import json_tree, read_file, read_text
+from corrigo.documents import json_tree
+from corrigo.documents.formats import read_file, read_text
 
 
 def read(text, suffix=".md"):
@@ -115,7 +116,7 @@ def test_csv_with_a_title_and_a_long_cell():
 
 
 def test_csv_without_heads_loses_no_row():
-    assert texts("Lyon,14\nNantes,9\n", ".csv") == ["Lyon; 14", "Nantes; 9"]
+    assert texts("Lyon,14\nNantes,9\n", ".csv") == ["Lyon: 14", "Nantes: 9"]
 
 
 @pytest.mark.parametrize("text", ["a long clause of seven plain words, " * 50, "word " * 500, "字" * 5000])
@@ -161,7 +162,7 @@ def test_a_large_object_reads_field_by_field():
 
 
 def test_broken_json_is_an_error_in_a_json_file_and_text_elsewhere():
-    with pytest.raises(UsageError, match="not valid JSON at line 2, column 7"):
+    with pytest.raises(UsageError, match="not JSON: Expecting value at line 2, column 7"):
         read('{"a": 1}\n{"a": }', ".jsonl")
     assert texts("[Update] It opened.", ".txt") == ["[Update] It opened."]
 
@@ -209,7 +210,7 @@ def test_any_json_has_sound_passages(value):
 
 def test_csv_with_stacked_heads_and_units():
     text = ",2023,,2024,\ntown,sales,staff,sales,staff\n,EUR,-,EUR,\nLyon,1,2,3,4\n"
-    assert texts(text, ".csv") == ["town: Lyon; 2023 sales (EUR): 1; 2023 staff: 2; 2024 sales (EUR): 3; 2024 staff: 4"]
+    assert texts(text, ".csv") == ["town: Lyon; 2023 sales (EUR): €1; 2023 staff: 2; 2024 sales (EUR): €3; 2024 staff: 4"]
 
 
 @pytest.mark.parametrize(

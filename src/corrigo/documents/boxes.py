@@ -2,8 +2,8 @@
 
 import re
 
-_BOX = re.compile("[☐☑☒⬜🗹🗷]\ufe0f?")
-_EMPTY = "☐⬜"
+_BOX = re.compile("[☐☑☒⬜🗹🗷]\ufe0f?|□(?<!\\S□)(?!\\S)")
+_EMPTY = "☐⬜□"
 _ANSWER = re.compile(r"(?i)yes|no|true|false|n/?a|ja|nein|oui|non|s[ií]")
 _QUESTION = re.compile(r".*[?:]", re.DOTALL)
 _IN_A_CELL = {**dict.fromkeys([*"☑☒✓✔✅🗹🗷", "[x]", "[X]"], "yes"), **dict.fromkeys([*"☐⬜✗✘❌✖", "[ ]"], "no")}

@@ -17,6 +17,7 @@ from typing import BinaryIO, NamedTuple
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import Limit
 from corrigo.documents.decoding import decode
+from corrigo.documents.headers import is_figure
 
 COLUMNS = Limit(20_000, "columns", "Check the file's separator and line ends, or keep fewer columns.")
 ROW_LENGTH = Limit(5_000_000, "characters in one row", "Check its line ends, and that each of its quotes is closed.")
@@ -30,9 +31,6 @@ _DECLARATION = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n|\Z)', re.IGNO
 _LINE = re.compile(r"([^\r\n]*+)(?:\r\n|\r|\n)?")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _OPEN_QUOTE = re.compile(r' *+"(?:[^"]++|"")*+')
-_NUMBER = re.compile(r"[-+−(]?[$€£]?\d[\d.,:/\s%)€-]*")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_UNIT = re.compile(r"\D{1,12}[23]?\)?")
 _TOTAL = re.compile(r"(?i)(?:grand |sub-?)?(?:totals?|sum|summe|gesamt):?")
 
 
@@ -119,25 +117,10 @@ def detect_layout(sample: str, where: str = "The table", *, separator: str | Non
     return Layout(separator, header.line, header.start)
 
 
-def is_data(header: Sequence[str], following: Sequence[str]) -> bool:
-    """A file without a header has figures in its first row wherever the second has them. Years may head columns."""
-    figures = [[bool(_NUMBER.fullmatch(cell)) for cell in row] for row in (header, following)]
-    return figures[0] == figures[1] and any(_NUMBER.fullmatch(cell) and not _YEAR.fullmatch(cell) for cell in header)
-
-
-def is_units(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Short words or signs over columns of figures, and nothing over the other columns."""
-    numeric = [
-        all(map(_NUMBER.fullmatch, filter(None, column))) and any(column) for column in zip(*below, strict=False)
-    ]
-    said = [(cell, is_numeric) for cell, is_numeric in zip(cells, numeric, strict=False) if cell]
-    return not all(numeric) and all(is_numeric and _UNIT.fullmatch(cell) for cell, is_numeric in said)
-
-
 def is_totals(cells: Sequence[str]) -> bool:
     """A word such as `Total`, and after it only figures and at least one gap."""
     label, *figures = [cell for cell in cells if cell] or [""]
-    return 1 + len(figures) < len(cells) and bool(_TOTAL.fullmatch(label)) and all(map(_NUMBER.fullmatch, figures))
+    return 1 + len(figures) < len(cells) and bool(_TOTAL.fullmatch(label)) and all(map(is_figure, figures))
 
 
 def _encoding(file: BinaryIO, where: str) -> str:
@@ -177,7 +160,7 @@ def _is_one_column(rows: list[Row], width: int) -> bool:
     if width == 1 or len(rows[0].cells) > 1:
         return width == 1
     table = list(dropwhile(lambda row: len(row.cells) == 1, rows))
-    if width == 2 and all(_NUMBER.fullmatch(cell) for row in table for cell in row.cells):
+    if width == 2 and all(is_figure(cell) for row in table for cell in row.cells):
         return True
     return 2 * sum(len(row.cells) == width for row in table) <= len(table) or (len(table) == 1 and width == 2)
 
@@ -217,7 +200,7 @@ def _header(rows: list[Row]) -> Row:
         following = rows[index + 1] if index + 1 < len(rows) else None
         # A title with a comma in it, or "Exported,2024-01-05", is narrower than the header that follows.
         if following and filled[index] < filled[index + 1] == fullest and not is_index_header:
-            worded = not any(_NUMBER.fullmatch(cell) for cell in following.cells)
+            worded = not any(is_figure(cell) for cell in following.cells)
             if worded and (len(row.cells) < width or not row.cells[width - 1]) and _is_title(row, following):
                 continue
         return row
@@ -225,7 +208,7 @@ def _header(rows: list[Row]) -> Row:
 
 
 def _is_title(row: Row, following: Row) -> bool:
-    return following.line > row.line + 1 or any(_NUMBER.fullmatch(cell) or cell.count(" ") > 1 for cell in row.cells)
+    return following.line > row.line + 1 or any(is_figure(cell) or cell.count(" ") > 1 for cell in row.cells)
 
 
 def _rows(

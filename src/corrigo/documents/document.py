@@ -8,12 +8,13 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from corrigo.core.records import Setting, Span
-from corrigo.documents.measures import NO_MEASURE, Measure
 
 Mark = Literal["struck", "hidden", "raised", "ticked", "unticked", "doubt", "markup"]
-Kind = Literal["paragraph", "heading", "head", "row", "record", "definition", "code", "markup", "reasoning"]
-"""`head` and `row` are a table's rows, and a `record` is keys with their values. A `definition` gives a link's target.
-`markup` is all that only instructs a renderer: front matter, maths, comments, rules, imports, tags and directives."""
+Kind = Literal["paragraph", "heading", "caption", "head", "row", "record", "definition", "code", "markup", "reasoning"]
+"""A `caption` is words inside markup: a picture's description, or the title of a box.
+`head` and `row` are a table's rows, and a `record` is keys with their values. A `definition` gives a link's target.
+`markup` is all that only instructs a renderer: front matter, comments, rules, imports, tags and directives.
+Maths is `code`."""
 
 NOT_PROSE: frozenset[Kind] = frozenset({"code", "markup", "reasoning"})
 NO_SETTING = Setting()
@@ -64,8 +65,18 @@ class Table:
 
     caption: str = ""
     """Its own. Without one, the text around it may serve."""
-    measure: Measure = NO_MEASURE
-    """The unit and scale that its caption, or the text around it, gives."""
+    note: str = ""
+    """The words around it that give its unit or scale, such as "Figures are in millions of dollars"."""
+    note_in_doubt: bool = False
+    """They may be meant for another table."""
+
+
+class Inner(NamedTuple):
+    """A text inside another, as in a JSON string."""
+
+    document: "Document"
+    locate: Callable[[int, int], tuple[int, int]]
+    """From a range of its text to that of the outer one."""
 
 
 @dataclass(slots=True)
@@ -90,10 +101,22 @@ class Block:
     """What the text from here on is about, where a format knows that without a heading: a record's name."""
     continues: bool = False
     """It belongs with the block before it, as the fields of one record do."""
+    inner: Inner | None = None
+    """What it holds, if that is a text with blocks of its own."""
 
     @property
     def at(self) -> Span:
         return Span(self.lines[0].start, self.lines[-1].end)
+
+
+@dataclass(frozen=True)
+class Streamed:
+    """Blocks that are made each time they are asked for, so that a large file's are never all in memory."""
+
+    make: Callable[[], Iterator[Block]]
+
+    def __iter__(self) -> Iterator[Block]:
+        return self.make()
 
 
 class Unclosed(NamedTuple):

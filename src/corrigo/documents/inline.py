@@ -5,10 +5,13 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from corrigo.core.records import Span
+from corrigo.documents.dialects import ATTRIBUTES, TEMPLATE
+from corrigo.documents.document import Mark, Run
 from corrigo.documents.markup import Piece, pair
 
 
@@ -29,7 +32,7 @@ class Swap(NamedTuple):
 
 @dataclass
 class _Run:
-    """A run of `*`, `_` or `~`. It shrinks as its characters are paired."""
+    """A run of `*`, `_`, `~` or `=`. It shrinks as its characters are paired."""
 
     char: str
     start: int
@@ -39,7 +42,31 @@ class _Run:
     closes: bool
 
 
-_NEXT = re.compile(r"\\[!-/:-@\[-`{-~\r\n]|`+|\*+|_+|~~+|!?\[|\]|<|&#?\w{1,32};|https?://")
+_NEXT = re.compile(
+    r"""(?=[\\`*_~=!\[\]<&h{%^:$])
+    (?: \\[!-/:-@\[-`{-~\r\n] | `+ | \*+ | _+ | ~~+ | ==(?!=) | !?\[ | \] | < | &\#?\w{1,32}; | https?://
+      | [{^] | %% | :(?=[a-z]++-) | \$(?=[^$\n]{1,200}+\$) )""",
+    re.VERBOSE,
+)
+_ANY = re.compile(r"[\\`*_~=\[\]<&{^]|%%|:[a-z]++-")
+_MATHS = re.compile(
+    r"""\$\$[^$]{1,500}+\$\$ | \\\((?:(?!\\[()]).){1,500}+\\\)
+    | \$(?<!\w\$)(?=[a-zA-Z\\]|[^\s$][^$\n]{0,200}[\\^_=])[^$\n]{1,200}+(?<=\S)\$(?!\w)""",
+    re.VERBOSE,
+)
+_WIKI_LINK = re.compile(
+    r"\[\[(?![\d,\s–-]++\]\])(?:(?P<target>[^\[\]|\n]{1,300}+)\|)?(?P<words>[^\[\]|\n]{1,300}+)\]\](?!\()"
+)
+_ROLE = re.compile(r"\{(?P<name>[a-z][\w:-]{0,40}+)\}`(?P<words>[^`<]{0,500}+)(?P<target><[^`]{1,500}+)?`")
+_UNREAD_ROLES = ("cite", "footcite", "eval", "glue", "octicon", "fa")
+_COMPUTED = re.compile(r"`(?:r|\{[a-z]++\}) [^`]{1,500}+`")
+_CARETS = re.compile(r"\^([-−+]?\w[\w,]{0,9}+)\^")
+_TASK = re.compile(r"\[([ xX])\](?=[ \t]+\S|\Z)")
+_STRUCK = re.compile(r"line-through")
+_HIDDEN = re.compile(r"""display:\s*+["']?none|visibility:\s*+["']?hidden|\shidden(?=\s|$|=)""")
+_INNER_MARKUP = re.compile(r"<[^<>]*+>|\]\([^()]*+\)|[\[\]\\^]")
+_LONGEST_RAISED = 300
+_NEAR = 80
 _TICKS = re.compile(r"`+")
 _TARGET = re.compile(
     r"""\(\s*+ (?: <([^<>\r\n]*+)> | (?!<)((?:\\\S|[^\s()]|\((?:\\\S|[^\s()]|\([^\s()]*+\))*+\))*+) )
@@ -48,15 +75,20 @@ _TARGET = re.compile(
 )
 _LABEL = re.compile(r"\[((?:\\.|[^][]){0,999}+)\]")
 _AUTOLINK = re.compile(r"<([A-Za-z][\w+.-]{1,31}:[^\s<>]*+|[\w.+-]++@[\w.-]++)>")
-_TAG = re.compile(
-    r"""<(/?)([A-Za-z][\w-]*+)((?:\s++[\w:.-]++(?:\s*=\s*(?:"[^"]{0,999}+"|'[^']{0,999}+'|[^\s"'<>]++))?)*+)\s*/?>"""
-)
+_TAG = re.compile(rf"<(/?)([A-Za-z][\w.-]*+)({ATTRIBUTES})\s*+/?>")
 _URL_BODY = re.compile(r"[\w/.%#?=+:@-]*[^\W_]")
 _HTML = re.compile(
     "a|abbr|b|big|cite|code|del|div|em|font|i|img|input|ins|kbd|li|mark|ol|p|q|s|small|span|strong|su[bp]|u|ul|wbr"
 )
-_SUPERSCRIPTS = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
-_POWER = re.compile(r"<sup>([-−+]?\d{1,3})</sup>")
+
+
+def runs_of(source: str, definitions: Mapping[str, str]) -> Iterator[Run]:
+    """All that does not read as it is written."""
+    if _ANY.search(source):
+        inline = Inline(source, 0, definitions)
+        yield from inline.marked
+        yield from (Run(piece.start, piece.end, "markup") for piece in inline.pieces)
+        yield from (Run(start, end, "markup", text) for start, end, text in inline.swaps)
 
 
 class Inline:
@@ -66,6 +98,10 @@ class Inline:
         self.pieces: list[Piece] = []
         self.swaps: list[Swap] = []
         self.links: list[Link] = []
+        self.marked: list[Run] = []
+        """Struck, hidden and raised text, with the markup around it, and boxes."""
+        self.locked: list[Span] = []
+        """Words that are read, but are markup too, so that no edit may change them: a formula, a link's target."""
         self._source, self._base, self._definitions = source, base, definitions
         self._runs: list[_Run] = []
         self._brackets: list[tuple[int, int, int]] = []
@@ -86,7 +122,11 @@ class Inline:
     def _take(self, found: re.Match[str]) -> int | None:
         """Note the markup that starts at `found`. Returns where to go on, if not right after it."""
         text, (start, end) = found[0], found.span()
+        if after := self._dialect(text, start):
+            return after
         match text[0]:
+            case "{" | "%" | "^" | ":" | "$":
+                pass
             case "\\":
                 self._swap(start, end - text[1].isspace(), text[1] if text[1].strip() else " ")
             case "&":
@@ -106,12 +146,56 @@ class Inline:
                 self._run(start, end)
         return None
 
+    def _dialect(self, text: str, start: int) -> int | None:
+        source, first = self._source, text[0]
+        if first in "{%^:!" and (found := TEMPLATE.match(source, start)):
+            return self._hide(*found.span(), "template")
+        if first == "`" and (found := _COMPUTED.match(source, start)):
+            return self._hide(*found.span(), "template")
+        if first in "$\\" and (found := _MATHS.match(source, start)):
+            return self._lock(*found.span())
+        if first == "^" and (found := _CARETS.match(source, start)):
+            return self._mark(*found.span(), "raised", found[1])
+        if first == "{" and (found := _ROLE.match(source, start)):
+            return self._role(found)
+        if first == "[" and (found := _WIKI_LINK.match(source, start)):
+            self._pair(start, *found.span("words"), found.end(), "link")
+            return found.end() if found["target"] else self._lock(*found.span())
+        if first == "[" and (found := _TASK.match(source, start)) and self._may_be_box(start):
+            return self._mark(*found.span(), "unticked" if found[1] == " " else "ticked")
+        return None
+
+    def _may_be_box(self, start: int) -> bool:
+        """Within a line, "[ ]" is more often what is left of a link, unless a ticked box stands near it."""
+        before = self._source[max(0, start - _NEAR) : start]
+        if not before.rpartition("\n")[2].strip(" -*+"):
+            return True
+        return before[-1].isspace() and "[x] " in self._source[max(0, start - _NEAR) : start + _NEAR].lower() + " "
+
+    def _role(self, role: re.Match[str]) -> int:
+        """MyST's {name}`words <target>`."""
+        words = role["words"].rstrip()
+        if role["name"].startswith(_UNREAD_ROLES) or not words:
+            return self._hide(*role.span(), "template")
+        if role["name"] in ("sup", "superscript"):
+            return self._mark(*role.span(), "raised", words)
+        self._pair(role.start(), role.start("words"), role.start("words") + len(words), role.end(), "code")
+        return role.end() if role["target"] else self._lock(*role.span())
+
+    def _mark(self, start: int, end: int, mark: Mark, reads: str = "") -> int:
+        self.marked.append(Run(self._base + start, self._base + end, mark, reads))
+        return end
+
+    def _lock(self, start: int, end: int) -> int:
+        self.locked.append(Span(self._base + start, self._base + end))
+        return end
+
     def _swap(self, start: int, end: int, text: str) -> int:
         self.swaps.append(Swap(self._base + start, self._base + end, text))
         return end
 
-    def _hide(self, start: int, end: int) -> int:
-        self.pieces.append(Piece(self._base + start, self._base + end, "marker"))
+    def _hide(self, start: int, end: int, kind: str = "") -> int:
+        self.pieces.append(Piece(self._base + start, self._base + end, "marker", kind=kind))
         return end
 
     def _pair(self, start: int, inner_start: int, inner_end: int, end: int, kind: str) -> int:
@@ -139,8 +223,6 @@ class Inline:
         if link := _AUTOLINK.match(self._source, start):
             self.links.append(Link(self._base + start, self._base + link.end(), link[1], link[1]))
             return self._swap(start, link.end(), link[1])
-        if power := _POWER.match(self._source, start):
-            return self._swap(start, power.end(), power[1].translate(_SUPERSCRIPTS))
         if not (tag := _TAG.match(self._source, start)):
             return None
         name = tag[2].lower()
@@ -148,14 +230,18 @@ class Inline:
             return self._swap(start, tag.end(), "\n")
         if name in ("script", "style") and not tag[1]:
             return self._hide_through(start, f"</{tag[2]}>")
-        if tag[3] and "=" not in tag[3]:
+        if tag[3] and not re.search(r"[={]|\s(?:hidden|checked)$", tag[3]) and not tag[0].endswith("/>"):
             return None  # As in "a<b and c>d".
-        if not tag[1]:
+        if name == "input" and re.search("checkbox|radio", tag[3]):
+            return self._mark(*tag.span(), "ticked" if re.search(r"\schecked", tag[3]) else "unticked")
+        if tag[0].endswith("/>"):
+            self._hide(*tag.span(), "template")
+        elif not tag[1]:
             self._tags[name].append(tag)
         elif self._tags[name]:
             self._element(name, self._tags[name].pop(), tag)
         else:
-            self._hide(*tag.span())
+            self._hide(*tag.span(), "template")
         return tag.end()
 
     def _element(self, name: str, opener: re.Match[str], closer: re.Match[str]) -> None:
@@ -163,6 +249,13 @@ class Inline:
             self._swap(*opener.span(), "\n")
             self._swap(*closer.span(), "\n")
             return
+        if name in ("del", "s", "strike") or _STRUCK.search(opener[3]):
+            self._mark(opener.start(), closer.end(), "struck")
+        elif _HIDDEN.search(opener[3]):
+            self._mark(opener.start(), closer.end(), "hidden")
+        elif name == "sup" and closer.start() - opener.end() < _LONGEST_RAISED:
+            words = html.unescape(_INNER_MARKUP.sub(" ", self._source[opener.end() : closer.start()]))
+            self._mark(opener.start(), closer.end(), "raised", words.strip())
         target = re.search(r"""href=["']([^"']+)""", opener[3]) if name == "a" else None
         self._pair(*opener.span(), *closer.span(), "link" if target else "tag")
         if target:
@@ -172,7 +265,7 @@ class Inline:
     def _lone_tag(self, name: str, tag: re.Match[str]) -> None:
         """Hide it, unless it is text such as `List<String>`."""
         if _HTML.fullmatch(name) or tag[3] or tag.start() == 0:
-            self._hide(*tag.span())
+            self._hide(*tag.span(), "template")
 
     def _link(self, close: int) -> int | None:
         if not self._brackets:
@@ -182,12 +275,16 @@ class Inline:
         if start < self._last_link and not image:
             return None
         if not (target := self._target(inner, close)):
-            return None
+            # Pandoc's [words]{.class}
+            span = TEMPLATE.match(self._source, close + 1) if self._source.startswith("{", close + 1) else None
+            return self._pair(start, inner, close, span.end(), "tag") if span and span[0][1] not in "{%" else None
         url, end = target
         self._emphasise(runs)
         if image:
             return self._hide(start, end)
         self._last_link = start
+        if self._source[start - 1 : start].strip("([ \n") and close - inner < 4 and self._source[inner:close].isdigit():
+            self._mark(start, end, "raised", f"[{self._source[inner:close]}]")  # A footnote's number, as a link.
         self.links.append(Link(self._base + start, self._base + end, self._source[inner:close], url))
         return self._pair(start, inner, close, end, "link")
 
@@ -211,8 +308,10 @@ class Inline:
     def _run(self, start: int, end: int) -> None:
         char = self._source[start]
         before, after = self._source[start - 1] if start else " ", self._source[end : end + 1] or " "
-        if char == "*" and before.isdigit() and after.isdigit():
-            return  # A product.
+        if char == "*" and after.isdigit() and (before.isdigit() or (before.isalpha() and end - start == 1)):
+            return  # A product, or a name such as HLA-B*27.
+        if char == "=" and before.isalnum() and after.isalnum():
+            return  # A comparison.
         left = not after.isspace() and (not _is_mark(after) or before.isspace() or _is_mark(before))
         right = not before.isspace() and (not _is_mark(before) or after.isspace() or _is_mark(after))
         if char == "_":
@@ -237,6 +336,8 @@ class Inline:
                 opener = openers[index]
                 width = min(2, opener.end - opener.start, run.end - run.start)
                 self._pair(opener.end - width, opener.end, run.start, run.start + width, "emphasis")
+                if run.char == "~":
+                    self._mark(opener.end - width, run.start + width, "struck")
                 opener.end -= width
                 run.start += width
                 del openers[index + (opener.start < opener.end) :]

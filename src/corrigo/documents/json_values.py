@@ -6,7 +6,9 @@ from typing import Any
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import Limit
 
-NESTING = Limit(100, "levels of nesting", "Flatten the data.")
+NESTING = Limit(100, "levels of nesting", "Flatten the data, or pass the part that matters.")
+
+_CAUSES = {"```": "a code fence", "//": "a comment", "/*": "a comment", "#": "a comment"}
 
 
 def parse_json(text: str, where: str, advice: str = "Mend it.") -> Any:
@@ -14,8 +16,7 @@ def parse_json(text: str, where: str, advice: str = "Mend it.") -> Any:
     try:
         value = json.loads(text, strict=False, parse_constant=lambda _: None)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}" if error.lineno > 1 else f"column {error.colno}"
-        raise UsageError(f"{where} is not JSON: {error.msg.removesuffix(' at')} at {place}. {advice}") from error
+        raise not_json(error, where, advice) from error
     except ValueError as error:
         raise UsageError(f"{where} has a number of thousands of digits. Put it in quotes.") from error
     except RecursionError:
@@ -24,6 +25,12 @@ def parse_json(text: str, where: str, advice: str = "Mend it.") -> Any:
         depth = _depth(value)
     NESTING.enforce(depth, where)
     return value
+
+
+def not_json(error: json.JSONDecodeError, where: str, advice: str) -> UsageError:
+    cause = next((said for mark, said in _CAUSES.items() if error.doc.startswith(mark, error.pos)), error.msg)
+    place = f"line {error.lineno}, column {error.colno}" if "\n" in error.doc.strip() else f"column {error.colno}"
+    return UsageError(f"{where} is not JSON: {cause.removesuffix(' at')} at {place}. {advice}")
 
 
 def _depth(value: Any) -> int:

@@ -21,7 +21,7 @@ class Piece(NamedTuple):
     partner: int = -1
     """Where the other half of a pair starts."""
     kind: str = ""
-    """Of a pair: `emphasis`, `link`, `code` or `tag`."""
+    """Of a pair: `emphasis`, `link`, `code` or `tag`. A marker that is a `template` outlives even its sentence."""
 
 
 def pair(opener: tuple[int, int], closer: tuple[int, int], kind: str) -> list[Piece]:
@@ -53,12 +53,14 @@ class Markup:
     """Halves of pairs and markers, in order."""
     in_table: bool = False
     in_html: bool = False
+    locked: Sequence[Span] = ()
+    """Words that are markup too."""
 
     def replace(self, at: Span, new: str, *, keep_markers: bool = True) -> Edit:
         """The smallest edit that puts the text `new` in the place of the words at `at`."""
         before, after = self._border(at.start, -1), self._border(at.end, 1)
         inside = self.pieces[self._index(at.start) : self._index(at.end)]
-        kept = [self._part(piece) for piece in inside if keep_markers or piece.role != "marker"]
+        kept = [self._part(piece) for piece in inside if keep_markers or piece.role != "marker" or piece.kind]
         parts = _settle([*before, *_linked(self._new_parts(at, new), kept, at), *after])
         start = before[0].piece.start if before else at.start
         end = after[-1].piece.end if after else at.end

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -10,7 +10,7 @@ from corrigo.core.limits import Limit
 from corrigo.core.records import Setting, Span
 from corrigo.documents import sentences, tables
 from corrigo.documents.boxes import has_box, read_boxes
-from corrigo.documents.document import NO_SETTING, Block, Document
+from corrigo.documents.document import NO_SETTING, Block, Document, Inner
 from corrigo.documents.labelled import Unit, is_title, units
 from corrigo.documents.pieces import MAX_CHARACTERS, groups, is_prose, one_line, pieces, shorten
 from corrigo.documents.seen import Seen, seen_line
@@ -25,25 +25,39 @@ _LONGEST_PATH = 4
 _CONTENT = re.compile(r"[^\W_]")
 
 
-def passages(document: Document) -> list[Passage]:
+def passages(document: Document, topic: str = "") -> list[Passage]:
     """Sentences, rows and groups of fields. Markup and a model's reasoning are no evidence, and give none."""
-    cutter = _Cutter(document)
+    cutter = _Cutter(document, topic)
     for table, blocks in groupby(document.blocks, key=lambda block: block.table):
         if table:
             cutter.table(tables.read(document, blocks))
             continue
-        for items, run in groupby(blocks, key=lambda block: block.kind == "paragraph" and block.item is not None):
-            # The items of a list may be the fields of one record.
-            for some in [list(run)] if items else ([block] for block in run):
-                cutter.take(some)
+        for some in _with_neighbours(blocks):
+            cutter.take(some)
     return cutter.found
 
 
+def _with_neighbours(blocks: Iterable[Block]) -> Iterator[list[Block]]:
+    """Each block alone, but the items of a tight list together: they may be the fields of one record."""
+    items: list[Block] = []
+    for block in blocks:
+        is_item = block.kind == "paragraph" and block.item is not None
+        if items and not (is_item and block.outer.start == items[-1].outer.end):
+            yield items
+            items = []
+        if is_item:
+            items.append(block)
+        else:
+            yield [block]
+    if items:
+        yield items
+
+
 class _Cutter:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, topic: str) -> None:
         self.found: list[Passage] = []
         self._document = document
-        self._topic, self._block, self._setting = "", 0, NO_SETTING
+        self._topic, self._block, self._setting = topic, 0, NO_SETTING
         self._record: tuple[Setting, Setting] | None = None
         """The setting in which a `title:` line stood, and the one that it makes of that."""
         self._labels: Counter[str | None] = Counter()
@@ -54,12 +68,14 @@ class _Cutter:
     def take(self, blocks: Sequence[Block]) -> None:
         block = blocks[0]
         self._enter(block)
-        if block.kind == "paragraph":
+        if block.inner:
+            self._inner(block.inner, as_one=block.kind == "record")
+        elif block.cells:
+            self._fields_of(block)
+        elif block.kind in ("paragraph", "caption"):
             self._paragraphs(blocks)
         elif block.kind == "heading":
             self._heading(block)
-        elif block.kind == "record":
-            self._fields_of(block)
         elif block.kind in ("code", "definition"):
             for line in block.lines:
                 self._code(line)
@@ -112,6 +128,14 @@ class _Cutter:
                 piece = one_line(text[start:end])
                 piece = read_boxes(piece) if has_box(piece) else piece
                 self._add(seen.span(start, end), piece, topic, record, seen.in_doubt(start, end))
+
+    def _inner(self, inner: Inner, *, as_one: bool) -> None:
+        first = self._block
+        for passage in passages(inner.document, self._topic):
+            start, end = inner.locate(passage.start, passage.end)
+            self._block = first if as_one else first + passage.block
+            self.found.append(passage._replace(start=start, end=end, block=self._block))
+        PASSAGES.enforce(len(self.found), self._document.name)
 
     def _code(self, line: Span) -> None:
         text = line.of(self._document.text)
@@ -193,7 +217,11 @@ class _Cutter:
     def _fields_of(self, block: Block) -> None:
         fields = [Field(cell, 0, cell.value, (cell.key,) if cell.key else ()) for cell in block.cells if cell.value]
         path = block.setting.headings[-_LONGEST_PATH:]
-        if fields:
+        if block.kind == "markup":  # Front matter.
+            self._topic = block.setting.title or self._topic
+            for field in fields:
+                self._fields(Row(block, [field]), [field], field.cell.at, self._topic)
+        elif fields:
             row = Row(block, fields, path)
             between = "; " if block.cells[0].key else ", "
             self._fields(row, fields, block.at, self._topic, ", ".join(path) + ": " if path else "", between)
@@ -232,7 +260,7 @@ class _Cutter:
         own = sum(stub.column >= fields[0].column for stub in stubs)
         cells = RowCells.of(bounds, self._heads.setdefault(heads, heads), row_heads, own)
         doubt = any(field.doubt for field in (*stubs, *fields))
-        self._add((at.start, at.end), lead + between.join(readings), topic, True, doubt, cells)
+        self._add((at.start, at.end), lead + between.join(readings), topic, row.block.kind != "paragraph", doubt, cells)
 
 
 def _joined(*parts: str) -> str:

@@ -65,9 +65,16 @@ class Prose:
 
         Markup stays balanced, citation markers stay, and `new` is escaped where it would be read as markup.
         """
+        # A cell's borrowed currency or scale may stay as it is.
+        while start < end and self.starts[start] == _BORROWED and new.startswith(self.text[start]):
+            start, new = start + 1, new[1:]
+        while start < end and self.starts[end - 1] == _BORROWED and new.endswith(self.text[end - 1]):
+            end, new = end - 1, new[:-1]
         if not self.owns(start, end):
             return []
         at = self.span(start, end)
+        if any(map(at.overlaps, self.markup.locked)):
+            return []
         if start == end and start and self.owns(start - 1, start) and self.text[start - 1] != " ":
             at = Span(self.ends[start - 1], self.ends[start - 1])
         edit = self.markup.replace(at, new)

@@ -66,7 +66,7 @@ def _after_word(before: str, exponent: str, after: str) -> Raised:
     shown = exponent.translate(_RAISE)
     if not before[-1:].strip("([ \n"):
         return Raised(shown if _ELEMENT.match(after) else "")  # An isotope, or the mark that opens a footnote.
-    if not exponent.isdigit() or (exponent in ("2", "3") and _LENGTH.search(before)):
+    if not exponent.isdigit() or before[-1] in "-−" or (exponent in ("2", "3") and _LENGTH.search(before)):
         return Raised(shown)
     if _VARIABLE.search(before):
         return Raised(shown, doubt=True)

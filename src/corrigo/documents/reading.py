@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from corrigo.core.records import Span
-from corrigo.documents.characters import differences
 from corrigo.documents.citations import CITATIONS, Citation, markers
 from corrigo.documents.document import Document
 from corrigo.documents.inline import Inline, Swap
 from corrigo.documents.markup import Markup, Piece
 from corrigo.documents.prose import Prose
+from corrigo.documents.raised import CONTEXT, read_raised
+from corrigo.documents.seen import typography
 
 _ODD_SPACE = re.compile(r"\s(?:\s+|(?<! ))")
 _WIDGET = re.compile(
@@ -75,12 +76,22 @@ def _read(page: Document, lines: Sequence[Span], in_table: bool, in_html: bool, 
     pieces += _unread(citations, source, base) if citing else []
     if "\ue200" in source or "[cite_" in source or not source.isprintable():
         swaps += [Swap(base + m.start(), base + m.end(), m[1] or "") for m in _WIDGET.finditer(source)]
-    swaps += [Swap(base + start, base + end, text) for start, end, text in differences(source)]
-    pieces = _outermost(pieces)
+    own = (run._replace(start=base + run.start, end=base + run.end) for run in typography(page, source))
+    for start, end, mark, reads in (*inline.marked, *own):
+        if mark == "raised":
+            before = source[max(0, start - base - CONTEXT) : start - base].rstrip("*_")
+            reads = read_raised(before, reads, source[end - base : end - base + CONTEXT]).reads
+        if mark in ("struck", "hidden", "raised") and not reads:
+            pieces.append(Piece(start, end, "marker", kind="template"))
+        elif mark == "markup" or (mark == "raised" and source[start - base : end - base] != reads):
+            swaps.append(Swap(start, end, reads))
+    swapped = {edge for swap in swaps if swap.text for edge in ((swap.start, "open"), (swap.end, "close"))}
+    # The tags around a power are part of what reads as that power.
+    pieces = _outermost([p for p in pieces if (p.start if p.role == "open" else p.end, p.role) not in swapped])
     writer = _Writer(source, base)
     for start, end, text in sorted([*((piece.start, piece.end, "") for piece in pieces), *swaps], key=_widest_first):
         writer.swap(start, end, text)
-    prose = writer.finish(Markup(page.text, base, source, pieces, in_table, in_html))
+    prose = writer.finish(Markup(page.text, base, source, pieces, in_table, in_html, inline.locked))
     return Reading(prose, citations, [(index, hard) for index, hard in writer.breaks if index < len(prose.text)])
 
 

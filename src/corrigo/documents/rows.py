@@ -1,14 +1,16 @@
-"""Read a table's row with its column heads: "Dam: Harlow; Opened: 1961"."""
+"""Read a row of a draft's table with its column heads: "Dam: Harlow; Opened: 1961"."""
 
 import re
+from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from weakref import WeakKeyDictionary
 
 from corrigo.core.records import Edit, Span
-from corrigo.documents import sentences
+from corrigo.documents import sentences, tables
 from corrigo.documents.citations import Citation
-from corrigo.documents.document import Block, Document
+from corrigo.documents.document import Block, Cell, Document
 from corrigo.documents.markup import Markup
 from corrigo.documents.prose import Prose
 from corrigo.documents.reading import Reading, read
@@ -19,6 +21,8 @@ _MAX_WORDS = 24
 _MAX_BORROWED = 200
 _EMPTY = re.compile(r"[-–—?.…\s]*")
 _ABOUT_SOURCES = re.compile(r"(?i)sources?|references?|refs?\.?|citations?|links?|urls?")
+_DIGITS = re.compile(r"\d(?:[\d.,]*\d)?")
+_ROWS: WeakKeyDictionary[Document, dict[int, tables.Row]] = WeakKeyDictionary()
 _COUNTER = re.compile(r"(?i)#|no\.?|nr\.?|")
 
 
@@ -44,24 +48,40 @@ def cells_of(page: Document, row: Block) -> list[Reading]:
     return [read(page, [cell.at], in_table=True, in_html=row.in_html) for cell in row.cells]
 
 
-def row_parts(page: Document, row: Block, heads: Sequence[str]) -> Iterator[RowPart]:
+def _rows(page: Document) -> dict[int, tables.Row]:
+    """By where each starts."""
+
+    def read_text(block: Block, cell: Cell) -> tuple[str, bool]:
+        return read(page, [cell.at], in_table=True, in_html=block.in_html).prose.text, False
+
+    if page not in _ROWS:
+        found = groupby((block for block in page.blocks if block.table), key=lambda block: block.table)
+        _ROWS[page] = {row.block.at.start: row for _, blocks in found for row in tables.read(page, blocks, read_text)}
+    return _ROWS[page]
+
+
+def row_parts(page: Document, row: Block) -> Iterator[RowPart]:
     """The row as one statement or, if it is wide or wordy, as several that share its subject."""
     cells: list[_Cell] = []
     shared: list[Citation] = []
+    fields = {field.column: field for field in _rows(page)[row.at.start].fields}
     for column, reading in enumerate(cells_of(page, row)):
-        head, text = heads[column][:_MAX_BORROWED] if column < len(heads) else "", reading.prose.text
+        field = fields.get(column)
+        head, text = (field.key[:_MAX_BORROWED], field.value) if field else ("", "")
         counter = column == 0 and head and _COUNTER.fullmatch(head) and text.isdigit()
         if counter or _EMPTY.fullmatch(text) or (cells and reading.citations and _ABOUT_SOURCES.fullmatch(head)):
             shared += reading.citations
+        elif text != reading.prose.text:
+            cells.append(_Cell(head, _spelled(reading.prose, text), reading.citations))
         else:
             cells += _sentences(head, reading) if cells else [_Cell(head, reading.prose, reading.citations)]
     if not cells:
         return
     groups = _groups(cells)
     pieces = sorted({id(cell.prose.markup): cell.prose.markup for cell in cells}.values(), key=lambda m: m.start)
-    markup = Markup(
-        page.text, row.at.start, page.source(row.lines), [p for m in pieces for p in m.pieces], True, row.in_html
-    )
+    locked = [span for each in pieces for span in each.locked]
+    all_pieces = [piece for each in pieces for piece in each.pieces]
+    markup = Markup(page.text, row.at.start, page.source(row.lines), all_pieces, True, row.in_html, locked)
     subject = cells[0]
     for group in groups:
         borrows = group[0] is not subject
@@ -72,6 +92,21 @@ def row_parts(page: Document, row: Block, heads: Sequence[str]) -> Iterator[RowP
         citations = (*(subject.citations if borrows else ())[:20], *own, *shared[:20])
         removal = remove_block(page.text, row) if len(groups) == 1 else _emptied(page.text, group, subject)
         yield RowPart(Prose.join(parts, markup), citations, removal)
+
+
+def _spelled(prose: Prose, value: str) -> Prose:
+    """A cell that reads as `value`. What its heads or the cell above add to it is borrowed."""
+    digits = _DIGITS.search(prose.text)
+    for start, end in [(0, len(prose.text)), *([digits.span()] if digits else [])]:
+        before, own, after = value.partition(prose.text[start:end] or "\n")
+        if own:
+            return Prose.join([before, prose.cut(start, end), after], prose.markup)
+    if not prose.text:
+        return Prose.join([value], prose.markup)
+    # A tick that reads "yes" stands for all of the cell, and only a person can change it.
+    at = prose.span(0, len(prose.text))
+    starts, ends = (array("i", [edge]) * len(value) for edge in (at.start, at.end))
+    return Prose(value, starts, ends, replace(prose.markup, locked=[at]))
 
 
 def _label(cell: _Cell) -> str:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from corrigo.core.records import Setting
 from corrigo.documents import measures, sentences
 from corrigo.documents.document import NOT_PROSE, Block, Document, Item, Table
-from corrigo.documents.measures import NO_MEASURE
 from corrigo.documents.pieces import shorten
 from corrigo.documents.seen import seen_line
 
@@ -30,7 +29,7 @@ _NOTE_BELOW = re.compile(r"(?i)[*(]|(?:notes?|sources?|units?|all|figures|amount
 
 
 def with_settings(document: Document, blocks: Sequence[Block], outer: Setting | None = None) -> Sequence[Block]:
-    """Fill in the blocks' settings, and their tables' measures. `outer` is the setting of a text inside a record."""
+    """Fill in the blocks' settings, and their tables' notes. `outer` is the setting of a text inside a record."""
     walk = _Walk(document, outer or _opening(document, blocks))
     for block in blocks:
         if block.kind in NOT_PROSE or block.kind == "definition":
@@ -72,7 +71,7 @@ class _Walk:
         self._list = outer
         self._openers: dict[Item, Block] = {}
         self._inner: dict[Item, Setting] = {}
-        self._measure = NO_MEASURE
+        self._note = ""
         """Of the table before, in this section."""
 
     def take(self, block: Block) -> None:
@@ -83,7 +82,7 @@ class _Walk:
             block.setting = last.setting if last and last.table is block.table else self._table(block, block.table)
         else:
             block.setting = self._item(block, block.item) if block.item else self._led(labels=False)
-            if last and last.table and last.table.measure == NO_MEASURE:
+            if last and last.table and not last.table.note:
                 self._note_below(block, last.table)
             self._above.append(block)
         self._last = block
@@ -106,7 +105,7 @@ class _Walk:
         self.section = self._under_headings()
         if block.level:
             self._above.clear()
-            self._measure = NO_MEASURE
+            self._note = ""
         else:
             self._above.append(block)
 
@@ -116,7 +115,7 @@ class _Walk:
     def _led(self, *, labels: bool) -> Setting:
         """Under the paragraph before, if that ends in a colon or, for a list or table, is a short label."""
         last = self._last
-        if not last or last.kind != "paragraph" or last.item:
+        if not last or last.kind not in ("paragraph", "caption") or last.item:
             return self.section
         line = last.lines[-1]
         ending = self._document.text[max(line.start, line.end - 4) : line.end].rstrip("*_ ")
@@ -142,19 +141,19 @@ class _Walk:
     def _table(self, block: Block, table: Table) -> Setting:
         above = [self._text(each)[-_LONGEST_NOTE:] for each in reversed(self._above)]
         notes = [table.caption, *above, *reversed(self.section.headings)]
-        table.measure = next((found for note in notes if (found := measures.read_note(note)) != NO_MEASURE), NO_MEASURE)
-        if table.measure != NO_MEASURE:
-            self._measure = table.measure
-        elif self._measure.scale:
-            table.measure = self._measure._replace(doubt=True)
+        own = next(filter(measures.of_table, notes), "")
+        table.note, table.note_in_doubt = own or self._note, not own
+        self._note = table.note if measures.of_table(table.note).scale > 1 else ""
         setting = self._item(block, block.item) if block.item else self._led(labels=True)
+        if self._last and self._last.kind == "caption":
+            table.caption = table.caption or above[0]
         self._above.clear()
         return replace(setting, caption=shorten(table.caption or _caption(above[0] if above else "")))
 
     def _note_below(self, block: Block, table: Table) -> None:
         text = self._text(block)[:_LONGEST_NOTE]
-        if _NOTE_BELOW.match(text) and (measure := measures.read_note(text)).scale:
-            table.measure = measure._replace(doubt=True)  # It may as well be for the next table.
+        if _NOTE_BELOW.match(text) and measures.of_table(text).scale > 1:
+            table.note, table.note_in_doubt = text, True
 
 
 def _caption(paragraph: str) -> str:

@@ -121,7 +121,6 @@ class _Reader:
         self._page = page
         self._section = 0
         self._headings: dict[int, str] = {}
-        self._heads: list[str] = []
         self._previous = ""
         self._lead_in = ""
         self._lead_citations: tuple[Citation, ...] = ()
@@ -138,10 +137,8 @@ class _Reader:
         if block.kind == "head" or (listing and not self._listing):
             self._run = count
         self._listing = listing
-        if block.kind == "head":
-            self._heads = [cell.prose.text for cell in cells_of(self._page, block)]
-        elif block.kind == "row":
-            for part in row_parts(self._page, block, self._heads):
+        if block.table:
+            for part in row_parts(self._page, block):
                 self._add(part.prose, "row", part.citations, part.removal, lead_in=self._lead_in_of(block.item))
         else:
             reading = read(self._page, block.lines, in_html=block.in_html)

@@ -1,24 +1,33 @@
 """Read a table as a person does: each cell with its column's and its row's heads, its unit and its scale."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from corrigo.documents import measures
 from corrigo.documents.boxes import read_cell
-from corrigo.documents.document import Block, Cell, Document
+from corrigo.documents.document import Block, Cell, Document, Table
 from corrigo.documents.headers import SAMPLE_ROWS, is_amount, is_figure, is_year
-from corrigo.documents.measures import NO_MEASURE, Measure, Spelling
+from corrigo.documents.measures import NO_MEASURE
 from corrigo.documents.pieces import is_prose, one_line, shorten
 from corrigo.documents.seen import Seen
+from corrigo.values.heads import Measure
 
 _MOST_ROW_HEADS = 3
 _DITTO = {'"', "〃", "″", "”", "ditto"}
 _OPENING_SIGN = re.compile(r"\(?(?:US)?[$€£¥₹]\(?")
 _CLOSING_SIGN = re.compile(r"\)?\s?%\)?|\)")
+_CURRENCY_SIGN = re.compile(r"[$€£¥₹]")
+_NEGATIVE = re.compile(r"[(−–—]")
 _TOTAL = re.compile(r"(?i)(?:grand |sub-?)?totals?\b")
 _NOT_MEASURED = re.compile(r"(?i)#|notes?|no\.?|nr\.?|refs?\.?|references?|pages?|id|rank|year|code")
+_SHORT_LABEL = 3
+"""Words. Such a label, as "Basic" or "Class A", needs the name of its group of rows to say what it is."""
+
+CellReader = Callable[[Block, Cell], tuple[str, bool]]
+"""A cell's text on one line, and whether that is in doubt."""
 
 
 class Field(NamedTuple):
@@ -31,8 +40,6 @@ class Field(NamedTuple):
     column_heads: tuple[str, ...]
     """From the top down."""
     measure: Measure = NO_MEASURE
-    spelling: Spelling | None = None
-    """How `value` comes from the cell's own text, where the two differ."""
     doubt: bool = False
 
     @property
@@ -58,194 +65,218 @@ class Row(NamedTuple):
 
 class _Texts(NamedTuple):
     block: Block
-    cells: list[str]
+    cells: Sequence[Cell]
+    texts: list[str]
     """A cell that is merged over columns is in the first, unless it is a head."""
-    doubts: frozenset[int]
+    doubts: set[int]
+
+    @property
+    def is_title(self) -> bool:
+        return len(self.cells) > 1 and self.cells[0] is self.cells[-1]
 
 
-def read(document: Document, blocks: Iterable[Block]) -> Iterator[Row]:
+def read(document: Document, blocks: Iterable[Block], read_text: CellReader | None = None) -> Iterator[Row]:
     """The rows of one table, from its `head` and `row` blocks."""
-    rows = (_texts(document, block) for block in blocks)
-    sample = list(islice(rows, SAMPLE_ROWS))
-    if sample:
-        reader = _Reader(sample)
-        yield from map(reader.row, chain(sample, rows))
+    rows = (_texts(block, read_text or partial(_as_seen, document)) for block in blocks)
+    if sample := list(islice(rows, SAMPLE_ROWS)):
+        yield from map(_Reader(sample).row, chain(sample, rows))
 
 
-def _texts(document: Document, block: Block) -> _Texts:
-    cells: list[str] = []
-    doubts: list[int] = []
-    last = None
-    for cell in block.cells:
-        if cell is last:
-            text = cells[-1] if block.kind == "head" else ""
+def _as_seen(document: Document, block: Block, cell: Cell) -> tuple[str, bool]:
+    seen = Seen(document, [cell.at])
+    return one_line(seen.text), seen.in_doubt(0, len(seen.text))
+
+
+def _texts(block: Block, read_text: CellReader) -> _Texts:
+    cells = [*iter(block.cells)]
+    texts: list[str] = []
+    doubts = set()
+    for column, cell in enumerate(cells):
+        if column and cell is cells[column - 1]:
+            text = texts[-1] if block.kind == "head" else ""
         elif cell.value is not None:
             text = cell.value
         else:
-            seen = Seen(document, [cell.at])
-            text = one_line(seen.text)
-            if seen.in_doubt(0, len(seen.text)):
-                doubts.append(len(cells))
-        cells.append(text if text.isascii() and text[:1] != "[" else read_cell(text))
-        last = cell
+            text, doubt = read_text(block, cell)
+            if doubt:
+                doubts.add(column)
+        texts.append(text if text.isascii() else read_cell(text))
     if block.kind == "row":
-        _join_signs(cells)
-    return _Texts(block, cells, frozenset(doubts))
+        _join_signs(texts)
+    return _Texts(block, cells, texts, doubts)
 
 
-def _join_signs(cells: list[str]) -> None:
+def _join_signs(texts: list[str]) -> None:
     """Accounts line up their figures by giving "$", ")" and "%" cells of their own."""
-    for column, text in enumerate(cells):
-        if not 0 < len(text) < 5 or text[-1].isalnum():
+    for column, text in enumerate(texts):
+        if not text or text[-1].isalnum():
             continue
-        if _OPENING_SIGN.fullmatch(text) and column + 1 < len(cells) and is_figure(cells[column + 1]):
-            cells[column], cells[column + 1] = "", text + cells[column + 1]
-        elif _CLOSING_SIGN.fullmatch(text) and column > 1 and is_figure(cells[column - 1]):
-            cells[column - 1], cells[column] = cells[column - 1] + text, ""
+        if _OPENING_SIGN.fullmatch(text) and column + 1 < len(texts) and is_figure(texts[column + 1]):
+            texts[column], texts[column + 1] = "", text + texts[column + 1]
+        elif _CLOSING_SIGN.fullmatch(text) and column > 1 and is_figure(texts[column - 1]):
+            texts[column - 1], texts[column] = texts[column - 1] + text, ""
 
 
-def _is_title(block: Block) -> bool:
-    cells = block.cells
-    return len(cells) > 1 and cells[0] is cells[-1]
+class _Column(NamedTuple):
+    heads: tuple[str, ...] = ()
+    measure: Measure = NO_MEASURE
+    has_amounts: bool = False
+    currency: Measure = NO_MEASURE
+    """Accounts write it in a column's first row only."""
 
 
 class _Reader:
     def __init__(self, sample: Sequence[_Texts]) -> None:
-        heads = [row for row in sample if row.block.kind == "head" and not _is_title(row.block)]
-        body = [row.cells for row in sample if row.block.kind == "row" and not _is_title(row.block)]
-        columns = [[cell for cell in column if cell] for column in zip_longest(*body, fillvalue="")]
-        self.amounts = [2 * sum(map(is_amount, column)) > len(column) for column in columns]
-        self.years = [all(map(is_year, column)) for column in columns]
-        self.currencies = [next(filter(None, map(measures.currency_of, column)), "") for column in columns]
-        self.stubs = min(self.amounts.index(True, 1), _MOST_ROW_HEADS) if any(self.amounts[1:]) else 1
-        self.keyed = not any(any(row.cells) for row in heads) and len(columns) == 2
-        self.gaps = sum(not cells[0] for cells in body if cells)
-        table = sample[0].block.table
-        self.measure = table.measure if table else NO_MEASURE
-        self.heads: list[tuple[str, ...]] = []
-        self.measures: list[Measure] = []
-        self._take_heads([row.cells for row in heads])
+        heads = [row.texts.copy() for row in sample if row.block.kind == "head" and not row.is_title]
+        body = [row.texts for row in sample if row.block.kind == "row" and not row.is_title]
+        table = sample[0].block.table or Table()
+        self.measure, self.in_doubt = measures.of_table(table.note), table.note_in_doubt
+        self.shares_excepted = measures.excepts_shares(table.note)
+        for row in heads:
+            self._take_note(row)
+        for row in heads[:-1]:
+            _spread(row)
+        stacks, values = (list(zip_longest(*rows, fillvalue="")) for rows in (heads, body))
+        self.columns = [_column(*both) for both in zip_longest(stacks, values, fillvalue=())]
+        amounts = [index for index, column in enumerate(self.columns) if column.has_amounts]
+        self.first_amount = amounts[0] if amounts else len(self.columns)
+        self.has_amounts = any(amounts)
+        self.stubs = min(max(self.first_amount, 1), _MOST_ROW_HEADS) if amounts else 1
+        if stacks and self.first_amount and self.columns[0].measure:  # The corner speaks for the whole table.
+            self._measure_all(" ".join(stacks[0]), measures.of_row(" ".join(stacks[0])))
+        self.keyed = not any(map(any, heads)) and len(self.columns) == 2
+        self.blanks = sum(not texts[0] for texts in body if texts)
         self.above: list[str] = []
         self.section, self.section_measure = "", NO_MEASURE
 
-    def _take_heads(self, rows: list[list[str]]) -> None:
-        for row in rows[:-1]:
-            _spread(row)
-        for column, stack in enumerate(zip_longest(*rows, fillvalue="")):
-            read = [measures.read_head(shorten(head)) for head in dict.fromkeys(stack) if head]
-            self.heads.append(tuple(head for head, _ in read if head))
-            own = next((measure for _, measure in reversed(read) if measure != NO_MEASURE), NO_MEASURE)
-            # A note in the corner, or alone in its row of heads, is for the whole table.
-            alone = any(row[column : column + 1] == [text] and _is_note(row, text) for row in rows for text in stack)
-            if own != NO_MEASURE and (alone or (column == 0 and not any(self.amounts[:1]))):
-                self.measure, own = own._replace(currency=own.currency or self.measure.currency), NO_MEASURE
-            self.measures.append(own)
+    def _take_note(self, heads: list[str]) -> None:
+        """A row of heads that only says "(in thousands)" is for the whole table, whichever column holds it."""
+        note = max(heads, default="")
+        if note and {*heads} <= {"", note} and not measures.without_scale(shorten(note)):
+            self._measure_all(note, measures.of_column(note))
+            heads[:] = [""] * len(heads)
 
-    def row(self, texts: _Texts) -> Row:
-        block, cells, doubts = texts
-        filled = [column for column, text in enumerate(cells) if text]
-        if _is_title(block) and filled:
-            self._start_section(cells[0], whole=block.kind == "head")
-            return Row(block, [Field(block.cells[0], 0, cells[0], ())], is_title=True)
-        if block.kind == "head":
+    def _measure_all(self, note: str, measure: Measure) -> None:
+        if measure:
+            self.measure, self.in_doubt = measure.over(NO_MEASURE if self.in_doubt else self.measure), False
+            self.shares_excepted |= measures.excepts_shares(note)
+
+    def row(self, row: _Texts) -> Row:
+        block, texts = row.block, row.texts
+        filled = [column for column, text in enumerate(texts) if text]
+        if row.is_title and filled:
+            self._start_section(texts[0])
+            return Row(block, [Field(row.cells[0], 0, texts[0], ())], is_title=True)
+        if block.kind == "head" or not filled:
+            self._start_section("" if not filled else self.section)
             return Row(block, [])
-        if not filled:
-            self.section, self.section_measure = "", NO_MEASURE
-            return Row(block, [])
-        if len(filled) == 1 and self._names_section(cells[filled[0]], filled[0]):
-            self._start_section(cells[filled[0]], whole=not self.above)
-            return Row(block, self._fields(block, cells, doubts, "", NO_MEASURE))
-        if (repeated := self._repeat(cells, filled[0])) and self.gaps < 2:
-            doubts |= repeated  # A single blank may just be a missing value.
-        self.above = cells
-        stubs = [text for text in cells[: self.stubs] if text and not is_amount(text)]
-        label, own = measures.read_head(shorten(stubs[-1])) if stubs else ("", NO_MEASURE)
-        if own.scale and label:
-            cells = [label if text == stubs[-1] else text for text in cells]
-        fields = self._fields(block, cells, doubts, label, own)
-        row = Row(block, fields, (self.section,) if self.section else (), len(stubs))
-        if self.keyed and len(fields) == 2 and not is_prose(cells[0]):
-            key = shorten(cells[0].removesuffix(":"))
-            row = row._replace(fields=[fields[1]._replace(column_heads=(key,))], stubs=0)
-        if _TOTAL.match(label):
-            self.section, self.section_measure = "", NO_MEASURE
-        return row
+        if len(filled) == 1 and self._names_section(texts[filled[0]], filled[0]):
+            self._start_section(texts[filled[0]])
+            return Row(block, self._fields(row, ""))
+        if (repeated := self._repeat(texts, filled[0])) and self.blanks < 2:
+            row.doubts.update(repeated)  # A single blank may just be a missing value.
+        self.above = texts
+        stubs = [text for text in texts[: self.stubs] if text and not (self.first_amount == 0 and is_amount(text))]
+        label = shorten(stubs[-1]) if stubs else ""
+        fields, sections = self._fields(row, label), (self.section,) if self.section else ()
+        if self.section and _TOTAL.match(label):
+            self._start_section("")
+        if self.keyed and len(fields) == 2 and not is_prose(texts[0]):
+            return Row(
+                block, [fields[1]._replace(column_heads=(shorten(fields[0].value.removesuffix(":")),))], sections
+            )
+        return Row(block, fields, sections, len(stubs))
 
     def _names_section(self, text: str, column: int) -> bool:
         """Whether the only text in a row is about the rows below it."""
-        if self.keyed or is_amount(text) or not any(self.amounts[1:]):
+        if self.keyed or is_amount(text) or not self.has_amounts:
             return False
-        return column == 0 or measures.read_note(text) != NO_MEASURE
+        return column == 0 or bool(measures.of_table(shorten(text)))
 
-    def _start_section(self, title: str, *, whole: bool) -> None:
-        name, measure = measures.read_head(shorten(title))
-        if whole and not name:
-            self.measure = measure
-        elif whole and measure.scale:
-            self.measure, self.section = measure, name.rstrip(":")
-        else:
-            self.section, self.section_measure = name.rstrip(":"), measure
+    def _start_section(self, title: str) -> None:
+        title = shorten(title)
+        measure = measures.of_table(title) or measures.of_row(title)
+        self.section, self.section_measure = measures.without_scale(title).rstrip(":"), measure
+        if measure.scale > 1 and not self.above:
+            self._measure_all(title, measure)
+            self.section_measure = NO_MEASURE
 
-    def _repeat(self, cells: list[str], first: int) -> set[int]:
+    def _repeat(self, texts: list[str], first: int) -> set[int]:
         """Blank heads on the left of another head repeat those above. Without that other head, the row is a total."""
-        columns = {column for column, text in enumerate(cells[:_MOST_ROW_HEADS]) if text in _DITTO}
-        is_head = first < min(max(self.stubs, 2), len(cells) - 1) and not any(self.amounts[: first + 1])
-        if first and is_head and not is_amount(cells[first]) and not _TOTAL.match(cells[first]):
+        columns = {column for column, text in enumerate(texts[:_MOST_ROW_HEADS]) if text in _DITTO}
+        is_head = 0 < first < min(max(self.stubs, 2), len(texts) - 1, self.first_amount)
+        if is_head and not is_amount(texts[first]) and not _TOTAL.match(texts[first]):
             columns |= set(range(first))
         for column in columns:
-            cells[column] = self.above[column] if column < len(self.above) else ""
+            texts[column] = self.above[column] if column < len(self.above) else ""
         return columns
 
-    def _fields(self, block: Block, cells: list[str], doubts: frozenset[int], label: str, own: Measure) -> list[Field]:
+    def _fields(self, row: _Texts, label: str) -> list[Field]:
+        own = measures.of_row(label)
         fields = []
-        for column, (cell, text) in enumerate(zip(block.cells, cells, strict=True)):
+        for index, text in enumerate(row.texts):
             if not text:
                 continue
-            heads = self.heads[column] if column < len(self.heads) else ()
-            field = Field(cell, column, text, heads, doubt=column in doubts)
-            if not text[-1].isalpha() and measures.is_bare(text) and not (heads and _NOT_MEASURED.fullmatch(heads[-1])):
-                field = self._spelled(field, label, own, unnamed=not cells[0])
+            column = self.columns[index] if index < len(self.columns) else _Column()
+            if own.scale > 1 and text == label:
+                text = measures.without_scale(text) or text
+            field = Field(row.cells[index], index, text, column.heads, NO_MEASURE, index in row.doubts)
+            may_change = self.measure or column.measure or own or self.section_measure or _NEGATIVE.search(text)
+            if may_change and is_figure(text) and not self._is_unmeasured(text, column):
+                field = self._spelled(field, column, label, own)
             fields.append(field)
         return fields
 
-    def _spelled(self, field: Field, label: str, own: Measure, *, unnamed: bool) -> Field:
-        text, column = field.value, field.column
-        if is_year(text.strip("()")) and (self.keyed or not any(self.amounts[column : column + 1])):
-            return field
-        measure = self._measure(field, label, own)
-        if not (spelling := measures.spell(text, measure)):
-            return field
-        value = spelling.before + text[spelling.start : spelling.end] + spelling.after
-        # Papers put a standard error in brackets, on a line of its own.
-        doubt = field.doubt or spelling.doubt or (unnamed and text[0] == "(")
-        return field._replace(value=value, measure=measure, spelling=spelling, doubt=doubt)
+    def _is_unmeasured(self, text: str, column: _Column) -> bool:
+        if is_year(text.strip("()")) and (self.keyed or not column.has_amounts):
+            return True
+        return bool(column.heads and _NOT_MEASURED.fullmatch(column.heads[-1]))
 
-    def _measure(self, field: Field, label: str, own: Measure) -> Measure:
-        """The nearest head that gives a measure decides, but a scale never reaches a percentage."""
-        column = self.measures[field.column] if field.column < len(self.measures) else NO_MEASURE
-        if field.column == 0:
-            return column
-        if column.unit == "%" or own.unit or own.scale:
-            return column if column.unit == "%" else own._replace(currency=own.currency or column.currency)
-        wider = [measure for measure in (column, self.section_measure, self.measure) if measure != NO_MEASURE]
-        if not wider:
+    def _spelled(self, field: Field, column: _Column, label: str, own: Measure) -> Field:
+        measure = self._measure(field, column, label, own)
+        borrows_scale = measure is not None and measure.scale > max(own.scale, column.measure.scale)
+        # Papers put a standard error in brackets, on a line of its own.
+        doubt = measure is None or (self.in_doubt and borrows_scale) or (not label and field.value[0] == "(")
+        measure = measure or NO_MEASURE
+        return field._replace(value=measure.spell(field.value), measure=measure, doubt=field.doubt or doubt)
+
+    def _measure(self, field: Field, column: _Column, label: str, own: Measure) -> Measure | None:
+        """The nearest head that gives a measure decides. None if it cannot be told."""
+        if field.column == 0 or (column.measure.unit and column.measure.unit.name == "%"):
+            return column.measure
+        wider = column.measure.over(self.section_measure.over(self.measure))
+        if own.scale > 1:
+            return own.over(wider if wider.unit and wider.unit.is_money else NO_MEASURE)
+        if own.unit and (not own.unit.is_money or own.rate):
             return own
-        measure = wider[0]
-        if not measure.unit:
-            measure = next((each for each in wider if each.scale), measure)
-            # Accounts write the currency in a column's first row only.
-            currencies = [own.currency, *(each.currency for each in wider), *self.currencies[field.column :][:1]]
-            measure = measure._replace(currency=next(filter(None, currencies), ""))
-        heads = [] if column.scale else field.column_heads
-        measure = measures.narrowed(measure, " ".join([*heads, label]), field.value)
-        return measures.narrowed(measure, self.section, field.value) if len(label.split()) < 4 else measure
+        if wider.scale > 1:
+            wider = wider.over(column.currency)
+        kind = measures.kind_of(label) or (None if column.measure.scale > 1 else measures.kind_of(field.key))
+        if not kind and label.count(" ") < _SHORT_LABEL:
+            kind = measures.kind_of(self.section)
+        return measures.narrowed(own.over(wider), kind, field.value, shares_excepted=self.shares_excepted)
+
+
+def _column(stack: Sequence[str], texts: Sequence[str]) -> _Column:
+    heads = [shorten(head) for head in dict.fromkeys(stack) if head]
+    measure = NO_MEASURE
+    for head in heads:
+        measure = measures.of_column(head).over(measure)
+    filled = [text for text in texts if text]
+    sign = next(filter(None, (_CURRENCY_SIGN.search(text) for text in filled if is_figure(text))), None)
+    return _Column(
+        tuple(filter(None, map(measures.without_scale, heads))),
+        measure,
+        2 * sum(map(is_amount, filled)) > len(filled),
+        measures.of_column(sign[0]) if sign else NO_MEASURE,
+    )
 
 
 def _spread(heads: list[str]) -> None:
-    """A head that was merged over columns is saved in the first of them."""
+    """A head that was merged over columns is saved in the first of them, or else in their middle."""
+    filled = [column for column in range(1, len(heads)) if heads[column]]
+    width, rest = divmod(len(heads) - 1, len(filled) or 1)
+    if width > 2 and not rest and filled == [1 + group * width + width // 2 for group in range(len(filled))]:
+        heads[1:] = [heads[column] for column in filled for _ in range(width)] or heads[1:]
     for column in range(2, len(heads)):
         heads[column] = heads[column] or heads[column - 1]
-
-
-def _is_note(row: Sequence[str], text: str) -> bool:
-    return bool(text) and {*row} <= {"", text} and not measures.read_head(shorten(text))[0]

@@ -2,19 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from corrigo.core.errors import UsageError
+from corrigo.documents import markdown
 from corrigo.documents.decoding import PDF, WORD, binary_kind, decode
 from corrigo.documents.document import Document
-from corrigo.documents.formats import dumps, json_records, markdown, tables
+from corrigo.documents.formats import csv_tables, dumps, json_records
+from corrigo.documents.json_values import not_json
 from corrigo.documents.source import Source
 from corrigo.documents.sourcing import source_of
 
-VERSION = 8
+VERSION = 9
 """Part of the index's cache key: raise it whenever the same file would give other passages."""
 
-Reader = Callable[[bytes, str], Sequence[Document | Source]]
+Reader = Callable[[bytes, str], list[Document]]
 """From a file's content and name to its documents. Raises `UsageError` if the file cannot be read."""
 
 _JSON_START = re.compile(r"[\s\ufeff]*+[\[{]")
@@ -26,14 +27,10 @@ _FRAGMENT_START = re.compile(r"\s*+<(?:article|div|dl|h[1-6]|main|ol|p|section|t
 
 def read_text(text: str, name: str) -> list[Source]:
     """Read text whose format nobody has told us."""
-    return _sources(_text(text, name))
+    return [*map(source_of, _text(text, name))]
 
 
-def _sources(documents: Sequence[Document | Source]) -> list[Source]:
-    return [each if isinstance(each, Source) else source_of(each) for each in documents]
-
-
-def _text(text: str, name: str) -> Sequence[Document | Source]:
+def _text(text: str, name: str) -> list[Document]:
     if _JSON_START.match(text):
         try:
             return _records(text, name)
@@ -45,12 +42,12 @@ def _text(text: str, name: str) -> Sequence[Document | Source]:
     return _markdown(text, name)
 
 
-def _markdown(text: str, name: str) -> list[Source]:
-    return dumps.read_blocks(text, name) or [Source(name, text, markdown.read(text, name))]
+def _markdown(text: str, name: str) -> list[Document]:
+    return dumps.read_blocks(text, name) or [markdown.read(text, name)]
 
 
-def _records(text: str, name: str) -> list[Source]:
-    return dumps.read_json(text, name) or [Source(name, text, json_records.read(text, name))]
+def _records(text: str, name: str) -> list[Document]:
+    return dumps.read_json(text, name) or [json_records.read(text, name)]
 
 
 def _page(text: str, name: str) -> list[Document]:
@@ -65,22 +62,17 @@ def _word(data: bytes, name: str) -> list[Document]:
     return word.read(data, name)
 
 
-def _bibtex(text: str, name: str) -> list[Source]:
+def _bibtex(text: str, name: str) -> list[Document]:
     from corrigo.documents.formats import bibtex
 
     return bibtex.read(text, name)
 
 
-def _json(text: str, name: str) -> list[Source]:
+def _json(text: str, name: str) -> list[Document]:
     try:
         return _records(text, name)
     except json.JSONDecodeError as error:
-        causes = {"```": "a code fence", "//": "a comment", "/*": "a comment", "#": "a comment"}
-        cause = next((said for mark, said in causes.items() if text.startswith(mark, error.pos)), error.msg)
-        raise UsageError(
-            f"{name} is not valid JSON at line {error.lineno}, column {error.colno} ({cause}). "
-            "Mend it, or rename it to .txt to have it read as text."
-        ) from error
+        raise not_json(error, name, "Mend it, or rename it to .txt to have it read as text.") from error
 
 
 def _pdf(data: bytes, name: str) -> list[Document]:
@@ -89,7 +81,7 @@ def _pdf(data: bytes, name: str) -> list[Document]:
     return pdf.read(data, name)
 
 
-def _decoded(read: Callable[[str, str], Sequence[Document | Source]]) -> Reader:
+def _decoded(read: Callable[[str, str], list[Document]]) -> Reader:
     return lambda data, name: read(decode(data, name).text, name)
 
 
@@ -97,7 +89,7 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys([".md", ".markdown", ".mdx"], _decoded(_markdown)),
     **dict.fromkeys([".txt", ".text", ".rst"], _decoded(_text)),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], _decoded(_json)),
-    **dict.fromkeys([".csv", ".tsv"], _decoded(tables.read)),
+    **dict.fromkeys([".csv", ".tsv"], _decoded(csv_tables.read)),
     **dict.fromkeys([".html", ".htm", ".xhtml"], _decoded(_page)),
     **dict.fromkeys([".bib", ".bibtex"], _decoded(_bibtex)),
     ".pdf": _pdf,
@@ -111,4 +103,4 @@ def read_file(data: bytes, name: str, suffix: str) -> list[Source]:
     if not data:
         return [Source(name, "", [])]
     suffix = {PDF: ".pdf", WORD: ".docx"}.get(binary_kind(data) or "", suffix)
-    return _sources(READERS.get(suffix, _decoded(_text))(data, name))
+    return [*map(source_of, READERS.get(suffix, _decoded(_text))(data, name))]

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -12,12 +13,11 @@ from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, E
 from pylatexenc.latex2text import LatexNodes2Text  # type: ignore[import-untyped]
 
 from corrigo.core.errors import UsageError
+from corrigo.core.records import Setting, Span
 from corrigo.documents import identifiers
-from corrigo.documents.formats.excerpts import Stretch, excerpt
-from corrigo.documents.formats.passages import Passages
-from corrigo.documents.formats.rewriting import Rewritten
+from corrigo.documents.document import Block, Document, Identity, Run
+from corrigo.documents.formats.excerpts import File, named
 from corrigo.documents.pieces import enforce_lines, one_line, shorten
-from corrigo.documents.source import Passage, Source
 
 _LATEX = re.compile(r"""\\[`'^"~=.]\s?(?:\{\\?\w\}|\\?\w)|\\[cuvHkr]\{\w\}|\\[a-zA-Z]+ ?|\\.|[{}~]|---?""")
 _TO_TEXT = LatexNodes2Text()
@@ -27,9 +27,9 @@ for _library in ("bibtexparser", "pylatexenc"):
     logging.getLogger(_library).addHandler(logging.NullHandler())
 
 
-def read(text: str, name: str) -> list[Source]:
+def read(text: str, name: str) -> list[Document]:
     enforce_lines(text, name)
-    file, sources, start = Source(name, text, []), [], 0
+    file, sources, start = File(name, text), [], 0
     for block in parse_string(text).blocks:
         start = max(start, text.find(block.raw or "", start))
         if isinstance(block, DuplicateFieldKeyBlock):
@@ -43,29 +43,27 @@ def read(text: str, name: str) -> list[Source]:
     return sources
 
 
-def _work(file: Source, entry: Entry, start: int) -> Source:
+def _work(file: File, entry: Entry, start: int) -> Document:
     fields: dict[str, Any] = {field.key.lower(): str(field.value) for field in entry.fields}
-    raw, title = entry.raw or "", one_line(_plain(fields.get("title", "")).text)
-    out = Passages(file.name, shorten(title))
-    for key in ("title", "abstract"):
-        if fields.get(key) and (at := raw.find(fields[key])) >= 0:
-            out.paragraph(fields[key], at, _plain)
+    raw, title = entry.raw or "", _plain(fields.get("title", ""))
     year = re.search(r"\d{4}", fields.get("year") or fields.get("date", ""))
-    return excerpt(
-        file,
-        [
-            Stretch(
-                start, start + len(raw), out.all or [Passage(0, len(raw), shorten(title or entry.key) or "untitled")]
-            )
-        ],
+    setting = Setting(title=shorten(title), date=year[0] if year else "")
+    blocks = []
+    for key in ("title", "abstract"):
+        if fields.get(key, "").strip("{} ") and (offset := raw.find(fields[key])) >= 0:
+            at = Span(start + offset, start + offset + len(fields[key]))
+            blocks.append(Block("paragraph", [at], at, setting=setting, topic=setting.title, continues=True))
+    identity = Identity(
+        title or None,
         url=_url(fields),
         doi=identifiers.doi(fields.get("doi", "").replace("{", "").replace("}", "")),
-        title=title or None,
         label=entry.key,
         authors=[*map(_surname, split_multiple_persons_names(fields.get("author") or fields.get("editor", "")))],
         year=int(year[0]) if year else None,
         partial=True,
     )
+    blocks = blocks or [named(file.text, Span(start, start + len(raw)), entry.key or "untitled")]
+    return file.excerpt([[block] for block in blocks], identity, _commands)
 
 
 def _url(fields: dict[str, str]) -> str | None:
@@ -77,11 +75,15 @@ def _url(fields: dict[str, str]) -> str | None:
 
 
 def _surname(name: str) -> str:
-    return one_line(_plain(" ".join(parse_single_name_into_parts(name, strict=False).last)).text)
+    return _plain(" ".join(parse_single_name_into_parts(name, strict=False).last))
 
 
-def _plain(latex: str) -> Rewritten:
-    return Rewritten(latex, _LATEX, lambda command: _character(command[0]))
+def _plain(latex: str) -> str:
+    return one_line(_LATEX.sub(lambda command: _character(command[0]), latex))
+
+
+def _commands(latex: str) -> Iterator[Run]:
+    return (Run(*command.span(), "markup", _character(command[0])) for command in _LATEX.finditer(latex))
 
 
 @lru_cache(maxsize=4096)

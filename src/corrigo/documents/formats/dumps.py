@@ -1,20 +1,22 @@
 """Files that hold many sources: what research agents read, search results, and CSL-JSON bibliographies.
 
-Each reader gives one source for each URL or work, and none if the file is not of its kind.
+Each reader gives one document for each URL or work, and none if the file is not of its kind.
 """
 
 import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from corrigo.documents import identifiers
-from corrigo.documents.formats import json_records, markdown
-from corrigo.documents.formats.excerpts import Stretch, excerpt
-from corrigo.documents.formats.json_tree import Node, parse
+from corrigo.core.records import Setting, Span
+from corrigo.documents import identifiers, markdown
+from corrigo.documents.document import Block, Document, Identity, Inner
+from corrigo.documents.formats import json_records
+from corrigo.documents.formats.excerpts import File, named
+from corrigo.documents.json_tree import Node, parse
 from corrigo.documents.pieces import enforce_lines, one_line, shorten
-from corrigo.documents.source import Passage, Source
 
 _BLOCK = re.compile(
     r"""(?<![^\r\n])Source:\ (?P<source>[^\r\n]{1,2000}) (?>\r\n?|\n)
@@ -24,6 +26,7 @@ _BLOCK = re.compile(
 )
 _LIKELY = re.compile(r'"(?:url|URL|url_to_info|url_to_unified_index|DOI|issued|container-title|author)"\s*:')
 _TEXTS = ("description", "snippet", "snippets", "content", "raw_content", "page_content", "text", "markdown")
+_DATES = ("date", "published_date", "last_updated")
 _BESIDE_TEXTS = {"url", "title", "id", "date", "score", "meta", "metadata", "source", "citation_uuid", "last_updated"}
 _BESIDE_TEXTS |= {"author", "published_date", "image_urls", "images", "favicon"}
 _BESIDE_RESULTS = {"id", "query", "answer", "images", "follow_up_questions", "response_time", "request_id"}
@@ -33,35 +36,44 @@ _CSL_KINDS = re.compile(
 )
 
 
-def read_blocks(text: str, name: str) -> list[Source]:
+def read_blocks(text: str, name: str) -> list[Document]:
     """gpt-researcher's `Source:`, `Title:` and `Content:` blocks."""
     heads = list(_BLOCK.finditer(text)) if "Content:" in text else []
     if not heads:
         return []
     enforce_lines(text, name)
-    file, before = Source(name, text, []), heads[0].start()
-    stretches: dict[str, list[Stretch]] = defaultdict(list)
+    file = File(name, text)
+    blocks: dict[str, list[list[Block]]] = defaultdict(list)
     titles: dict[str, str] = {}
     for head, end in zip(heads, [*(head.start() for head in heads[1:]), len(text)], strict=True):
         origin, title = head["source"].strip(), one_line(head["title"])
         if origin not in titles:
             titles[origin] = title
             at = head.span("title" if title else "source")
-            stretches[origin].append(Stretch(*at, [_named(text[at[0] : at[1]], title or origin)]))
-        stretches[origin].append(Stretch(head.end(), end, markdown.read(text[head.end() : end], name, shorten(title))))
-    preface = markdown.read(text[:before], name)
-    return ([excerpt(file, [Stretch(0, before, preface)])] if preface else []) + [
-        excerpt(file, own, title=titles[origin] or None, **{"url" if "://" in origin else "label": origin})
-        for origin, own in stretches.items()
-    ]
+            blocks[origin].append([named(text, Span(*at), title or origin)])
+        blocks[origin].append([_content(file, Span(head.end(), end), shorten(title))])
+    documents = []
+    if text[: heads[0].start()].strip():
+        documents.append(file.excerpt([[_content(file, Span(0, heads[0].start()), "")]], Identity()))
+    for origin, own in blocks.items():
+        url, label = (origin, None) if "://" in origin else (None, origin)
+        documents.append(file.excerpt(own, Identity(titles[origin] or None, url=url, label=label)))
+    return documents
 
 
-def read_json(text: str, name: str) -> list[Source]:
+def _content(file: File, at: Span, title: str) -> Block:
+    setting = Setting(title=title)
+    document = markdown.read(at.of(file.text), file.name, setting)
+    inner = Inner(document, lambda start, end: (at.start + start, at.start + end))
+    return Block("paragraph", [at], at, setting=setting, topic=title, inner=inner)
+
+
+def read_json(text: str, name: str) -> list[Document]:
     """STORM's `url_to_info.json`, lists of pages with a `url` and a text, and CSL-JSON."""
     if not _LIKELY.search(text, 0, 100_000):
         return []
-    file = Source(name, text, [])
-    sources: list[Source] = []
+    file = File(name, text)
+    sources: list[Document] = []
     for top in parse(text, name):
         fields = _fields(top)
         if "url_to_info" in fields and "url_to_unified_index" in fields:
@@ -76,22 +88,22 @@ def read_json(text: str, name: str) -> list[Source]:
     return sources
 
 
-def _storm(file: Source, pages: Node, numbers: Node) -> Iterator[Source]:
+def _storm(file: File, pages: Node, numbers: Node) -> Iterator[Document]:
     infos = _fields(pages)
     for url, number in _fields(numbers).items():
         label = str(_value(file, number))
         info = infos.pop(url, None)
         if info and (stretches := _prose(file, _fields(info))):
-            yield excerpt(file, stretches, url=url, title=_string(file, _fields(info), "title"), label=label)
+            yield file.excerpt(stretches, Identity(_string(file, _fields(info), "title"), url=url, label=label))
         else:
             # The number must still lead somewhere, though the page's text was not kept.
-            stub = Stretch(number.start, number.end, [_named(file.text[number.start : number.end], url)])
-            yield excerpt(file, [stub], url=url, label=label, partial=True)
+            stub = named(file.text, Span(number.start, number.end), url)
+            yield file.excerpt([[stub]], Identity(url=url, label=label, partial=True))
     for url, info in infos.items():
-        yield excerpt(file, _prose(file, _fields(info)), url=url, title=_string(file, _fields(info), "title"))
+        yield file.excerpt(_prose(file, _fields(info)), Identity(_string(file, _fields(info), "title"), url=url))
 
 
-def _page(file: Source, record: Node) -> Source | None:
+def _page(file: File, record: Node) -> Document | None:
     """A record with other fields is data that happens to have a URL, and is better read as such."""
     fields = _fields(record)
     url = _string(file, fields, "url")
@@ -99,10 +111,10 @@ def _page(file: Source, record: Node) -> Source | None:
         return None
     label = str(_value(file, fields["id"])) if "id" in fields else None
     stretches = _prose(file, fields, "author", "date", "published_date", "source", "score", "meta", "metadata")
-    return excerpt(file, stretches, url=url, title=_string(file, fields, "title"), label=label)
+    return file.excerpt(stretches, Identity(_string(file, fields, "title"), url=url, label=label))
 
 
-def _work(file: Source, record: Node) -> Source | None:
+def _work(file: File, record: Node) -> Document | None:
     fields = _fields(record)
     if not ("id" in fields and fields.keys() & _CSL and _CSL_KINDS.fullmatch(_string(file, fields, "type") or "")):
         return None
@@ -111,10 +123,8 @@ def _work(file: Source, record: Node) -> Source | None:
         return None
     issued = re.search(r"\d{4}", file.text[fields["issued"].at : fields["issued"].end]) if "issued" in fields else None
     key = _string(file, fields, "citation-key") or str(_value(file, fields["id"]))
-    stub = Stretch(record.at, record.end, [_named(file.text[record.at : record.end], key)])
-    return excerpt(
-        file,
-        _prose(file, fields, "abstract") or [stub],
+    stub = named(file.text, Span(record.at, record.end), key)
+    identity = Identity(
         url=_string(file, fields, "URL"),
         doi=identifiers.doi(_string(file, fields, "DOI") or ""),
         title=_string(file, fields, "title"),
@@ -123,37 +133,41 @@ def _work(file: Source, record: Node) -> Source | None:
         year=int(issued[0]) if issued else None,
         partial=True,
     )
+    return file.excerpt(_prose(file, fields, "abstract") or [[stub]], identity)
 
 
-def _prose(file: Source, fields: Mapping[str, Node], *more: str) -> list[Stretch]:
+def _prose(file: File, fields: Mapping[str, Node], *more: str) -> list[list[Block]]:
     """The title and the texts, each under the title. Fields in `more` that are not prose keep their key."""
-    topic = shorten(_string(file, fields, "title") or "")
-    stretches = []
+    date = next(filter(None, (_string(file, fields, key) for key in _DATES)), "")
+    setting = Setting(title=shorten(_string(file, fields, "title") or ""), date=shorten(date))
+    reader = json_records.Reader(file.text, file.name, setting)
+    found = []
     for key in ("title", *_TEXTS, *more):
         if not (field := fields.get(key)):
             continue
         for node in field.children or [field] if key == "snippets" else [field]:
-            raw = file.text[node.at : node.end]
-            lead = f"{key.replace('_', ' ')}: " if key in more and key != "abstract" else ""
-            passages = json_records.read(raw, file.name) if raw not in ("null", "[]", "{}") else []
-            own = [p._replace(text=lead + p.text, topic=p.topic or topic, record=bool(lead)) for p in passages]
-            stretches += [Stretch(node.at, node.end, own)] if own else []
-    return stretches
+            if file.text[node.at : node.end] in ("null", "[]", "{}", '""'):
+                continue
+            keyed = key in more and key != "abstract"
+            blocks = list(reader.blocks(node if keyed else node._replace(key="", start=node.at)))
+            found.append(blocks if keyed else [_as_prose(block) for block in blocks])
+    return found
 
 
-def _named(raw: str, reading: str) -> Passage:
-    return Passage(len(raw) - len(raw.lstrip()), len(raw), shorten(one_line(reading)))
+def _as_prose(block: Block) -> Block:
+    """A short text is still a text, and no field."""
+    return replace(block, kind="paragraph") if block.cells else block
 
 
 def _fields(node: Node) -> dict[str, Node]:
     return {child.key: child for child in node.children or [] if child.key}
 
 
-def _value(file: Source, node: Node) -> Any:
+def _value(file: File, node: Node) -> Any:
     return json.loads(file.text[node.at : node.end], strict=False, parse_int=str)
 
 
-def _string(file: Source, fields: Mapping[str, Node], key: str) -> str | None:
+def _string(file: File, fields: Mapping[str, Node], key: str) -> str | None:
     if key not in fields or file.text[fields[key].at] != '"':
         return None
     return one_line(_value(file, fields[key]).encode(errors="replace").decode()) or None

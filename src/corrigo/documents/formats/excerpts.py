@@ -1,28 +1,29 @@
-"""One source out of the stretches of a file that holds many."""
+"""One document out of the stretches of a file that holds many."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
-from corrigo.documents.source import Passage, Source
-
-
-class Stretch(NamedTuple):
-    start: int
-    end: int
-    passages: Sequence[Passage]
-    """Their offsets count from `start`."""
+from corrigo.core.records import Span
+from corrigo.documents.document import Block, Cell, Document, Excerpt, Identity, Syntax
+from corrigo.documents.pieces import one_line, shorten
+from corrigo.documents.source import Source
 
 
-def excerpt(file: Source, stretches: Iterable[Stretch], **identity: Any) -> Source:
-    """The source keeps only its own text, or a file of a thousand sources would be cached a thousand times."""
-    pieces: list[str] = []
-    passages: list[Passage] = []
-    origins: list[tuple[int, int, int]] = []
-    length = 0
-    for start, end, own in stretches:
-        block = passages[-1].block + 1 if passages else 0
-        passages += [p._replace(start=p.start + length, end=p.end + length, block=p.block + block) for p in own]
-        origins.append((length, start, file.line_at(start)))
-        pieces.append(file.text[start:end])
-        length += end - start
-    return Source(file.name, "".join(pieces), passages, origins=origins, **identity)
+class File:
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.text = name, text
+        self.line_at = Source(name, text, []).line_at
+
+    def excerpt(
+        self, stretches: Sequence[Sequence[Block]], identity: Identity, syntax: Syntax | None = None
+    ) -> Document:
+        """Each of the `stretches` is blocks that follow one another in the file."""
+        spans = [(own[0].outer.start, own[-1].outer.end) for own in stretches if own] or [(0, 0)]
+        excerpts = [Excerpt(start, end, self.line_at(start)) for start, end in spans]
+        blocks = [block for own in stretches for block in own]
+        return Document(self.name, self.text, blocks, identity=identity, syntax=syntax, excerpts=excerpts)
+
+
+def named(text: str, at: Span, name: str) -> Block:
+    """A block that reads only as this name, for a work whose text the file does not hold."""
+    own = Span(at.end - len(at.of(text).lstrip()), at.end)
+    return Block("paragraph", [own], at, cells=[Cell(own.start, own.end, shorten(one_line(name)))], topic="")

@@ -1,16 +1,18 @@
 """JSON and JSON Lines: values read with their keys, and long strings read as prose."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
-from corrigo.documents.formats import markdown
-from corrigo.documents.formats.json_tree import Node, parse, string
+from corrigo.core.records import Setting, Span
+from corrigo.documents import markdown
+from corrigo.documents.document import NO_SETTING, Block, Cell, Document, Inner, Streamed
 from corrigo.documents.formats.keys import humanise, is_name
-from corrigo.documents.formats.passages import Field, Passages
-from corrigo.documents.formats.rewriting import Rewritten
+from corrigo.documents.json_tree import Node, check, parse, string
 from corrigo.documents.pieces import groups, is_prose, one_line, shorten
-from corrigo.documents.source import Passage
+from corrigo.documents.rewriting import Rewritten
 
 _SMALL_OBJECT = 10
 _GROUP, _GROUP_WORDS = 4, 25
@@ -24,13 +26,26 @@ _ESCAPE = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u(?-i:[\da-fA-F]{4})|\\.", re.I
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def read(text: str, where: str) -> list[Passage]:
+class Field(NamedTuple):
+    """A short value with its key, both readable, and where the two lie."""
+
+    start: int
+    end: int
+    key: str
+    value: str
+
+    @property
+    def reading(self) -> str:
+        return f"{self.key}: {self.value}" if self.key else self.value
+
+
+def read(text: str, name: str) -> Document:
     """Raises `json.JSONDecodeError`, since only the caller knows whether the text had to be JSON."""
-    reader = _Reader(text, where)
-    for node in parse(text, where):
-        reader.out.block += 1
-        reader.value(node, (), "")
-    return reader.out.all
+    check(text, name)
+    reader = Reader(text, name)
+    return Document(
+        name, text, Streamed(lambda: (block for node in parse(text, name) for block in reader.blocks(node)))
+    )
 
 
 def _whole(text: str) -> str:
@@ -46,21 +61,27 @@ def _label(path: Sequence[str]) -> str:
     return ", ".join(path[-_LONGEST_PATH:])
 
 
-class _Reader:
-    def __init__(self, text: str, where: str) -> None:
-        self.text = text
-        self.out = Passages(where)
+class Reader:
+    def __init__(self, text: str, name: str, outer: Setting = NO_SETTING) -> None:
+        self.text, self.name = text, name
+        self._outer = self._setting = outer
+        self._continues = False
 
-    def value(self, node: Node, path: tuple[str, ...], topic: str) -> None:
+    def blocks(self, node: Node) -> Iterator[Block]:
+        """Those of one record."""
+        self._continues = False
+        return self.value(node, (), self._outer.title)
+
+    def value(self, node: Node, path: tuple[str, ...], topic: str) -> Iterator[Block]:
         if field := self.field(node):
-            self.record(node, [field], path, topic)
+            yield self.record(Span(node.start, node.end), [field], path, topic)
         elif node.children is None:
-            self.prose(node, path, topic)
+            yield self.prose(node, path, topic)
         else:
             key = _whole(humanise(node.key))
             if key and key.lower() not in _EMPTY_KEYS:
                 path = (*path, key)
-            self.container(node, node.children, path, topic)
+            yield from self.container(node, node.children, path, topic)
 
     def field(self, node: Node) -> Field | None:
         """The node as one short value, if it is a scalar or a short list of them."""
@@ -85,46 +106,58 @@ class _Reader:
             return "{}:{:0>2}-{}:{:0>2}".format(*hours.groups())
         return value
 
-    def container(self, node: Node, children: list[Node], path: tuple[str, ...], topic: str) -> None:
+    def container(self, node: Node, children: list[Node], path: tuple[str, ...], topic: str) -> Iterator[Block]:
         fields = [self.field(child) for child in children]
         short = [field for field in fields if field]
         is_object = self.text[node.at] == "{"
         if is_object and len(short) == len(children) and len(list(groups(short, _SMALL_OBJECT))) == 1:
-            self.record(node, short, path, topic)
+            yield self.record(Span(node.start, node.end), short, path, topic)
             return
         if is_object and (name := _subject(short, inherits=bool(topic and (node.key or len(short) <= _GROUP)))):
             topic = name
             path = tuple(key for key in path if "://" not in key)
         for is_short, run in groupby(zip(children, fields, strict=True), key=lambda pair: pair[1] is not None):
             if is_short:
-                self.fields([field for _, field in run if field], path, topic)
+                yield from self.fields([field for _, field in run if field], path, topic)
                 continue
             for child, _ in run:
-                self.out.block += not is_object
-                self.value(child, path, topic)
-                self.out.block += not is_object
+                self._continues &= is_object
+                yield from self.value(child, path, topic)
+                self._continues &= is_object
 
-    def fields(self, fields: list[Field], path: tuple[str, ...], topic: str) -> None:
+    def fields(self, fields: list[Field], path: tuple[str, ...], topic: str) -> Iterator[Block]:
         # A yes or a no stands alone: beside others, a model easily gives it to the wrong key.
         for alone, run in groupby(fields, key=lambda field: field.value.lower() in _WORDS.values()):
             most = (1 if alone else _GROUP) if fields[0].key else _GROUP_WORDS
             for group in groups(list(run), most, _GROUP_WORDS):
-                self.record(Node("", group[0].start, group[0].start, group[-1].end, None), group, path, topic)
+                yield self.record(Span(group[0].start, group[-1].end), group, path, topic)
 
-    def record(self, node: Node, fields: Sequence[Field], path: tuple[str, ...], topic: str) -> None:
-        reading = ("; " if fields[0].key else ", ").join(field.reading for field in fields if field.value)
-        if reading:
-            reading = f"{_label(path)}: {reading}" if path else reading
-            self.out.add(node.start, node.end, reading, topic=topic, record=True)
+    def record(self, at: Span, fields: Sequence[Field], path: tuple[str, ...], topic: str) -> Block:
+        block = self._block(at, path, topic)
+        block.cells = [Cell(field.start, field.end, field.value, field.key) for field in fields]
+        return block
 
-    def prose(self, node: Node, path: tuple[str, ...], topic: str) -> None:
+    def prose(self, node: Node, path: tuple[str, ...], topic: str) -> Block:
         key = _whole(humanise(node.key)) or (path[-1] if path else "")
-        about = [topic or _label(path if node.key else path[:-1]), "" if _TEXT_KEYS.fullmatch(key) else key]
-        at = node.at + 1
-        content = Rewritten(self.text[at : node.end - 1], _ESCAPE, _unescape)
-        for passage in markdown.read(content.text, self.out.where, ", ".join(filter(None, about))):
-            start, end = content.raw_span(passage.start, passage.end)
-            self.out.add(at + start, at + end, passage.text, topic=passage.topic, record=passage.record)
+        key = "" if _TEXT_KEYS.fullmatch(key) else key
+        at = Span(node.at + 1, node.end - 1)
+        raw = at.of(self.text)
+        content = Rewritten(raw, ((*escape.span(), _unescape(escape)) for escape in _ESCAPE.finditer(raw)))
+
+        def locate(start: int, end: int) -> tuple[int, int]:
+            start, end = content.raw_span(start, end)
+            return at.start + start, at.start + end
+
+        block = self._block(at, (*path, key) if key and node.key else path, topic)
+        block.topic = ", ".join(filter(None, [topic or _label(path if node.key else path[:-1]), key]))
+        block.inner = Inner(markdown.read(content.text, self.name, block.setting), locate)
+        return block
+
+    def _block(self, at: Span, path: tuple[str, ...], topic: str) -> Block:
+        if (self._setting.title, self._setting.headings) != (topic, path):
+            self._setting = replace(self._outer, title=topic, headings=path)
+        continues, self._continues = self._continues, True
+        return Block("record", [at], at, setting=self._setting, topic=topic, continues=continues)
 
 
 def _subject(fields: Sequence[Field], *, inherits: bool) -> str:

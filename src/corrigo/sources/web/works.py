@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from corrigo.documents.formats import markdown
+from corrigo.core.records import Setting
+from corrigo.documents import markdown
+from corrigo.documents.passages import passages
 from corrigo.documents.pieces import one_line, shorten
 from corrigo.documents.source import Source
 
@@ -41,10 +43,8 @@ def plain(markup: str) -> str:
 def outside_text(name: str, title: str, text: str, *, partial: bool = False) -> Source:
     """Text that was looked up, as a source. Offsets count in the title, an empty line and the text."""
     whole = f"{title}\n\n{text}".strip().encode(errors="replace").decode()
-    passages = markdown.read(whole, name, shorten(title))
-    return Source(
-        name, whole, passages, url=name if "://" in name else None, title=title, partial=partial, external=True
-    )
+    found = passages(markdown.read(whole, name, Setting(title=shorten(title))), shorten(title))
+    return Source(name, whole, found, url=name if "://" in name else None, title=title, partial=partial, external=True)
 
 
 def with_abstract(record: Record, url: str, markup: str) -> Record:

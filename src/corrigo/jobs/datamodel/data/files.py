@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
-from corrigo.documents import delimited
+from corrigo.documents import delimited, headers
 from corrigo.jobs.datamodel.data import parquet, workbooks
 from corrigo.jobs.datamodel.data.table import Builder, Table
 from corrigo.jobs.datamodel.words import counted_rows
@@ -53,9 +53,9 @@ def _table(name: str, rows: Iterator[Row]) -> Table:
     odd: dict[str, list[int]] = {kind: [] for kind in _ODD}
     even = _even(rows, header, odd)
     top = list(islice(even, 20))
-    if len(top) > 3 and delimited.is_units(top[0][1], [cells for _, cells in top[1:]]):
+    if len(top) > 3 and headers.is_units(top[0][1], [cells for _, cells in top[1:]]):
         odd["note"].append(top.pop(0)[0])
-    if top and delimited.is_data(header, top[0][1]):
+    if top and headers.is_data(header, [cells for _, cells in top]):
         builder.notes.append(f"Line {header_line} was taken for the header, and looks like data. Name the columns.")
     for batch in _batches(chain(top, even)):
         lines, cells = zip(*batch, strict=True)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from corrigo.core.limits import Limit
+from corrigo.documents.json_values import NESTING
 from corrigo.documents.pieces import PARAGRAPH, enforce_lines
 
-NESTING = Limit(100, "levels of nesting", "Flatten the data, or pass the part that matters.")
 VALUES = Limit(3_000_000, "values in one JSON record", "Save it as JSON Lines, with one record a line.")
 ALL_VALUES = Limit(20_000_000, "values", "Split it into smaller files.")
 
@@ -36,8 +36,13 @@ def string(token: str) -> str:
     return str(_DECODER.decode(token)) if "\\" in token else token[1:-1]
 
 
-def parse(text: str, where: str) -> Iterator[Node]:
-    """Each top-level value or line of JSON Lines, or each record of a list. Raises `json.JSONDecodeError`."""
+def check(text: str, where: str) -> None:
+    """Raises `json.JSONDecodeError` unless the text is JSON or JSON Lines."""
+    for _ in _roots(text, where):
+        pass
+
+
+def _roots(text: str, where: str) -> Iterator[tuple[int, int]]:
     enforce_lines(text, where)
     # The check of the syntax builds every list, before we could count them.
     ALL_VALUES.enforce(text.count(",") + text.count("["), where)
@@ -47,6 +52,12 @@ def parse(text: str, where: str) -> Iterator[Node]:
             at = _DECODER.raw_decode(text, start)[1]
         except RecursionError:
             NESTING.enforce(NESTING.most + 1, where)
+        yield start, at
+
+
+def parse(text: str, where: str) -> Iterator[Node]:
+    """Each top-level value or line of JSON Lines, or each record of a list. Raises `json.JSONDecodeError`."""
+    for start, at in _roots(text, where):
         # A tree is thirty times the size of its text, so a list of records is built one record at a time.
         records = _RECORDS.match(text, start)
         tokens = _TOKEN.finditer(text, start + 1, at - 1) if records else _TOKEN.finditer(text, start, at)
