@@ -87,6 +87,6 @@ def test_the_reader_sees_the_new_words_and_nothing_else_changes(phrases, new, da
     after = apply_fixes(draft, [Fix(prose.replace(start, end, new))])[0]
     seen = html.unescape(re.sub(r"</?(?:p|b|a|em|strong)\b[^>]*>", "", rendered(after))).replace(" [1]", "")
     assert seen.split() == f"{prose.text[:start]}{new}{prose.text[end:]} Other text.".split()
-    assert after.count("[1]") == draft.count("[1]")
+    assert after.count("[1]") - after.count("[1](u)") == draft.count("[1]")
     assert after.startswith("It ")
     assert after.endswith(" now.\n\nOther *text*.\n")

@@ -31,6 +31,7 @@ def texts(draft):
         ),
         ("It opened in 1961\nBrill has 900 people", ["It opened in 1961", "Brill has 900 people"]),
         ("Facts\n• Opened in 1961\n•Is red\n2) Has gates", ["Opened in 1961", "Is red", "Has gates"]),
+        ("![It opened in 1850.](dam.png)", ["It opened in 1850."]),
         ("paris is in spain", ["paris is in spain"]),
         ("Step 1: Preheat the oven to 350°F", ["Preheat the oven to 350°F"]),
         ("    It opened in 1961 and\n    is 90 metres tall.", ["It opened in 1961 and is 90 metres tall."]),
@@ -66,7 +67,6 @@ def test_reads(draft, expected):
         "    height = 12\n    print(height)",
         "<!-- It opened in 1850. -->",
         "$$\nE = mc^2\n$$",
-        "![It opened in 1850.](dam.png)",
         "# Harlow Dam",
         "When did it open?",
         "The parts are:",
@@ -244,7 +244,7 @@ def test_too_much_structure_is_refused(unit, times, message):
 @pytest.mark.parametrize(
     ("module", "limit", "draft"),
     [
-        ("markdown", "BLOCKS", "|a|b|c|d|\n|-|-|-|-|\n" + "x\n" * 9 + "\nEnd."),
+        ("markdown", "BLOCKS", "|a|b|c|d|\n|-|-|-|-|\n" + "|x|y|\n" * 9 + "\nEnd."),
         ("statements", "STATEMENTS", "It is red. " * 21),
         ("statements", "STATEMENTS", "It is red.\n\nIt is big. " * 10 + "It is old."),
         ("reading", "CITATIONS", "It is red [1-9].\n\n" * 3),

@@ -67,7 +67,7 @@ def test_a_ragged_row_is_named_and_a_binary_file_is_refused(tmp_path):
 
 
 def test_a_json_file_is_never_taken_for_a_table(tmp_path):
-    with pytest.raises(UsageError, match="not JSON: Expecting value at column 1"):
+    with pytest.raises(UsageError, match="not JSON: a comment at line 1, column 1"):
         read(tmp_path, b'// rows\n[{"text": "A.", "sources": []}]', "rows.json")
 
 

@@ -210,7 +210,9 @@ def test_any_json_has_sound_passages(value):
 
 def test_csv_with_stacked_heads_and_units():
     text = ",2023,,2024,\ntown,sales,staff,sales,staff\n,EUR,-,EUR,\nLyon,1,2,3,4\n"
-    assert texts(text, ".csv") == ["town: Lyon; 2023 sales (EUR): €1; 2023 staff: 2; 2024 sales (EUR): €3; 2024 staff: 4"]
+    assert texts(text, ".csv") == [
+        "town: Lyon; 2023 sales (EUR): €1; 2023 staff: 2; 2024 sales (EUR): €3; 2024 staff: 4"
+    ]
 
 
 @pytest.mark.parametrize(

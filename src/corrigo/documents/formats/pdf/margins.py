@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from corrigo.documents.formats.pdf.geometry import Line, rows_of, usual_size
 from corrigo.documents.formats.pdf.pages import Layer
-from corrigo.documents.measures import read_note
+from corrigo.documents.measures import of_table
 
 _PAGE_NUMBER = re.compile(r"(?i:page\s)?\W{0,2}(?:(?:[A-Z]-)?\d{1,4}|[ivx]{1,5})(?:\s?(?:of|/)\s?\d{1,4})?\W{0,2}")
 _NUMBER = re.compile(r"\d+")
@@ -60,7 +60,7 @@ def _edge(inward: Sequence[Line], layer: Layer) -> list[Line]:
         is_foot = inward[0].base > inward[-1].base
         if not (in_margin or is_foot) or len(row.split(_CLEARANCE)) > 3:
             break
-        if not is_foot and (row.size > _LARGEST * size or read_note(row.text).scale):
+        if not is_foot and (row.size > _LARGEST * size or of_table(row.text).scale > 1):
             break
         found.append(row)
     return found
