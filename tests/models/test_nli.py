@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -8,11 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import corrigo
 from corrigo import UsageError
 from corrigo.models import hub
-from corrigo.models.nli import convert, model
+from corrigo.models.nli import convert, model, unigram
 
 REFERENCE = json.loads(Path(__file__).with_name("reference_logits.json").read_text())
 
@@ -51,6 +54,29 @@ def test_another_verifier_runs_in_blocks_with_its_own_label_order(other_verifier
     loop = corrigo.facts(["The dam opened in 1961. It is tall."], verifier=other_verifier)
     assert loop.run("The dam was opened in 1971.").value == "The dam was opened in 1961."
     assert loop.run("The dam is red.").status == "failed"
+
+
+@pytest.fixture(scope="module")
+def tokenizers(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tokenizer")
+    shutil.copy(convert.converted() / "tokenizer.json", folder)
+    unigram.prepare(folder)
+    return unigram.Unigram(folder), model._AnyTokenizer(folder)
+
+
+def test_our_tokenizer_gives_the_librarys_ids_for_the_words_of_the_manual(tokenizers):
+    ours, theirs = tokenizers
+    pages = (Path(__file__).parents[2] / "docs").glob("*.md")
+    words = {word for page in pages for word in page.read_text("utf-8").split()}
+    words |= {"", "<0x41>", "a<0x80>", "<unknown>", "0" * 41, "=" * 70}
+    assert (len(words) > 3000, ours.frame) == (True, theirs.frame)
+    assert [word for word in words if ours.encode(word) != theirs.encode(word)] == []
+
+
+@given(st.text() | st.text("ab 01.-é½ﬁ€\xa0\u200b▁大🌊\0\ufeff\u0301"))
+def test_our_tokenizer_gives_the_librarys_ids_for_any_word(tokenizers, word):
+    ours, theirs = tokenizers
+    assert ours.encode(word) == theirs.encode(word)
 
 
 def test_special_tokens_in_text_stay_text():

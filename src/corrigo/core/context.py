@@ -4,12 +4,11 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from corrigo.core import codec
+from corrigo.core.journal import Journal
 from corrigo.core.records import Draft, Round, Usage
-
-if TYPE_CHECKING:
-    from corrigo.core.journal import Journal
 
 T = TypeVar("T")
 
@@ -40,7 +39,7 @@ class RunContext:
     memo: dict[Any, Any] = field(default_factory=dict)
     """Work that later rounds of this run may reuse."""
     on_event: Callable[[Event], None] | None = None
-    journal: "Journal | None" = None
+    journal: Journal | None = None
     rounds: Sequence[Round] = ()
     """The current stage's rounds so far."""
 
@@ -51,6 +50,17 @@ class RunContext:
         too. This is no cache: within one process, every call does the work.
         """
         return await (self.journal.once(key, work) if self.journal else work())
+
+    async def once_as(self, kind: type[T], key: str, work: Callable[[], Awaitable[T]]) -> T:
+        """`once` for work that gives a record. Only a resumed run pays for reading it back from JSON."""
+        made: list[T] = []
+
+        async def keeping() -> Any:
+            made.append(await work())
+            return made[0]
+
+        kept = await self.once(key, keeping)
+        return made[0] if made else codec.load(kind, kept)
 
     def emit(self, kind: str, message: str = "", **data: Any) -> None:
         if self.on_event:

@@ -9,8 +9,8 @@ import xxhash
 
 MANIFEST = "checksums.json"
 
-_BLOCK = 1 << 18
-"""Small enough to be hashed while it is in the processor's cache."""
+_BLOCK = 1 << 22
+"""Large, because after each block the thread must wait for the interpreter's lock."""
 
 
 def record(folder: Path) -> None:

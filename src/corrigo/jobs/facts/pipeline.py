@@ -5,9 +5,9 @@ import logging
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from corrigo.core import cache, codec
+from corrigo.core import cache
 from corrigo.core.context import current
 from corrigo.core.errors import CorrigoError, UsageError
 from corrigo.core.limits import MB, Limit
@@ -129,14 +129,10 @@ class Pipeline:
     async def check_section(self, number: int) -> Report:
         """A failure here leaves this section's claims unchecked, and costs the others nothing."""
         section, shelf = self.sections[number], self._state.shelf
-
-        async def work() -> Any:
-            return codec.dump(await self._check(section))
-
         kind = "claims with a model" if self._chat else "claims"
         key = cache.key(kind, self._draft, shelf.digest, self._parts.verifier.identity, str(number))
         try:
-            return codec.load(Report, await self._context.once(key, work))
+            return await self._context.once_as(Report, key, lambda: self._check(section))
         except CorrigoError:
             raise
         except Exception as error:

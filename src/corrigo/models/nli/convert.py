@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from corrigo.core.context import current
 from corrigo.core.errors import ModelError, UsageError
 from corrigo.models.hub import download, prepared
+from corrigo.models.nli import unigram
 from corrigo.models.runtime import has_cuda
 
 DEFAULT = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
@@ -86,6 +87,8 @@ def convert(verifier: str, target: Path) -> None:
     config = _config(fetch("config.json"), verifier)
     for file in ("config.json", "tokenizer.json"):
         shutil.copyfile(fetch(file), target / file)
+    if verifier == DEFAULT:
+        unigram.prepare(target)
     weights = fetch("model.safetensors")
     try:
         DebertaGraph(target / "model.onnx", config, _reader(weights), tuned=_is_tuned(verifier)).write()

@@ -3,7 +3,6 @@
 import json
 import re
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corrigo.models.loading import Loader
+from corrigo.models.nli import unigram
 from corrigo.models.nli.convert import DEFAULT, convert, folder_name, label_order
 from corrigo.models.runtime import damaged, has_cuda, session, tokenizer
 
@@ -49,18 +49,26 @@ class TooLong(ValueError):
     """The claim leaves no room for evidence."""
 
 
+class _AnyTokenizer:
+    """The library's own, for a model whose vocabulary has not been prepared."""
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = tokenizer(folder / "tokenizer.json")
+        self.frame: list[int] = self._tokenizer.encode("").ids
+
+    def encode(self, word: str) -> list[int]:
+        return list(self._tokenizer.encode(word, add_special_tokens=False).ids)
+
+
 class Model:
     def __init__(self, folder: Path, verifier: str, *, cuda: bool) -> None:
         try:
             config = json.loads((folder / "config.json").read_bytes())
         except (OSError, ValueError) as error:
             raise damaged(folder) from error
-        # Each takes a good part of a second, and neither holds the interpreter's lock.
-        with ThreadPoolExecutor(1) as pool:
-            loading = pool.submit(tokenizer, folder / "tokenizer.json")
-            self.session = session(folder / "model.onnx", cuda=cuda)
-            self.tokenizer = loading.result()
-        self.start, self.separator = self.tokenizer.encode("").ids
+        self.session = session(folder / "model.onnx", cuda=cuda)
+        self.tokenizer = unigram.Unigram(folder) if unigram.is_prepared(folder) else _AnyTokenizer(folder)
+        self.start, self.separator = self.tokenizer.frame
         self.labels = label_order(config, verifier)
         self.heads: int = config["num_attention_heads"]
         self.buckets = _buckets(config)
@@ -81,7 +89,7 @@ class Model:
     def _encode(self, words: list[str]) -> tuple[list[int], NDArray[np.int64]]:
         # Word by word, since the tokenizer gives no offsets. "[SEP]" in a text stays text.
         clean = (_SPECIAL.sub(r"(\1)", word.encode(errors="replace").decode()) for word in words)
-        pieces = [self.tokenizer.encode(word, add_special_tokens=False).ids for word in clean]
+        pieces = [self.tokenizer.encode(word) for word in clean]
         return [token for piece in pieces for token in piece], np.repeat(np.arange(len(words)), [*map(len, pieces)])
 
     def _inputs(self, ids: list[int], split: int) -> dict[str, NDArray[np.int64]]:
