@@ -151,8 +151,20 @@ def test_with_no_list_numbers_count_the_sources():
     assert found("It is red [1] and big [3].", sources) == [("dangling-citation", "warning", "[3]")]
 
 
-def test_plain_files_under_a_list_of_urls_get_one_note():
-    assert found("It is red [1][2]." + LIST, ["The dam is red."]) == [("unknown-source", "note", "[1]")]
+def test_with_plain_files_an_address_that_none_of_them_has_is_a_warning():
+    entries = [
+        "https://a.test/invented",
+        "https://www.a.test/dam/",
+        "doi:10.1000/a1",
+        "doi:10.1000/b2",
+        "Dams of Brill",
+    ]
+    text = "It is red [1][2][3][4][5].\n\n## References\n\n" + "".join(f"[{n}] {e}\n" for n, e in enumerate(entries, 1))
+    assert found(text, ["The dam is red, as https://a.test/dam says, and so does doi:10.1000/A1."]) == [
+        ("unknown-source", "warning", "[1]"),
+        ("unknown-source", "note", "[2]"),
+        ("unknown-source", "warning", "[4]"),
+    ]
 
 
 def test_nothing_checked_is_not_passed():

@@ -52,8 +52,9 @@ def test_a_real_doi_is_found_however_it_is_written(internet, doi, written):
 
 
 def test_a_doi_is_missing_only_when_doi_org_says_so(internet):
-    internet.doi.handles |= {"10.5281/zenodo.1": "https://z.open.test/1", "10.5281/bare": None}
-    run = check(f"{PAPER} doi:10.5281/zenodo.1", f"{PAPER} doi:10.5281/bare", f"{PAPER} doi:10.1000/invented")
+    internet.doi.add("10.5281/zenodo.1", "https://z.open.test/1", TITLE, authors=["Ann Lee"])
+    internet.doi.handles["10.5281/bare"] = None
+    run = check(f"{PAPER} doi:10.5281/zenodo.1", "doi:10.5281/bare", f"{PAPER} doi:10.1000/invented")
     assert (run.status, rules(run)) == ("failed", [("missing-reference", "error")])
     assert "10.1000/invented" in run.final.findings[0].message
     assert [run.final.details["references"][key] for key in ("found", "missing", "unchecked")] == [2, 1, 0]
@@ -114,7 +115,7 @@ def test_a_title_in_another_form_is_no_mismatch(internet, entry, work):
         (f"Lee, A. & Kim, B. {TITLE}. Nature 521, 436-444 (2015).", "error"),
         (f"Lee, A. et al. (2020) {TITLE}.", "error"),
         (f'A. Lee and B. Kim, "{TITLE}," in Proc. ICW, 2016.', "error"),
-        (f"{TITLE} (2020).", "warning"),
+        (f"{TITLE} (2020).", "error"),
     ],
 )
 def test_another_papers_doi_is_seen_in_any_style(internet, entry, severity):

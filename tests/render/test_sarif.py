@@ -40,3 +40,16 @@ def test_a_run_that_did_not_pass_never_gives_an_empty_log():
         ("no-evidence", "warning"),
         ("failed", "error"),
     ]
+
+
+def test_the_log_has_what_github_requires_and_no_web_address_as_a_location():
+    evidence = [Evidence("https://a.test/dam", 0, 4, "In 1961."), Evidence("dam.pdf", 0, 4, "1961", page=2)]
+    findings = [Finding("contradicted-claim", "No.", at=Span(at, at + 4), evidence=evidence) for at in (0, 5)]
+    (entry,) = log([Loop([lambda _: findings]).run("1971 1971", name="https://b.test/report")])["runs"]
+    first, second = entry["results"]
+    places = [one["physicalLocation"] for one in (*first["locations"], *first["relatedLocations"])]
+    assert [place["artifactLocation"]["uri"] for place in places] == ["b.test/report", "dam.pdf"]
+    assert 'https://a.test/dam says: "In 1961."' in first["message"]["text"]
+    assert len({result["partialFingerprints"]["primaryLocationLineHash"] for result in (first, second)}) == 2
+    (rule,) = entry["tool"]["driver"]["rules"]
+    assert all(rule[part]["text"] for part in ("shortDescription", "fullDescription", "help"))

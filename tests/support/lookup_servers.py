@@ -12,6 +12,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
 
+CSL = "application/vnd.citationstyles.csl+json"
+
 
 @dataclass
 class Answer:
@@ -93,9 +95,11 @@ class Crossref(Site):
         work |= {"author": [{"given": "A.", "family": name} for name in authors]} if authors else {}
         work |= {"issued": {"date-parts": [[year]]}}
         work |= {"abstract": f"<jats:title>Abstract</jats:title><jats:p>{abstract}</jats:p>"} if abstract else {}
+        # The updates happened in the order given, and are listed in another.
         notices = [
-            {"DOI": f"{doi}.{kind}", "type": kind, "label": kind.title(), "source": "publisher"} for kind in updates
-        ]
+            {"DOI": f"{doi}.{kind}", "type": kind, "source": "publisher", "updated": {"date-parts": [[2021, month, 1]]}}
+            for month, kind in enumerate(updates, 9)
+        ][::-1]
         self.works[doi.lower()] = work | ({"updated-by": notices} if notices else {})
 
     def answer(self, seen):
@@ -113,13 +117,39 @@ class Crossref(Site):
         return Answer("Resource not found.", 404, "text/plain", limits)
 
 
+class DataCite(Site):
+    """It answers content negotiation from a host of its own, to which doi.org redirects."""
+
+    def answer(self, seen):
+        work = self.pages.get(seen.path[1:].lower())
+        return Answer(work, type=CSL) if work and seen.headers["accept"] == CSL else Answer(status=406)
+
+
 class DoiOrg(Site):
-    def __init__(self):
+    def __init__(self, datacite):
         super().__init__()
+        self.datacite = datacite
         self.handles = {}
         """From a DOI in lower case to its URL, or to None if it has none."""
 
+    def add(self, doi, url, title, *, authors=(), **more):
+        """A DOI of DataCite's."""
+        self.handles[doi.lower()] = url
+        names = [{"literal": name} for name in authors]
+        self.datacite.pages[doi.lower()] = {
+            "type": "dataset",
+            "DOI": doi.upper(),
+            "title": title,
+            "author": names,
+            **more,
+        }
+
     def answer(self, seen):
+        if not seen.path.startswith("/api/"):
+            if seen.path[1:].lower() in self.datacite.pages and seen.headers["accept"] == CSL:
+                return redirect(self.datacite.url + seen.path)
+            url = self.handles.get(seen.path[1:].lower())
+            return redirect(url) if url else Answer("<h1>DOI Not Found</h1>", 404)
         doi = seen.path.removeprefix("/api/handles/")
         if doi.lower() not in self.handles:
             return Answer({"responseCode": 100, "handle": doi}, 404)
@@ -134,15 +164,24 @@ class Arxiv(Site):
         super().__init__()
         self.papers, self.page_size = {}, 2000
 
-    def add(self, id, title, summary="", *, authors=(), year=2020, first_title=None):
+    def add(self, id, title, summary="", *, authors=(), year=2020, first_title=None, comment="", withdrawn=()):
+        """The paper has two versions, and `withdrawn` has the numbers of those that are."""
+        history = "".join(
+            f"<strong>[v{n}]</strong> (9 KB){' <em>(withdrawn)</em>' * (n in withdrawn)}<br/>" for n in (1, 2)
+        )
+        self.pages[f"/abs/{id}"] = Answer(f'<td>{escape(comment)}</td><div class="submission-history">{history}</div>')
+        remark = f'<comment xmlns="http://arxiv.org/schemas/atom">{escape(comment)}</comment>' if comment else ""
         names = "".join(f"<author><name>A. {escape(name)}</name></author>" for name in authors)
         for asked, version, name in ((id, 2, title), (f"{id}v1", 1, first_title or title)):
             self.papers[asked] = (
                 f"<entry><id>http://arxiv.org/abs/{id}v{version}</id><title>{escape(name)}</title>"
-                f"<summary>  {escape(summary)}\n</summary><published>{year}-01-02T00:00:00Z</published>{names}</entry>"
+                f"<summary>  {escape(summary)}\n</summary><published>{year}-01-02T00:00:00Z</published>{names}"
+                f"{remark * (version == 2)}</entry>"
             )
 
     def answer(self, seen):
+        if seen.path != "/api/query":
+            return super().answer(seen)
         ids = seen.query["id_list"].split(",")
         if bad := [
             id for id in ids if not re.fullmatch(r"((0\d|1[0-4])\d\d\.\d{4}|\d{4}\.\d{5}|[a-z-]+/\d{7})(v\d)?", id)
@@ -210,11 +249,14 @@ class Internet:
 
         self._patch, self._pace = patch, pace
         self.names, self.resolved = {"127.0.0.1": ["127.0.0.1"]}, []
-        self.crossref, self.doi, self.arxiv = Crossref(), DoiOrg(), Arxiv()
+        datacite = DataCite()
+        datacite.url, self.names["datacite.open.test"] = f"http://datacite.open.test:{datacite.port}", ["127.0.0.1"]
+        self.crossref, self.doi, self.arxiv = Crossref(), DoiOrg(datacite), Arxiv()
         self.wikipedia, self.perplexity = Wikipedia(), Perplexity()
         self.servers = [self.crossref, self.doi, self.arxiv, self.wikipedia, self.perplexity]
         for name, server in zip(["CROSSREF", "DOI", "ARXIV", "WIKIPEDIA", "PERPLEXITY"], self.servers, strict=True):
             patch.setenv(f"CORRIGO_{name}_URL", server.url)
+        self.servers.append(datacite)
         patch.setenv("CORRIGO_ALLOW_HOSTS", "*.open.test")
         patch.setattr(guard, "resolve", self._resolve)
         patch.setattr(pace, "_lanes", type(pace._lanes)())

@@ -18,7 +18,7 @@ Style = Literal[
     "footnote",  # [^1]
     "link",  # ([Name, 2025](url)), or a link on the sentence's own words
     "url",  # a bare URL
-    "identifier",  # (doi:10.1000/x), (arXiv:2101.00001)
+    "identifier",  # doi:10.1000/x, (see arXiv:2101.00001)
     "author-year",  # (Author, 2020), Author et al. (2020)
     "pandoc",  # [@key]
     "paperqa",  # (ege2024theroleof pages 2-3)
@@ -62,7 +62,6 @@ _MARKER = re.compile(
         (?:(?:[\s,;&–-]|and|{_SOURCE}){{1,8}}\d{{1,3}}){{0,20}})
         (?:,\s{{1,2}}(?i:steps?|pages?|p\.|lines?)[\d\s,and&–-]{{1,20}})? [)\]]
     | [(\[] (?i:sources?):\s{{1,2}} (?P<named>[^][()]{{1,120}}) [)\]]
-    | [(\[] (?P<identifier>(?i:doi:\s{{0,2}}10\.|arxiv:\s{{0,2}})(?:[^\s()\][]|\([^\s()]*+\)){{5,200}}+) [)\]]
     )""",
     re.VERBOSE,
 )
@@ -99,7 +98,10 @@ _REPORTS = re.compile(
 _NOT_A_MARKER = re.compile(
     r"(?:\b(?:range|interval|array|list|vector|shape)(?:\s+(?:of|is))?\s{1,2}|[=∈]\s{0,2}|\b[a-z])\Z"
 )
-_LEAD = r"(?i:(?:see(?:\s+also)?|sources?|via|cf\.|from|available\s+at|read\s+more):?\s{1,3})"
+_LEAD = (
+    r"(?i:(?:(?:see|also|sources?|via|cf\.?|e\.g\.?|for\s(?:example|instance)|from|available\s+at|read\s+more)"
+    r"[:,]?\s{1,3}){1,3})"
+)
 _GROUP_OPEN = re.compile(rf"[(\[（]\s?{_LEAD}?\Z")
 _GROUP_CLOSE = re.compile(rf"(?:,\s+{_YEAR})?{_PAGES}\s?[)\]）]")
 _BETWEEN = re.compile(r"[\s,;]*+(?:and\s+)?")
@@ -115,7 +117,7 @@ def markers(source: str, base: int, links: Sequence[Link], code: Sequence[Span])
     linked = taken.admit(_links(source, base, links))
     written = taken.admit(_written(source, base))
     works = taken.admit(_works(source, base))
-    bare = taken.admit(_bare(source, base))
+    bare = [*taken.admit(_bare(source, base)), *taken.admit(_identifiers(source, base))]
     pointers = _grouped(sorted([*linked, *bare], key=lambda citation: citation.at), source, base)
     return sorted([*pointers, *written, *works], key=lambda citation: citation.at)
 
@@ -162,7 +164,7 @@ def _written(source: str, base: int) -> Iterator[Citation]:
         text = found[name]
         if name == "number" and _NOT_A_MARKER.search(source, max(0, found.start() - 15), found.start()):
             continue
-        if name == "named" and "://" in text:
+        if name == "named" and ("://" in text or any(identifiers.written(text))):
             continue
         style, keys = _keys(name, text)
         CITATIONS.enforce(count := count + len(keys), "The document")
@@ -187,8 +189,6 @@ def _keys(name: str, text: str) -> tuple[Style, tuple[str, ...]]:
             return "chatgpt", tuple(re.findall(r"turn\d+[a-z]+\d+", text) or [text.strip("\ue202")])
         case "dagger":
             return "dagger", (text.removeprefix("F:"),)
-        case "identifier":
-            return "identifier", (identifiers.doi(text) or identifiers.arxiv_id(text) or text,)
     return "footnote", (text,)
 
 
@@ -236,8 +236,15 @@ def _bare(source: str, base: int) -> Iterator[Citation]:
         yield Citation(Span(base + span.start, base + span.end), "url", (span.of(source),), span.of(source))
 
 
+def _identifiers(source: str, base: int) -> Iterator[Citation]:
+    for span in identifiers.written(source):
+        text = span.of(source)
+        key = identifiers.doi(text) or identifiers.arxiv_id(text) or text
+        yield Citation(Span(base + span.start, base + span.end), "identifier", (key,))
+
+
 def _grouped(links: list[Citation], source: str, base: int) -> Iterator[Citation]:
-    """Links in brackets of their own, or after the full stop, are markers and not words of the sentence."""
+    """Links and identifiers in brackets of their own, or after the full stop, are markers and are not read."""
     first = 0
     for index, link in enumerate(links):
         end = link.at.end - base
@@ -245,7 +252,7 @@ def _grouped(links: list[Citation], source: str, base: int) -> Iterator[Citation
             continue
         group, first = links[first : index + 1], index + 1
         start = group[0].at.start - base
-        opener = _GROUP_OPEN.search(source, max(0, start - 20), start)
+        opener = _GROUP_OPEN.search(source, max(0, start - 30), start)
         unread = None
         if opener and (closer := _GROUP_CLOSE.match(source, end)):
             unread = Span(base + opener.start(), base + closer.end())
@@ -257,6 +264,9 @@ def _grouped(links: list[Citation], source: str, base: int) -> Iterator[Citation
             unread = Span(base + start, base + end) if source[end : end + 1] in ".;" else None
         if unread and any(_says_something(member) for member in group):
             unread = None
+        if unread and link.style == "identifier" and len(group) == 1 and opener:
+            # The brackets and their lead are this marker's alone, and go when it goes.
+            group = [replace(link, at=unread)]
         yield from (replace(member, unread=unread or member.unread) for member in group)
 
 

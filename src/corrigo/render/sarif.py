@@ -20,10 +20,7 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 def log(runs: Sequence[Run], *, written: bool = False, errors: Sequence[str] = ()) -> dict[str, Any]:
     """The findings in the files as they now stand: the runs' values if `written`, else their originals."""
     results = [result for run in runs for result in _results(run, written)]
-    rules = [
-        {"id": rule, "shortDescription": _message(rule.replace("-", " ").capitalize())}
-        for rule in sorted({result["ruleId"] for result in results})
-    ]
+    rules = [_rule(rule) for rule in sorted({result["ruleId"] for result in results})]
     notifications = [{"level": "error", "message": _message(error)} for error in errors]
     notifications += [
         {"level": "warning", "message": _message(f"{run.name}: {run.message}")} for run in runs if run.unreviewed_edits
@@ -37,6 +34,17 @@ def log(runs: Sequence[Run], *, written: bool = False, errors: Sequence[str] = (
         "properties": {"runs": [{"id": run.id, "name": run.name, "status": run.status} for run in runs]},
     }
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [entry]}
+
+
+def _rule(name: str) -> dict[str, Any]:
+    """Code scanning requires all three texts."""
+    title = name.replace("-", " ").capitalize()
+    return {
+        "id": name,
+        "shortDescription": _message(title),
+        "fullDescription": _message(f"{title}. Each result's message says what was found, and on what evidence."),
+        "help": _message(f"Corrigo's docs/rules.md explains {name}. `corrigo fix` applies the fixes that are safe."),
+    }
 
 
 def _results(run: Run, written: bool) -> Iterator[dict[str, Any]]:
@@ -70,16 +78,21 @@ def _result(finding: Finding, artifact: dict[str, str], lines: Lines | None, see
         location["logicalLocations"] = [{"fullyQualifiedName": finding.at, "kind": "property"}]
     subject = f"{finding.rule} {region['snippet']['text'] if placed else finding.message}"
     seen[subject] += 1
-    fingerprint = hashlib.sha256(subject.encode("utf-8", "replace")).hexdigest()[:32]
+    digest = hashlib.sha256(subject.encode("utf-8", "replace")).hexdigest()[:32]
+    # Code scanning reads only the second key. Its own value is one for each line, and here a line is a paragraph.
+    fingerprints = dict.fromkeys(("corrigo/v1", "primaryLocationLineHash"), f"{digest}:{seen[subject]}")
+    # It refuses a whole log that has a web address as a location.
+    files = [evidence for evidence in finding.evidence if "://" not in evidence.source]
+    pages = [f'{one.source} says: "{one.reading or one.text}"' for one in finding.evidence if "://" in one.source]
     result: dict[str, Any] = {
         "ruleId": finding.rule,
         "level": finding.severity,
-        "message": _message(finding.message),
+        "message": _message("\n".join([finding.message, *pages])),
         "locations": [location],
-        "partialFingerprints": {"corrigo/v1": f"{fingerprint}:{seen[subject]}"},
+        "partialFingerprints": fingerprints,
     }
-    if finding.evidence:
-        result["relatedLocations"] = [_related(*numbered) for numbered in enumerate(finding.evidence, 1)]
+    if files:
+        result["relatedLocations"] = [_related(*numbered) for numbered in enumerate(files, 1)]
     offers = [fix for fix in (finding.fix, *finding.alternatives) if fix and is_textual(fix)]
     if lines and offers:
         result["fixes"] = [_fix(fix, artifact, lines) for fix in offers]
@@ -87,7 +100,7 @@ def _result(finding: Finding, artifact: dict[str, str], lines: Lines | None, see
 
 
 def _related(number: int, evidence: Evidence) -> dict[str, Any]:
-    place: dict[str, Any] = {"artifactLocation": _artifact(evidence.source)}
+    place: dict[str, Any] = {"artifactLocation": _artifact(evidence.source), "region": {"startLine": 1}}
     if evidence.line:
         place["region"] = {"startLine": evidence.line, "snippet": {"text": evidence.text}}
     page = f"Page {evidence.page}: " if evidence.page else ""
@@ -112,9 +125,7 @@ def _region(lines: Lines, at: Span) -> dict[str, Any]:
 
 
 def _artifact(name: str) -> dict[str, str]:
-    if name.startswith(("http://", "https://")):
-        return {"uri": quote(name, safe="%/:?&=#+,;@", errors="replace")}
-    path = Path(name)
+    path = Path(name.rpartition("://")[2])
     return {"uri": path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="replace")}
 
 

@@ -63,12 +63,13 @@ class Audit:
         return [work for work in self._book.works if not work.sources and work not in settled]
 
     def _unanswered(self) -> Iterator[Skipped]:
-        failed = {work.identity: answer.why for work, answer in self._answers.items() if _is_open(answer)}
+        failed = {work.identity: (work, answer) for work, answer in self._answers.items() if _is_open(answer)}
         if failed:
-            count = f"{len(failed):,} reference{'s' * (len(failed) > 1)}"
-            yield Skipped(
-                "unchecked-references", f"{count} could not be checked. For one, {next(iter(failed.values()))}."
-            )
+            names, (_, first) = rules.name_some([work.name for work, _ in failed.values()]), next(iter(failed.values()))
+            count, which = f"{len(failed):,} references", "For the first, "
+            if len(failed) == 1:
+                count, which = "1 reference", "The reason: "
+            yield Skipped("unchecked-references", f"{count} could not be checked: {names}. {which}{first.why}.")
 
     def _coverage(self, claims: Sequence[Claim]) -> dict[str, Any]:
         judged = {claim.at for claim in claims if claim.verdict != "unchecked"}

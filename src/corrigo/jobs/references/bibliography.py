@@ -62,6 +62,7 @@ class Bibliography:
             for key in (*handles(work.url, work.doi, work.arxiv_id), *_author_keys(work.text)):
                 self._known.setdefault(key, work)
             work.sources = catalog.tie(work)
+            work.is_remark = draft.startswith("[^", work.at.start) and _names_nothing(work)
         self._labels = {label: work for one in self.lists if not one.by_place for label, work in one.by_label.items()}
         self._restarts = sum("1" in one.by_label for one in self.lists if not one.by_place) > 1
         self._label_kinds = {label.isdecimal() for label in self._labels if label}
@@ -95,7 +96,7 @@ class Bibliography:
         if citation.style == "author-year":
             return self._by_author(citation, key)
         if work := self.labelled(key, citation.at.start):
-            return Pointer(citation, key, None if _is_remark(work, citation) else work)
+            return Pointer(citation, key, None if citation.style == "footnote" and _names_nothing(work) else work)
         number = key.isdecimal()
         listed = number in self._label_kinds or (number and bool(self.lists))
         if listed and citation.style in ("number", "footnote", "paperqa", "gemini"):
@@ -182,7 +183,6 @@ def _author_keys(text: str) -> Iterator[str]:
         yield from (f"among {name} {year[:4]}" for name in (*names[:12], initials))
 
 
-def _is_remark(work: Work, citation: Citation) -> bool:
+def _names_nothing(work: Work) -> bool:
     """A footnote need not cite anything."""
-    named = work.url or work.doi or work.arxiv_id or work.title
-    return citation.style == "footnote" and not (named or work.is_file or work.sources)
+    return not (work.url or work.doi or work.arxiv_id or work.title or work.is_file or work.sources)

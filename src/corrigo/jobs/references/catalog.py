@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from urllib.parse import unquote
 
 from corrigo.documents import identifiers
@@ -61,6 +62,17 @@ class Catalog:
                 record.title or "", known
             )
         return tuple(dict.fromkeys(found + self._find(*(key for n in found for key in self._handles[n]))))
+
+    @cached_property
+    def mentioned(self) -> set[str]:
+        """The handles of all URLs and identifiers in the sources' text."""
+        found: set[str] = set()
+        for text in (source.text for source in self.sources):
+            for span in identifiers.urls(text):
+                found.update(handles(span.of(text)))
+            for written in (span.of(text) for span in identifiers.written(text)):
+                found.update(handles(None, identifiers.doi(written), identifiers.arxiv_id(written)))
+        return found
 
     def is_nameless(self, number: int) -> bool:
         """A source that does not say where it is from could be any of the cited works."""

@@ -22,6 +22,7 @@ _WORKERS = 64
 _SAME_TITLE = 0.9
 _RETITLED = 0.8
 _SUFFIXES = re.compile(r"(?<=\d)\.[A-Z][a-z]{2,}$|(?<=\d)v\d$|[,;].{0,20}$|/[a-z.]+$|/\d{5,}$|\.(?:pdf|html?)$|/$")
+_ADDRESS = re.compile(r"(?:URL: )?https?://\S+|(?:doi: ?)?10\.\d{4,9}/\S+")
 _RESOLVER = re.compile(r"https?://(?:dx\.|www\.)?doi\.org/", re.IGNORECASE)
 
 
@@ -45,7 +46,11 @@ class Lookups:
         self._found: dict[str, Record | None] = {}
 
     async def of(self, works: Sequence[Work], read: Callable[[Work], bool]) -> dict[Work, Answer]:
-        """Answers for the works that can be looked up. `read` says whose text is wanted as evidence."""
+        """Answers for the works that can be looked up, and for entries that should be and cannot.
+
+        `read` says whose text is wanted as evidence.
+        """
+        vague = [work for work in works if work.entry and not (_can_ask(work) or work.sources or work.is_remark)]
         works = [work for work in works if _can_ask(work)]
         new = {work.identity: work for work in reversed(works) if work.identity not in self._answers}
         LOOKUPS.enforce(len(new), "The document")
@@ -63,11 +68,11 @@ class Lookups:
             context.emit("progress", "Looking up references", done=done, total=len(new))
 
         await asyncio.gather(papers, *map(answer, _interleaved([*reversed(new.values())])))
-        return {work: self._answers[work.identity] for work in works}
+        return {work: self._answers[work.identity] for work in works} | dict.fromkeys(vague, _TOO_VAGUE)
 
     async def by_title(self, work: Work) -> Record | None:
         """The work that Crossref has under this title and by one of these authors. Raises `Unavailable`."""
-        text = re.sub(r"(?:URL: )?https?://\S+|(?:doi: ?)?10\.\d{4,9}/\S+", "", work.text)
+        text = _ADDRESS.sub("", work.text)
         if text not in self._found:
             hits = await dois.search(self._web, text)
             self._found[text] = next((hit for hit in hits if _is_same(work, hit)), None)
@@ -78,7 +83,13 @@ class Lookups:
             return await self._paper(bare_arxiv_id(work.arxiv_id))
         page = work.url if work.on_web and not _RESOLVER.match(work.url or "") else None
         if work.doi:
-            return await self._doi(work.doi, page, read=read, written=not page or work.doi not in page)
+            answer = await self._doi(work.doi, page, read=read, written=not page or work.doi not in page)
+            record = answer.record
+            is_known = record and (record.titles or record.keeper == "Crossref")
+            if answer.state == "found" and not (is_known or answer.why) and _says_more(work):
+                why = f"its registry gave no title, and {answer.unread or 'its page shows none'}"
+                return replace(answer, why=why)
+            return answer
         if page:
             return await self._page(page)
         record = await self.by_title(work)
@@ -104,11 +115,19 @@ class Lookups:
         if isinstance(paper, Unavailable):
             raise paper
         if paper:
-            return Answer("found", record=paper)
+            return await self._standing(id, paper) if paper.may_be_withdrawn else Answer("found", record=paper)
         with suppress(Unavailable):
             if await dois.handle(self._web, f"10.48550/arXiv.{id}") is not None:
                 return Answer("unknown", f"arXiv did not return {id}, though doi.org knows it")
         return Answer("missing", f"arXiv has no paper {id}")
+
+    async def _standing(self, id: str, paper: Record) -> Answer:
+        try:
+            withdrawn = await arxiv.is_withdrawn(self._web, id)
+        except Unavailable as error:
+            why = "" if paper.notice else f"{error} when we asked whether it is withdrawn"
+            return Answer("found", why, record=paper)
+        return Answer("found", record=replace(paper, notice="withdrawn" if withdrawn else None))
 
     async def _doi(self, doi: str, page: str | None, *, read: bool, written: bool) -> Answer:
         """A DOI that was not `written` as one is only our guess at part of a publisher's URL."""
@@ -145,7 +164,11 @@ class Lookups:
             landing = await dois.handle(self._web, doi)
         except Unavailable as error:
             return Answer("unknown", f"{why or 'Crossref does not hold it'}, and {error}"), None
-        return Answer("missing", f"no registry has the DOI {doi}") if landing is None else Answer("found", why), landing
+        if landing is None:
+            return Answer("missing", f"no registry has the DOI {doi}"), None
+        with suppress(Unavailable):
+            return Answer("found", why, record=await dois.metadata(self._web, doi)), landing
+        return Answer("found", why), landing
 
     async def _page(self, url: str) -> Answer:
         record = await pages.page(self._web, url)
@@ -158,11 +181,17 @@ class Lookups:
 
 
 _NO_MATCH = "it has no DOI or URL, and Crossref has nothing like it (it lacks many books, theses and reports)"
+_TOO_VAGUE = Answer("unknown", "we found no DOI, URL or title in it to look up")
 
 
 def _can_ask(work: Work) -> bool:
     searchable = len(terms(work.title or "")) > 1 and not work.url
     return bool(work.arxiv_id or work.doi or work.on_web or searchable)
+
+
+def _says_more(work: Work) -> bool:
+    """Whether the entry gives more than its identifier, and so could be wrong about it."""
+    return len(terms(_ADDRESS.sub("", work.text))) > 1
 
 
 def _is_same(work: Work, hit: Record) -> bool:

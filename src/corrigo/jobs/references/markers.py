@@ -92,6 +92,8 @@ class Target:
             words = f"[{citation.keys[0]}]({_href(self.work.url)})" if not citation.unread else key
             new = words if citation.style == "link" else old.replace(citation.url, _href(self.work.url))
             new = new.replace(self._pointer.key, key, 1) if citation.style == "number" else new
+        elif citation.style == "identifier" and citation.unread != citation.at:
+            new = key
         elif citation.style in ("author-year", "identifier", "dagger", "pandoc"):
             # Pages and lines belong to the old source.
             new = _FORMS[citation.style].format(key) if citation.unread == citation.at else old

@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterator, Sequence
 from corrigo.core.records import Finding, Fix, Severity
 from corrigo.jobs.references import markers
 from corrigo.jobs.references.bibliography import Bibliography, Pointer
-from corrigo.jobs.references.works import Work
+from corrigo.jobs.references.works import Work, handles
 from corrigo.values.words import fold, words
 
 _NEED_A_LIST = ("number", "footnote", "gemini", "dagger", "chatgpt", "paperqa")
+_HOW_TO_TIE = "A line `Source: URL` at the top of a file says which page it is."
+_MOST_NAMED = 5
 
 
 def dangling_citation(book: Bibliography) -> Iterator[Finding]:
@@ -78,20 +80,35 @@ def unknown_source(book: Bibliography, unknown: Sequence[Work], *, loose: bool) 
     for pointer in book.pointers:
         if pointer.work and pointer.cites and pointer.work in wanted:
             first.setdefault(pointer.work.identity, pointer)
-    unsure = [pointer for pointer in first.values() if loose and pointer.work and not pointer.work.is_file]
+    untied: list[tuple[Work, Pointer]] = []
     for pointer in first.values():
-        if pointer.work and (pointer.work.is_file or not loose):
-            # A link on the sentence's own words may be there only for the curious.
-            severity: Severity = "warning" if pointer.citation.unread else "note"
-            message = f"{describe(pointer.work)} is not among the sources."
-            yield Finding("unknown-source", message, severity=severity, at=pointer.citation.at)
-    if unsure and unsure[0].work:
-        more = f" and {len(unsure) - 1:,} more" if len(unsure) > 1 else ""
-        message = (
-            f"{describe(unsure[0].work)}{more} could not be tied to a source, so claims were checked against all. "
-            "A line `Source: URL` at the top of a file says which page it is."
-        )
-        yield Finding("unknown-source", message, severity="note", at=unsure[0].citation.at)
+        if not (work := pointer.work):
+            continue
+        # A link on the sentence's own words may be there only for the curious.
+        severity: Severity = "warning" if pointer.citation.unread else "note"
+        if work.is_file or not loose:
+            message = f"{describe(work)} is not among the sources."
+        elif pointer.citation.unread and _is_unheard_of(work, book):
+            message = f"{describe(work)} appears in no source, so it may be invented. Pass --online. {_HOW_TO_TIE}"
+        else:
+            untied.append((work, pointer))
+            continue
+        yield Finding("unknown-source", message, severity=severity, at=pointer.citation.at)
+    if untied:
+        names = name_some([describe(work) for work, _ in untied])
+        message = f"{names} could not be tied to a source, so claims were checked against all. {_HOW_TO_TIE}"
+        yield Finding("unknown-source", message, severity="note", at=untied[0][1].citation.at)
+
+
+def _is_unheard_of(work: Work, book: Bibliography) -> bool:
+    own = handles(work.url, work.doi, work.arxiv_id) if work.on_web or work.doi or work.arxiv_id else []
+    return bool(own) and book.catalog.mentioned.isdisjoint(own)
+
+
+def name_some(names: Sequence[str]) -> str:
+    """The first few, and how many more there are."""
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def describe(work: Work) -> str:

@@ -10,6 +10,7 @@ from corrigo.core.records import Report, Run, Skipped
 from corrigo.core.waiting import call, wait_for
 from corrigo.documents.source import Text
 from corrigo.jobs.references.auditor import Auditor
+from corrigo.jobs.references.rules import name_some
 from corrigo.sources.collect import StrPath, as_list
 from corrigo.sources.library import Library
 
@@ -46,7 +47,11 @@ def references(
             how = (
                 "name nothing that can be looked up" if online else "are not among the sources, and were not looked up"
             )
-            return replace(report, skipped=[Skipped("unchecked-references", f"Some references {how}.")])
+            lost = [pointer.key for pointer in audit.grounds.book.pointers if not (pointer.work or pointer.dangles)]
+            names = [*dict.fromkeys([*(work.name for work in audit.unknown()), *lost])]
+            return replace(
+                report, skipped=[Skipped("unchecked-references", f"Some references {how}: {name_some(names)}.")]
+            )
         return report
 
     return Loop([citations], max_repairs=0, job="references")

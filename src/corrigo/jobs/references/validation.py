@@ -8,14 +8,19 @@ from dataclasses import replace
 from corrigo.core.records import Edit, Finding, Fix, Severity, Span
 from corrigo.jobs.references.lookups import Answer, Lookups
 from corrigo.jobs.references.rules import describe
+from corrigo.jobs.references.titles import SAME, CitedTitle, cited_title
 from corrigo.jobs.references.works import Work, likeness, share
 from corrigo.sources.web.replies import Unavailable
 from corrigo.sources.web.works import Record
 from corrigo.values.words import terms
 
-_SAME, _OTHER = 0.75, 0.5
-"""Titles more alike than the first are one, and titles less alike than the second are two."""
+_OTHER = 0.5
+"""Titles less alike than this are two."""
+_UNRELATED = 0.25
+"""Authors retitle a work, but they keep more of its words than this."""
+_LONGEST_VENUE = 3
 
+_TRANSLATED = re.compile(r"[(\[]in [A-Z]\w+|\btranslat|\[[^][]{15,}\](?!\()", re.IGNORECASE)
 _BYLINE = re.compile(r"\bet al\b|\b[A-Z][a-z]+,? [A-Z]{1,2}[.,]|\b[A-Z]\. ?[A-Z][a-z]")
 _KNOWS = re.compile(r"\bretract|\bwithdrawn\b", re.IGNORECASE)
 
@@ -44,11 +49,7 @@ def _faults(work: Work, answer: Answer) -> Iterator[Finding]:
     if answer.state == "missing":
         yield missing_reference(work, answer)
     elif answer.why:
-        what = (
-            "exists, but its title and standing could not be checked"
-            if answer.state == "found"
-            else "could not be checked"
-        )
+        what = "exists, but could not be checked in full" if answer.state == "found" else "could not be checked"
         yield Finding("unchecked-reference", f"{describe(work)} {what}: {answer.why}.", severity="note", at=work.at)
     if answer.record:
         mismatch = mismatched_reference(work, answer.record)
@@ -78,10 +79,11 @@ def mismatched_reference(work: Work, record: Record) -> Finding | None:
     """The identifier is real, and belongs to a work with another title or other authors."""
     if not record.titles or not work.text:
         return None
-    real, cited = record.titles[0], _cited_title(work, record)
+    title = cited_title(work, record)
+    real, cited = record.titles[0], title.text if title else None
     authors = any(share(name, work.text) == 1 for name in record.authors)
-    alike = max(_agreement(work, cited, title) for title in record.titles)
-    if alike >= _SAME or (cited and record.text and not record.registered and _is_on_page(cited, record)):
+    alike = max(_agreement(work, cited, known) for known in record.titles)
+    if alike >= SAME or (cited and record.text and not record.registered and _is_on_page(cited, record)):
         byline = _BYLINE.search(work.text.partition(cited)[0]) if cited and record.registered else None
         if not byline or authors or not record.authors or not all(map(_is_latin, record.authors)):
             return None
@@ -93,29 +95,24 @@ def mismatched_reference(work: Work, record: Record) -> Finding | None:
         return None
     if not cited and (authors or not record.authors or not _BYLINE.search(work.text)):
         return None
-    sure = cited and work.title and record.registered and alike <= _OTHER and not authors
+    sure = title and _is_surely_another(work, title, record, alike, same_authors=authors)
     where = f"arXiv:{work.arxiv_id}" if work.arxiv_id else f"doi:{work.doi}" if work.doi else work.url
     message = f'The reference says "{cited or work.text[:200]}", but {where} is "{real}".'
     return Finding("mismatched-reference", message, severity="error" if sure else "warning", at=work.at)
 
 
-def _cited_title(work: Work, record: Record) -> str | None:
-    """None where what we took for the title is too short to be compared, or is the name of the journal or site."""
-    title = work.title or _longest_phrase(work.text)
-    is_venue = any(likeness(title, venue) >= _SAME or _abbreviates(title, venue) for venue in record.venues)
-    is_byline = re.search(r"\bet al\b", title) or (len(terms(title)) < 5 and re.search(r"\b\d{4}\)?$", title))
-    return title if len(terms(title)) >= (2 if record.registered else 3) and not (is_venue or is_byline) else None
-
-
-def _longest_phrase(text: str) -> str:
-    """A guess at the title of an entry in no style that we know."""
-    phrase = max(re.split(r"\S*(?:://|10\.\d{4}|arXiv:)\S*|[.,;()]", text), key=len).strip()
-    return phrase if len(terms(phrase)) > 3 else ""
-
-
-def _abbreviates(short: str, name: str) -> bool:
-    parts = re.findall(r"[^\W\d]+", short.lower())
-    return all(any(word.startswith(part) for word in name.lower().split()) for part in parts)
+def _is_surely_another(work: Work, cited: CitedTitle, record: Record, alike: float, *, same_authors: bool) -> bool:
+    if not (cited.is_sure and record.registered):
+        return False
+    # We may have taken the wrong part for the title, while another is the real one with a slip in it.
+    if any(share(known, work.text) >= SAME for known in record.titles):
+        return False
+    if not same_authors:
+        return alike <= _OTHER
+    # With the right authors, other words may be a translation, or the name of a journal that the record lacks.
+    may_be_translated = record.language not in ("", "en") or _TRANSLATED.search(work.text)
+    may_be_venue = record.keeper == "arXiv" and len(terms(cited.text)) <= _LONGEST_VENUE
+    return alike < _UNRELATED and not (may_be_translated or may_be_venue)
 
 
 def _agreement(work: Work, cited: str | None, real: str) -> float:
@@ -123,14 +120,15 @@ def _agreement(work: Work, cited: str | None, real: str) -> float:
     within = share(real, re.sub(r"https?://\S+", "", work.text))
     if not cited:
         return within
-    shortened = share(cited, real) == 1 and len(terms(cited)) > 2
+    ours = terms(cited)
+    shortened = (share(cited, real) == 1 and len(ours) > 2) or terms(real)[: len(ours)] == ours
     return 1 if within == 1 or shortened else likeness(cited, real)
 
 
 def _is_on_page(cited: str, record: Record) -> bool:
     """People cite a page by its heading, or by what it is about."""
     passages = record.text.passages[:400] if record.text else []
-    return any(share(cited, f"{passage.topic} {passage.text}") >= _SAME for passage in passages)
+    return any(share(cited, f"{passage.topic} {passage.text}") >= SAME for passage in passages)
 
 
 def _is_latin(text: str) -> bool:

@@ -34,6 +34,8 @@ class Work:
     entry: Entry | None = None
     sources: tuple[int, ...] = ()
     """The given sources that it is tied to."""
+    is_remark: bool = False
+    """It is a footnote that cites nothing."""
 
     @cached_property
     def identity(self) -> str:

@@ -9,13 +9,16 @@ from xml.etree import ElementTree
 from corrigo.documents.pieces import one_line
 from corrigo.sources.web.client import Web
 from corrigo.sources.web.replies import Reply, Unavailable
-from corrigo.sources.web.services import ARXIV
+from corrigo.sources.web.services import ARXIV, ARXIV_PAGES
 from corrigo.sources.web.works import Record, outside_text
 
 _BATCH = 50
 _PAPER = re.compile(r"/abs/(.+?)(v\d+)?$")
 _MALFORMED = re.compile(r"/api/errors#incorrect_id_format_for_(.+)")
-_WITHDRAWN = re.compile(r"\b(?:has been|is|was) withdrawn\b|^withdrawn\b", re.IGNORECASE)
+_SAYS_WITHDRAWN = re.compile(
+    r"(?:arXiv admin note: )?(?:(?:th(?:is|e) )?\w+ (?:has been|is|was) |paper )?withdrawn\b", re.IGNORECASE
+)
+_HISTORY = re.compile(r'class="submission-history".{0,100000}?</div>', re.DOTALL)
 
 
 class _Entry(NamedTuple):
@@ -45,6 +48,19 @@ async def papers(web: Web, ids: Iterable[str]) -> dict[str, Record | Unavailable
             kept[id] = reply = Reply("", 200 if id in entries else 404, {}, json.dumps(entries.get(id)).encode())
             web.keep(reply, "arxiv", ARXIV.base, id)
     return found | {id: _record(id, _Entry(*r.json())) if r.ok else None for id, r in kept.items() if r}
+
+
+async def is_withdrawn(web: Web, id: str) -> bool:
+    """The API has no mark for it, only the authors' free comment. The abstract's page marks each such version."""
+    reply = await web.ask(ARXIV_PAGES, f"/abs/{id}", sound=lambda reply: reply.missing or bool(_versions(reply)))
+    if not reply.ok:
+        raise Unavailable(f"arXiv answered {reply.status}")
+    return "(withdrawn)" in _versions(reply)[-1]
+
+
+def _versions(page: Reply) -> list[str]:
+    history = _HISTORY.search(page.body.decode(errors="replace"))
+    return re.split(r"\[v\d+\]", history[0])[1:] if history else []
 
 
 async def _gather(web: Web, ids: list[str], entries: dict[str, _Entry]) -> None:
@@ -90,12 +106,15 @@ def _entry(element: ElementTree.Element) -> _Entry:
 
 
 def _record(id: str, entry: _Entry) -> Record:
-    withdrawn = _WITHDRAWN.search(entry.comment) or re.match(r"This \w+ has been withdrawn", entry.summary)
+    withdrawn = bool(_SAYS_WITHDRAWN.match(entry.comment) or _SAYS_WITHDRAWN.match(entry.summary))
+    # Authors withdraw by a new version, whose comment has to give the reason. arXiv's own removals need no version.
+    is_first = entry.id.endswith("v1") and "admin" not in entry.comment
     return Record(
         "arXiv",
         [entry.title] if entry.title else [],
         entry.authors,
         int(entry.published[:4]) if entry.published[:4].isdecimal() else None,
         notice="withdrawn" if withdrawn else None,
+        may_be_withdrawn=withdrawn or (bool(entry.comment) and not is_first),
         text=outside_text(f"https://arxiv.org/abs/{id}", entry.title, entry.summary, partial=True),
     )

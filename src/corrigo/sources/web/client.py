@@ -34,6 +34,7 @@ _LONGEST_TURN = 10
 _DAY = 24 * 3600
 _BUSY = (408, 425, 429)
 _MOVED = (301, 302, 303, 307, 308)
+_WIKIMEDIA = re.compile(r"(?:^|\.)(?:wik(?:ipedia|imedia|idata|isource|ibooks|iquote|inews|ivoyage|tionary))\.org\.?$")
 
 Sound = Callable[[Reply], bool]
 """Whether a reply with status 200 or 404 is what the service should send. Another is asked for again, and not kept."""
@@ -51,13 +52,16 @@ class Web:
         self.contact = (contact or os.environ.get("CORRIGO_CONTACT", "")).strip()
         if not re.fullmatch(r"[!-~]*", self.contact):
             raise UsageError("CORRIGO_CONTACT is not usable. Give an e-mail address or a URL, in ASCII.")
+        email = re.fullmatch(r"(?:mailto:)?([^:/@]+@[^:/@]+)", self.contact)
+        self._email = email[1] if email else ""
         self.store = disk.open_cache(enabled=cached)
         self._strikes: Counter[str] = Counter()
         self._given_up: dict[str, str] = {}
 
     async def get(self, url: str) -> Reply:
         """Fetch a URL that came from a document."""
-        return await self._cached(Request(parse(url), {"User-Agent": _agent()}), None, None)
+        target = parse(url)
+        return await self._cached(Request(target, {"User-Agent": self._agent_for(target.host)}), None, None)
 
     async def ask(
         self,
@@ -92,9 +96,22 @@ class Web:
     def _request(self, service: Service, path: str, headers: Mapping[str, str] | None) -> Request:
         if not all(value.isascii() and value.isprintable() for value in (headers or {}).values()):
             raise UsageError(f"The key for {service.name} has characters that no key has. Copy it again.")
-        contact = f"mailto:{self.contact}" if re.fullmatch(r"[^:@]+@.+", self.contact) else self.contact
-        agent = f"{_agent()} ({contact})" if contact else _agent()
-        return Request(parse(service.base + path), {"User-Agent": agent, **(headers or {})}, trusted=True)
+        return Request(parse(service.base + path), {"User-Agent": self._signed(), **(headers or {})}, trusted=True)
+
+    def _signed(self) -> str:
+        """Our name with the user's contact."""
+        contact = f"mailto:{self._email}" if self._email else self.contact
+        return f"{_agent()} ({contact})" if contact else _agent()
+
+    def _agent_for(self, host: str) -> str:
+        """Wikimedia asks for a contact on its pages as on its API. No other cited site is told who is reading."""
+        return self._signed() if _WIKIMEDIA.search(host) else _agent()
+
+    def _rate(self, service: Service | None) -> pace.Rate:
+        if not service:
+            return pace.PAGES
+        is_known = self._email if service.wants_email else self.contact
+        return service.polite if service.polite and is_known else service.rate
 
     async def _cached(self, request: Request, service: Service | None, sound: Sound | None) -> Reply:
         # A reply for one key is not for another, and one from a trusted host is not for a document that names it.
@@ -113,13 +130,17 @@ class Web:
             body = request.body if reply.status in (307, 308) else None
             moved = replace(request, url=parse(reply.headers["location"], request.url), body=body)
             if not _same_origin(request, moved):
-                moved = replace(moved, headers={"User-Agent": _agent()}, body=None, trusted=False)
+                # doi.org leaves it to the DOI's registry to answer in the format that was asked for.
+                headers = {
+                    "User-Agent": self._agent_for(moved.url.host),
+                    "Accept": request.headers.get("Accept", "*/*"),
+                }
+                moved = replace(moved, headers=headers, body=None, trusted=False)
             request = moved
         raise Refused(f"{request.host} redirects more than {REDIRECTS.most} times")
 
     async def _persist(self, request: Request, service: Service | None, sound: Sound | None) -> Reply:
-        rate = (service.polite if self.contact and service.polite else service.rate) if service else pace.PAGES
-        lane, name = pace.lane(request.host, rate), service.name if service else request.host
+        lane, name = pace.lane(request.host, self._rate(service)), service.name if service else request.host
         async with lane.place():
             for attempt in range(TRIES):
                 await self._turn(lane, name)

@@ -16,6 +16,7 @@ _NOTICES = {
     "partial_retraction": "partly retracted",
     "expression_of_concern": "under an expression of concern",
 }
+_CSL = "application/vnd.citationstyles.csl+json"
 _STAMP = re.compile(r"(RETRACTED|WITHDRAWN)(?: ARTICLE| CHAPTER)?:\s*|(Retracted) [Aa]rticle:\s*")
 
 
@@ -47,6 +48,13 @@ async def handle(web: Web, doi: str) -> str | None:
     return next((str(data.get("value", "")) for data in _listed(values, dict)), "")
 
 
+async def metadata(web: Web, doi: str) -> Record | None:
+    """What DataCite or another registry has for the DOI. None from one that sends the landing page instead."""
+    reply = await web.ask(DOI, f"/{_quoted(doi)}", headers={"Accept": _CSL})
+    work = reply.json() if reply.ok else None
+    return _record({"DOI": doi} | work, "doi.org") if isinstance(work, dict) and work.get("title") else None
+
+
 def _is_work(reply: Reply) -> bool:
     return "DOI" in _message(reply) if reply.ok else b"resource not found" in reply.body.lower()
 
@@ -71,33 +79,57 @@ def _listed(value: Any, kind: type) -> list[Any]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, kind)]
 
 
-def _record(work: dict[str, Any]) -> Record:
+def _notice(updates: list[dict[str, Any]], stamp: str | None) -> tuple[str | None, str | None]:
+    """The gravest notice that still stands, and its DOI. `stamp` is what the publisher has put before the title."""
+    reinstated = [_date(update) for update in updates if update.get("type") == "reinstatement"]
+    # A reinstatement without a date can only have come after what it undoes.
+    standing = {
+        str(update.get("type")): update.get("DOI")
+        for update in updates
+        if all(day and _date(update) > day for day in reinstated)
+    }
+    kind = next((kind for kind in _NOTICES if kind in standing), "")
+    notice = stamp or _NOTICES.get(kind)
+    if stamp and reinstated and not kind:
+        notice = f"marked as {stamp} in its title, though it was reinstated"
+    return notice, str(standing[kind]) if standing.get(kind) else None
+
+
+def _date(update: dict[str, Any]) -> list[int]:
+    """Year, month and day, as far as they are known."""
+    dates = [one.get("date-parts") or one.get("date-time") for one in _listed(update.get("updated"), dict)]
+    return [int(part) for part in re.findall(r"\d{1,4}", str(dates))[:3]]
+
+
+def _surname(author: dict[str, Any]) -> str:
+    """DataCite has many a name in one piece, with the surname first before a comma, and otherwise last."""
+    whole = plain(str(author.get("literal") or ""))
+    last = whole.partition(",")[0] if "," in whole else whole.rpartition(" ")[2]
+    return plain(str(author.get("family") or author.get("name") or last))
+
+
+def _record(work: dict[str, Any], keeper: str = "Crossref") -> Record:
     def texts(*keys: str) -> list[str]:
         return [text for key in keys for value in _listed(work.get(key), str) if (text := plain(value))]
 
     doi, title = str(work["DOI"]), next(iter(texts("title")), "")
     stamp = _STAMP.match(title)
     title = title[stamp.end() :] if stamp else title
-    updates = {str(update.get("type")): update.get("DOI") for update in _listed(work.get("updated-by"), dict)}
-    kind = next((kind for kind in _NOTICES if kind in updates), "")
+    notice = _notice(_listed(work.get("updated-by"), dict), (stamp[1] or stamp[2]).lower() if stamp else None)
     year = re.search(r"\d{4}", str(work.get("issued")))
     record = Record(
-        "Crossref",
+        keeper,
         [
             *filter(None, [title]),
             *(f"{title}: {sub}" for sub in texts("subtitle")),
             *texts("title")[1:],
             *texts("original-title"),
         ],
-        [
-            plain(str(name))
-            for one in _listed(work.get("author"), dict)
-            if (name := one.get("family") or one.get("name"))
-        ],
+        [name for author in _listed(work.get("author"), dict) if (name := _surname(author))],
         int(year[0]) if year else None,
         doi,
         texts("container-title", "short-container-title", "publisher"),
-        (stamp[1] or stamp[2]).lower() if stamp else _NOTICES.get(kind),
-        str(updates[kind]) if updates.get(kind) else None,
+        *notice,
+        language=next(iter(texts("language")), "").lower()[:2],
     )
     return with_abstract(record, f"https://doi.org/{doi}", "".join(_listed(work.get("abstract"), str)))

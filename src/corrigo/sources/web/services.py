@@ -19,6 +19,8 @@ class Service:
     rate: Rate = PAGES
     polite: Rate | None = None
     """The rate for users who give a contact."""
+    wants_email: bool = False
+    """A URL is not contact enough for that rate."""
     busy: tuple[int, ...] = ()
     """Statuses that mean "try later" here, beside the usual ones."""
 
@@ -32,10 +34,11 @@ class Service:
         return base.rstrip("/")
 
 
-CROSSREF = Service("Crossref", "https://api.crossref.org", Rate(5, 1, "works"), Rate(10, 3, "works"))
-CROSSREF_SEARCH = Service("Crossref", CROSSREF.default, Rate(1, 1, "search"), Rate(3, 3, "search"))
+CROSSREF = Service("Crossref", "https://api.crossref.org", Rate(5, 1, "works"), Rate(10, 3, "works"), wants_email=True)
+CROSSREF_SEARCH = Service("Crossref", CROSSREF.default, Rate(1, 1, "search"), Rate(3, 3, "search"), wants_email=True)
 DOI = Service("doi.org", "https://doi.org", Rate(5, 2, "handles"))
 ARXIV = Service("arXiv", "https://export.arxiv.org", Rate(1 / 3, 1, "arxiv"), busy=(406,))
+ARXIV_PAGES = Service("arXiv", ARXIV.default, Rate(4, 1, "abstracts"), busy=(406,))
 WIKIPEDIA = Service(
     "Wikipedia", "https://en.wikipedia.org", Rate(10 / 60, 1, "wiki", 10), Rate(200 / 60, 3, "wiki", 10)
 )

@@ -8,8 +8,10 @@ from functools import cache
 from typing import Any
 
 import httpx2
+from socksio import SOCKSError
 
 from corrigo.core.limits import MB, Limit
+from corrigo.core.network import proxy_for
 from corrigo.sources.web import guard
 from corrigo.sources.web.replies import Refused, Reply, Unavailable
 
@@ -65,7 +67,7 @@ async def send(request: Request, allowed: Collection[str]) -> Reply:
             return await _first_of(request, await guard.addresses(url.raw_host.decode("ascii"), port, allowed))
     except (TimeoutError, httpx2.TimeoutException) as error:
         raise Silence(f"{request.host} did not answer in time") from error
-    except (httpx2.HTTPError, httpx2.InvalidURL, ssl.SSLError) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, ssl.SSLError, SOCKSError) as error:
         # The error's own text may quote a header, and so a key.
         how = "has no valid certificate" if "certificate" in str(error).lower() else "could not be reached"
         raise Unavailable(f"{request.host} {how}") from error
@@ -96,7 +98,8 @@ async def _exchange(request: Request, target: httpx2.URL) -> Reply:
         # The certificate is still checked against the name, though we connect to an address.
         extensions={"sni_hostname": request.url.raw_host.decode("ascii"), "timeout": timeout.as_dict(), "trace": trace},
     )
-    proxy = _proxy(target) if request.trusted else None
+    # Through a proxy we cannot know which address a name leads to, so only trusted hosts are reached that way.
+    proxy = proxy_for(target.scheme, target.host) if request.trusted else None
     async with httpx2.AsyncHTTPTransport(verify=_tls(), proxy=proxy) as transport:
         response = await transport.handle_async_request(sent)
         try:
@@ -120,16 +123,6 @@ async def _body(request: Request, response: httpx2.Response) -> bytes:
         if not ok and len(body) > _ERROR_BYTES:
             break
     return bytes(body)
-
-
-def _proxy(url: httpx2.URL) -> str | None:
-    """Only for trusted hosts: through a proxy we cannot know which address a name leads to."""
-    from urllib.request import getproxies, proxy_bypass
-
-    proxy = getproxies().get(url.scheme)
-    if not proxy or url.host in ("localhost", "127.0.0.1", "::1") or proxy_bypass(url.host):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 @cache

@@ -18,7 +18,7 @@ _BLOCK_TAG = re.compile(r"</?(?:jats:)?(?:p|sec|title)\b[^<>]{0,300}>")
 @dataclass(frozen=True)
 class Record:
     keeper: str
-    """Who says so: "Crossref", "arXiv" or a site's host."""
+    """Who says so: "Crossref", "doi.org", "arXiv" or a site's host."""
     titles: Sequence[str] = ()
     """The main one first, then other forms and earlier ones."""
     authors: Sequence[str] = ()
@@ -27,12 +27,16 @@ class Record:
     doi: str | None = None
     venues: Sequence[str] = ()
     notice: str | None = None
-    """`retracted`, `withdrawn`, `partly retracted` or `under an expression of concern`."""
+    """`retracted`, `withdrawn`, or a lesser doubt such as `under an expression of concern`."""
     notice_doi: str | None = None
     text: Source | None = None
     """The page or the abstract, as evidence."""
     registered: bool = True
     """The title is the work's own. A web page's often is not what people call it."""
+    language: str = ""
+    """A code such as `de`, where the registry has one."""
+    may_be_withdrawn: bool = False
+    """Only the paper's own page can tell."""
 
 
 def plain(markup: str) -> str:
