@@ -31,7 +31,7 @@ TEMPLATE = re.compile(
     | \{{ (?:props|frontMatter|frontmatter)\.[\w.]++ \}}
     | !\[\[ [^\[\]\n]{{1,500}}+ \]\]                       # an embedded file
     | \^(?<![^\s]\^)(?=[\w-]*[^\W\d])[\w-]{{4,40}}+(?=[ \t]*+(?:[\r\n]|\Z))  # a block's id
-    | :(?:material|octicons|fontawesome|simple)-[\w-]++:   # an icon
+    | :(?:material|octicons|fontawesome|simple)-[\w-]++: | :(?<!\S:)[a-z][a-z_]{{3,40}}+:(?![^\s.,!])  # an icon
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -49,6 +49,10 @@ _EXPORT = re.compile(
     r"export\s++(?:default\s++\w++\s*+[(;\n]|default\s++(?:function|[({])|(?:const|let|var)\s++\w++\s*+[=:]|function\s|[{*])"
 )
 _EXPORT_PART = re.compile(r"[{}]|\n[ \t]*+\n|\Z")
+_SHOWN_SENTENCE = re.compile(
+    r"""\b(?:title|caption|description|alt|summary)="(?P<words>(?:[^\s"]++ ){3,200}+[^\s"]*[.!])\""""
+)
+_MYST = re.compile(r"^(?:(?:`{3,}|:{3,})\{[a-z]|\([\w-]++\)=$)", re.MULTILINE)
 _SPACE = re.compile(r"[ \t]*+")
 _MATHS = re.compile(
     r"""(?: \$\$ (?:[^$`\n]|\n(?![ \t]*\n)){1,2000}+ \$\$
@@ -61,7 +65,7 @@ _CODE_NAMES = r"highlight|comment|code(?:-?block|-toggle)?|mermaid|math|katex"
 _PAIRED_CODE = re.compile(
     rf"""\{{%-?\s*+(?P<liquid>{_CODE_NAMES})\b (?:(?!\{{%-?\s*+(?P=liquid)\b).)*? \{{%-?\s*+end(?P=liquid)\s*+-?%\}}
     | \{{\{{[<%]\s*+(?P<hugo>{_CODE_NAMES})[\s>%] (?:(?!\{{\{{[<%]\s*+(?P=hugo)\b).)*?
-      \{{\{{[<%]\s*+/(?P=hugo)\s*+[>%]\}}\}}
+      \{{\{{[<%]\s*+/\s*+(?P=hugo)\s*+[>%]\}}\}}
     | <(?P<jsx>Code|CodeBlock|Mermaid)[\s>] (?:(?!<(?P=jsx)[\s>]).)*? </(?P=jsx)>""",
     re.VERBOSE | re.DOTALL,
 )
@@ -102,7 +106,8 @@ _CODE_LINE = re.compile(
     | ^\s*[a-z_][\w./:-]*(?:\s\S+){0,3}(?<![.!?])$""",
     re.VERBOSE,
 )
-_SENTENCE_END = re.compile(r"\w \w+ \S+\.$")
+_SENTENCE = re.compile(r"\w \w+ \S+\.$|(?: [a-z]++,?){9}")
+_COMMENT = re.compile(r"#|//|/\*")
 _TELLING_LINES, _TELLING_CHARACTERS = 200, 300
 
 
@@ -152,6 +157,16 @@ def end_of_markup(text: str, start: int) -> int | None:
         if text[at : at + 1] in ("", "\n"):
             return at
     return None
+
+
+def shown_sentences(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Those that a tag or a shortcode shows its reader, as a figure does its caption."""
+    return [found.span("words") for found in _SHOWN_SENTENCE.finditer(text, start, end)]
+
+
+def is_myst(text: str) -> bool:
+    """There a line that starts with "%" is a comment. Elsewhere it is "% of voters"."""
+    return _MYST.search(text) is not None
 
 
 def is_mdx(markup: str) -> bool:
@@ -210,5 +225,5 @@ def front_matter_fields(text: str, end: int) -> Iterator[re.Match[str]]:
 def looks_like_code(lines: Sequence[str]) -> bool:
     """People indent plain text too, and an unclosed fence swallows both."""
     sample = [line.rstrip()[:_TELLING_CHARACTERS] for line in lines[:_TELLING_LINES]]
-    code = sum(bool(_CODE_LINE.search(line)) and not _SENTENCE_END.search(line.split("#")[0]) for line in sample)
+    code = sum(bool(_CODE_LINE.search(line)) and not _SENTENCE.search(_COMMENT.split(line)[0]) for line in sample)
     return 3 * code > len(sample)

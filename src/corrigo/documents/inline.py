@@ -45,10 +45,10 @@ class _Run:
 _NEXT = re.compile(
     r"""(?=[\\`*_~=!\[\]<&h{%^:$])
     (?: \\[!-/:-@\[-`{-~\r\n] | `+ | \*+ | _+ | ~~+ | ==(?!=) | !?\[ | \] | < | &\#?\w{1,32}; | https?://
-      | [{^] | %% | :(?=[a-z]++-) | \$(?=[^$\n]{1,200}+\$) )""",
+      | [{^] | %% | :(?=[a-z][\w-]{3,60}+:) | \$(?=[^$\n]{1,200}+\$) )""",
     re.VERBOSE,
 )
-_ANY = re.compile(r"[\\`*_~=\[\]<&{^]|%%|:[a-z]++-")
+_ANY = re.compile(r"[\\`*_~=\[\]<&{^]|%%|:[a-z][\w-]{3,60}+:")
 _MATHS = re.compile(
     r"""\$\$[^$]{1,500}+\$\$ | \\\((?:(?!\\[()]).){1,500}+\\\)
     | \$(?<!\w\$)(?=[a-zA-Z\\]|[^\s$][^$\n]{0,200}[\\^_=])[^$\n]{1,200}+(?<=\S)\$(?!\w)""",
@@ -60,6 +60,8 @@ _WIKI_LINK = re.compile(
 _ROLE = re.compile(r"\{(?P<name>[a-z][\w:-]{0,40}+)\}`(?P<words>[^`<]{0,500}+)(?P<target><[^`]{1,500}+)?`")
 _UNREAD_ROLES = ("cite", "footcite", "eval", "glue", "octicon", "fa")
 _COMPUTED = re.compile(r"`(?:r|\{[a-z]++\}) [^`]{1,500}+`")
+_CODE_NAME = re.compile(r"\[(?:[a-z_]\w*+(?:\.[\w-]++)++)?\]")
+"""The target of a link that MkDocs resolves itself."""
 _CARETS = re.compile(r"\^([-−+]?\w[\w,]{0,9}+)\^")
 _TASK = re.compile(r"\[([ xX])\](?=[ \t]+\S|\Z)")
 _STRUCK = re.compile(r"line-through")
@@ -275,6 +277,8 @@ class Inline:
         if start < self._last_link and not image:
             return None
         if not (target := self._target(inner, close)):
+            if (name := _CODE_NAME.match(self._source, close + 1)) and not _CODE_NAME.match(self._source, start):
+                return self._pair(start, inner, close, name.end(), "tag")
             # Pandoc's [words]{.class}
             span = TEMPLATE.match(self._source, close + 1) if self._source.startswith("{", close + 1) else None
             return self._pair(start, inner, close, span.end(), "tag") if span and span[0][1] not in "{%" else None

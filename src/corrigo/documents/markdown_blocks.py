@@ -6,7 +6,7 @@ thirty times the room of their text.
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
@@ -30,7 +30,8 @@ _FENCE = re.compile(r"(`{3,}+(?=[^`]*+$)|~{3,}+(?!.*~~))[ \t]*+")
 _TABLE_RULE = re.compile(r"(?=[^|]*+\|)(?=[^-]*+-)(?!- [^|])[-:| \t]++")
 _NO_MARKER = re.compile(r">=?[$€£]?\d|\d{4,}[.)]")
 """">50% agreed" is no quotation, and "1961." no item of a list."""
-_DESCRIPTION = re.compile(r":[ \t]++(?=\S)")
+_DESCRIPTION = re.compile(r"(?::(?:[A-Za-z][\w -]{0,40}+:)?[ \t]++)++(?=\S)")
+"""What opens a term's description, or a field of a list."""
 _PICTURE = re.compile(r"!\[(?P<alt>[^\[\]]++)\]\((?:[^()]|\([^()]*+\))*+\)(?:\{[^{}]*+\})?")
 _MAY_BE_MARKUP = frozenset("{<%![(+-*#\\^:$?=/◁ie")
 
@@ -55,6 +56,13 @@ class Walk:
         self._original = text
         _parser().block.tokenize(self._state, self._opening(), self._state.lineMax)
         self.links: dict[str, str] = {key: to["href"] for key, to in self._state.env.get("references", {}).items()}
+
+    @cached_property
+    def _is_myst(self) -> bool:
+        return dialects.is_myst(self._text)
+
+    def _is_comment(self, line: Span) -> bool:
+        return self._text[line.start : min(line.start + 2, line.end)] in ("%", "% ") and self._is_myst
 
     def _opening(self) -> int:
         """Take what can only stand at the very top, and return the line after it."""
@@ -132,6 +140,7 @@ class Walk:
             or _DESCRIPTION.match(text, at.start, at.end)
             or dialects.opener(text, at.start, at.end)
             or dialects.opens_reasoning(text, at.start)
+            or self._is_comment(at)
             or dialects.end_of_code(text, at.start)
             or (first != "#" and dialects.end_of_markup(text, at.start))
             or (first == "<" and (start := html_start(at.of(text))) and start.interrupts)
@@ -149,6 +158,9 @@ class Walk:
         if at.start == at.end:
             return self._take("markup", line, line + 1)
         text = self._text
+        if description := _DESCRIPTION.match(text, at.start, at.end):
+            self._lines.resume(line, description.end())
+            return self.leaf(line, end) or self.paragraph(line, end)
         if text[at.start] in _MAY_BE_MARKUP and (self._reasoning(line, at) or self._dialect(line, end, at)):
             return self._state.line > line or self.paragraph(line, end)
         if self._starts_table(line, end):
@@ -180,8 +192,6 @@ class Walk:
             lines.append(at)
             last += 1
         state.parentType = outer
-        if description := _DESCRIPTION.match(text, lines[0].start, lines[0].end):
-            lines[0] = Span(description.end(), lines[0].end)
         if self._swallowed and dialects.looks_like_code([each.of(text) for each in lines]):
             return self._take("code", line, last)
         if len(lines) == 1 and not level and (picture := _PICTURE.fullmatch(text, lines[0].start, lines[0].end)):
@@ -336,7 +346,12 @@ class Walk:
             return True
         if stop := dialects.end_of_markup(text, at.start):
             self._has_indented_code &= not dialects.is_mdx(at.of(text))
-            return self._take("markup", line, self._lines.line_of(stop, line) + 1)
+            sentences = dialects.shown_sentences(text, at.start, stop)
+            for sentence in sentences:
+                self._caption(sentence)
+            return self._take("markup", line, self._lines.line_of(stop, line) + 1, [] if sentences else None)
+        if self._is_comment(at):
+            return self._take("markup", line, line + 1)
         if not (opener := dialects.opener(text, at.start, at.end)):
             return False
         if opener.holds_code and (closer := self._closer(line, end, ":::", may_nest=False)):

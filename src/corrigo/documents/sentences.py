@@ -65,6 +65,12 @@ def split(text: str) -> list[Span]:
     return spans
 
 
+def ends_in_prefix(text: str) -> bool:
+    """Whether it ends in an abbreviation that something always follows, such as "Dr." or "e.g."."""
+    word = text[-_LOOK_BACK:-1].rpartition(" ")[2].lstrip("(") if text.endswith(".") else ""
+    return word.lower() in _PREFIXES and word != "ms" and not word.isupper()
+
+
 def _ends(text: str) -> Iterator[int]:
     uncased = text.islower()
     # A short quotation or aside stays whole, with the words that say whose it is.

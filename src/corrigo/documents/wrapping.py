@@ -4,15 +4,24 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-_NARROWEST, _WIDEST = 25, 140
+from corrigo.documents import sentences
+
+_NARROWEST, _WIDEST = 20, 140
 _FULL = 0.8
 """Of the widest line. Less than 1, because people wrap by eye and a PDF's letters differ in width."""
 _CLOSED = re.compile(r"[.!?…:。！？][\"'”’)\]*_]{0,3}$")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]*_]{0,3}(?:\s|$)|[。！？]")
 _UNFINISHED = re.compile(
-    r"(?:,|\s(?:an?|the|of|and|or|to|by|with|from|for|at|as|than|that|is|are|was|were|its|their|Mrs?\.|Ms\.|Dr\.))$"
+    r"(?:,|\s(?:an?|the|of|and|or|to|by|with|from|for|at|as|than|that|is|are|was|were|its|their))$"
 )
-_BULLET = re.compile(r"(?:[-*+•▪◦‣]|(?P<number>\d{1,3})[.)])[ \t\xa0]|[☐☑☒]|\[[ xX]\]\s")
+_DANGLING = re.compile(r"(?:[(&/–—]|\s(?:in|on|ha[sd]))$")
+_OPENER = re.compile(r"(?:It|This|These|He|She|They|We|There|Here|However)\b|(?:The|An?|Its|In) [a-z\d]")
+_SHORT_WORDS = 3
+_BULLET = re.compile(
+    r"""(?:[-–—*+]|(?P<number>\d{1,3})[.)]|\(\d{1,2}\)|\(?[a-h]\))[ \t\xa0] | \[[ xX]\]\s
+    | [•◦▪●‣□\u2600-\u27bf\U0001f300-\U0001faff]""",
+    re.VERBOSE,
+)
 _LABEL = re.compile(r"[*_]{0,2}((?:[^\s:!?\"“*\[]{1,30}+ ?){1,7}+)[*_]{0,2}::?[*_]{0,2}[ \t\xa0]+(?=\S)")
 _PREFIXES = {"self", "non", "well", "cross", "half", "long", "short", "high", "low", "full", "part", "anti", "multi"}
 """These are far more often the start of a compound than of a broken word."""
@@ -27,12 +36,22 @@ def fresh_lines(lines: Sequence[str]) -> Iterator[int]:
     label, listed = label_of(lines[0]), False
     for index, (last, line) in enumerate(pairwise(lines), 1):
         bullet = _BULLET.match(line)
-        if bullet and not listed and _is_wrapped_number(bullet, last, line, width):
+        if bullet and not listed and _only_looks_listed(bullet, last, line, width):
             bullet = None
         own = label_of(line[bullet.end() :].lstrip() if bullet else line)
-        if bullet or not _continues(label, last, line, own, width):
+        if bullet:
+            goes_on = False
+        elif own and label:
+            goes_on = line[0].islower() and label[0].isupper() and is_full(last, line, width)
+        else:
+            goes_on = not (own and is_closed(last)) and _goes_on(last, line, width)
+        if not goes_on:
             label, listed = own, bool(bullet)
             yield index
+
+
+def has_bullet(line: str) -> bool:
+    return _BULLET.match(line) is not None
 
 
 def label_of(line: str) -> str | None:
@@ -54,17 +73,24 @@ def keeps_hyphen(before: str, after: str, words: Collection[str]) -> bool:
     return len(start) >= _SHORTEST_FIRST_WORD and start in words and (end in words or bool(_PARTICIPLE.fullmatch(end)))
 
 
-def _is_wrapped_number(bullet: re.Match[str], last: str, line: str, width: int | None) -> bool:
-    """A sentence that ends in a number can wrap so that it looks like an item of a list."""
-    return bullet["number"] not in (None, "1") and not is_closed(last) and runs_on(last, line, width)
+def _only_looks_listed(bullet: re.Match[str], last: str, line: str, width: int | None) -> bool:
+    """A sentence can wrap so that a number at its end, or a dash in it, opens a line."""
+    if bullet["number"] is None:
+        return bullet[0][0] in "-–—*+" and last[-1] != "," and _UNFINISHED.search(last[-8:]) is not None
+    return bullet["number"] != "1" and not is_closed(last) and runs_on(last, line, width)
 
 
-def _continues(label: str | None, last: str, line: str, own: str | None, width: int | None) -> bool:
-    if own and label:
-        return line[0].islower() and label[0].isupper() and is_full(last, line, width)
-    if own and is_closed(last):
+def _goes_on(last: str, line: str, width: int | None) -> bool:
+    if runs_on(last, line, None):
+        return True
+    if is_full(last, line, width):
+        return not _OPENER.match(line)
+    if last.endswith(":"):  # "Height:" may have its value on the next line.
+        return last.count(" ") < _SHORT_WORDS and line.count(" ") < _SHORT_WORDS and line[0].isdigit()
+    # A short line is otherwise wrapped only if the next one is the rest of a sentence.
+    if not _SENTENCE_END.search(line):
         return False
-    return runs_on(last, line, width)
+    return not is_closed(last) and (line[0].islower() or _DANGLING.search(last[-6:]) is not None)
 
 
 def wrap_width(lines: Sequence[str]) -> int | None:
@@ -94,7 +120,7 @@ def runs_on(line: str, following: str, width: int | None) -> bool:
     """Whether `following` goes on with the sentence of `line`. Both are stripped, and neither is empty."""
     if line[-1] in "-‐\u00ad" and line[-2:-1].isalpha() and following[0].islower():
         return True
-    if following[0] in ",;:)" or _UNFINISHED.search(line[-8:]):
+    if following[0] in ",;:)" or _UNFINISHED.search(line[-8:]) or sentences.ends_in_prefix(line):
         return True
     if (following[0].islower() or following[0] in "$€£") and len(line) >= 20 and not is_closed(line):
         return True
