@@ -7,6 +7,7 @@ import pytest
 
 import corrigo
 from corrigo import Span, Text
+from corrigo.core.edits import apply_fixes
 
 FOLDER = Path(__file__).parent
 CASES = [json.loads(line) for path in sorted(FOLDER.glob("*cases.jsonl")) for line in path.read_bytes().splitlines()]
@@ -33,5 +34,9 @@ def test_case(case):
             assert case["sources"][int(quote.source.split()[1]) - 1][quote.start : quote.end] == quote.text
 
     fixed = corrigo.facts(sources).run(text).value
-    assert fixed == case.get("fixed", fixed)
+    if "fixed" in case or case["status"] == "passed":
+        assert fixed == case.get("fixed", text)
+    if "offered" in case:
+        offers = [fix for finding in checked.final.findings for fix in finding.alternatives]
+        assert case["offered"] in [apply_fixes(text, [fix])[0] for fix in offers]
     assert corrigo.facts(sources).run(fixed).value == fixed

@@ -106,19 +106,33 @@ def widen(claim: Statement, first: Selection, among: Collection[int] | None = No
     return Selection(first.sources, [*first.chosen, *added], wider.candidates, telling, frozenset(covered))
 
 
-def chosen_by_user(claim: Statement, index: Index, ranking: Sequence[int]) -> Selection:
-    """As much of a user's ranking as the model can read."""
+def from_ranking(claim: Statement, index: Index, ranking: Sequence[int], budget: int) -> Selection:
+    """As much of a ranking as fits this many words."""
     chosen: list[int] = []
     covered: set[str] = set()
     spent = 0
     for number in ranking:
         bag = _bag_of(index.passages[number])
-        if chosen and spent + bag.length > SECOND_LOOK:
+        if chosen and spent + bag.length > budget:
             break
         chosen.append(number)
         covered |= bag.terms
         spent += bag.length
     return Selection(index, chosen, ranking, chosen, frozenset(covered.intersection(terms(claim.text))))
+
+
+def elsewhere(claim: Statement, first: Selection, number: int) -> Selection | None:
+    """The best evidence in other sections and sources than one passage's, or None if none has a word of the claim."""
+    index = first.sources
+
+    def section(passage: int) -> tuple[int, str, tuple[str, ...]]:
+        setting = index.passages[passage].setting
+        return index.source_of(passage), setting.title, setting.headings
+
+    ranking = [
+        other for other in dict.fromkeys([*first.chosen, *first.candidates]) if section(other) != section(number)
+    ]
+    return from_ranking(claim, index, ranking, FIRST_LOOK) if ranking else None
 
 
 def antecedent(index: Index, number: int) -> str:

@@ -12,13 +12,14 @@ from corrigo.core.errors import UsageError
 from corrigo.core.waiting import call
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts import findings
-from corrigo.jobs.facts.evidence import Selection
+from corrigo.jobs.facts.evidence import Selection, elsewhere
 from corrigo.jobs.facts.judges.protocol import Judgement
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.presets import Preset
 from corrigo.jobs.facts.repair.correct import correct
 from corrigo.jobs.facts.retrieval import Retrieval
 from corrigo.jobs.facts.rulings import Ruling
+from corrigo.models.runtime import on_core
 from corrigo.sources.index import Scope
 
 AnyJudge: TypeAlias = Callable[[Statement, Selection], Judgement | Awaitable[Judgement | None] | None]
@@ -94,6 +95,15 @@ class Judging:
             judgement = Judgement.of(replace(second, risk=risk / (risk + safety)))
         return Look(first.claim, first.scope, selection, judgement)
 
+    async def _look_without(self, look: Look, number: int) -> Look | None:
+        """What the other sections and sources say of the claim, if they speak of it."""
+        key = ("without", number, look.scope, look.claim.wording, look.claim.setting)
+        if key not in self.looks:
+            if not (selection := await on_core(elsewhere, look.claim, look.selection, number)):
+                return None
+            self.looks[key] = Look(look.claim, look.scope, selection, await self._ask(look.claim, selection))
+        return self.looks[key]
+
     async def _ask(self, claim: Statement, selection: Selection) -> Judgement:
         for judge in self.judges:
             answer = await call(judge, claim, selection)
@@ -108,5 +118,6 @@ class Judging:
             return Ruling.not_checked(claim, look.judgement.reasoning or "A judge could not check it.")
         correction = None
         if mend and look.selection and look.risk >= self.threshold:
-            correction = await correct(claim, look, partial(self.look, scope=look.scope), self.preset)
+            look_at, look_elsewhere = partial(self.look, scope=look.scope), partial(self._look_without, look)
+            correction = await correct(claim, look, look_at, look_elsewhere, self.preset)
         return findings.ruling(claim, look, self.threshold, correction)

@@ -18,6 +18,7 @@ from corrigo.documents.statements import Statement, statements
 from corrigo.jobs.facts.citations.outside import Outside
 from corrigo.jobs.facts.citations.weighing import Weigher
 from corrigo.jobs.facts.claims import in_context
+from corrigo.jobs.facts.judges.denials import Denials
 from corrigo.jobs.facts.judges.protocol import Judge
 from corrigo.jobs.facts.judges.verifier import Entailment, Verifier
 from corrigo.jobs.facts.judging import AnyJudge, Judging
@@ -177,7 +178,7 @@ class Pipeline:
     def _judging_of(self, claims: int) -> Judging:
         verifier = Entailment(self._parts.verifier, glance_threshold(claims) if self._preset.glances else 0)
         threshold = self._parts.options.threshold or error_threshold(claims)
-        judges: list[AnyJudge] = [*self._parts.judges, verifier]
+        judges: list[AnyJudge] = [*self._parts.judges, Denials(verifier), verifier]
         return Judging(self._state.retrieval, judges, self._preset, threshold, self._state.looks)
 
     def _scope(self, claim: Statement) -> Scope | str:

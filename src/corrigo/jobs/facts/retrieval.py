@@ -8,7 +8,7 @@ from corrigo.core.errors import UsageError
 from corrigo.core.waiting import call
 from corrigo.documents.source import Passage
 from corrigo.documents.statements import Statement
-from corrigo.jobs.facts.evidence import FIRST_LOOK, SECOND_LOOK, Selection, chosen_by_user, select, widen
+from corrigo.jobs.facts.evidence import FIRST_LOOK, SECOND_LOOK, Selection, from_ranking, select, widen
 from corrigo.jobs.facts.remembering import remembered
 from corrigo.models.runtime import on_core
 from corrigo.sources.index import Scope
@@ -65,4 +65,4 @@ class Retrieval:
         if not all(isinstance(passage, Passage) and passage in numbers for passage in found):
             raise UsageError("The retriever returned something new. Return some of the passages that it was given.")
         ranking = [*dict.fromkeys(numbers[passage] for passage in found)]
-        return chosen_by_user(claim, scope.index, ranking) if ranking else None
+        return from_ranking(claim, scope.index, ranking, SECOND_LOOK) if ranking else None

@@ -21,6 +21,8 @@ class Ruling:
     findings: tuple[Finding, ...] = ()
     corrected: bool = False
     """With a value or name from the evidence in the place of its own, the claim is backed."""
+    may_be_true: bool = False
+    """The rule for safe edits found something that speaks for the claim as it is."""
     whole: Statement | None = None
     """The sentence that it was split from."""
 

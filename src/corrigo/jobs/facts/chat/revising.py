@@ -10,11 +10,13 @@ from corrigo.core.records import Edit, Evidence, Fix, Span
 from corrigo.documents import identifiers, sentences
 from corrigo.documents.prose import Prose
 from corrigo.documents.statements import Statement
+from corrigo.jobs.facts import stance
 from corrigo.jobs.facts.chat.asking import Answer, Question
 from corrigo.jobs.facts.chat.opinions import reading
 from corrigo.jobs.facts.claims import SOFTENER
 from corrigo.jobs.facts.rulings import Ruling
 from corrigo.models.chat import Chat
+from corrigo.values import agrees, find_values
 from corrigo.values.words import terms
 
 _BRIEF = """Each sentence has claims that failed a fact check. Revise it with the smallest change, in its own tone, \
@@ -84,7 +86,13 @@ async def _fix(
     same = bool(said & set(terms(old))) and all(set(terms(ruling.claim.text)) <= said for ruling in sound)
     prose = sentence.prose
     if all([await verifies(sentence.reworded(at.of(new))) for at in sentences.split(new)]):
-        return Fix(edits(prose, new), "safe" if same and action != "remove" else "review", _TITLES[action]), True
+        if any(ruling.may_be_true for ruling in rulings) or not _only_changes_what_is_asserted(sentence, new):
+            return Fix(edits(prose, new), "review", _TITLES[action]), False
+        # A new figure is safe only by the rule for safe edits, and then the local repair has made it already.
+        figures = find_values(old)
+        keeps_figures = all(any(agrees(value, own) for own in figures) for value in find_values(new))
+        safe = same and keeps_figures and action != "remove"
+        return Fix(edits(prose, new), "safe" if safe else "review", _TITLES[action]), True
     if action == "soften" and same and all(ruling.claim.verdict != "contradicted" for ruling in rulings):
         end = len(new.rstrip(".!;:, "))
         marked = new if sentence.softened else new[:end] + SOFTENER + new[end:]
@@ -92,16 +100,24 @@ async def _fix(
     return Fix(edits(prose, new), "review", "A rewrite that did not verify"), False
 
 
+def _only_changes_what_is_asserted(sentence: Statement, new: str) -> bool:
+    return all(stance.asserts(sentence, at, may_be_negated=True) for at, _ in _changes(sentence.text, new))
+
+
 def edits(prose: Prose, new: str) -> list[Edit]:
     """The words that differ, so that markup and markers stay. None if the draft cannot take all of them."""
-    olds, news = _WORD.findall(prose.text), _WORD.findall(new)
+    spans = _changes(prose.text, new)
+    if not all(prose.owns(at.start, at.end) for at, _ in spans):
+        return []
+    return [edit for at, words in spans for edit in prose.replace(at.start, at.end, words)]
+
+
+def _changes(old: str, new: str) -> list[tuple[Span, str]]:
+    olds, news = _WORD.findall(old), _WORD.findall(new)
     changes: list[list[int]] = []
     for tag, i, j, k, m in SequenceMatcher(None, olds, news, autojunk=False).get_opcodes():
         if tag != "equal" and changes and not "".join(olds[changes[-1][1] : i]).strip():
             changes[-1][1], changes[-1][3] = j, m
         elif tag != "equal":
             changes.append([i, j, k, m])
-    spans = [(Span(len("".join(olds[:i])), len("".join(olds[:j]))), "".join(news[k:m])) for i, j, k, m in changes]
-    if not all(prose.owns(at.start, at.end) for at, _ in spans):
-        return []
-    return [edit for at, words in spans for edit in prose.replace(at.start, at.end, words)]
+    return [(Span(len("".join(olds[:i])), len("".join(olds[:j]))), "".join(news[k:m])) for i, j, k, m in changes]

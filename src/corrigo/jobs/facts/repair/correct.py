@@ -3,16 +3,22 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
+from corrigo.core.records import Span
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.presets import DOUBT, Preset
+from corrigo.jobs.facts.repair.safety import Objection, is_other_matter, may_be_corrected, objection
 from corrigo.jobs.facts.repair.swaps import Swap, changed, swaps
 from corrigo.models.runtime import on_core
 from corrigo.values.words import NEGATION, terms
 
-_TRIES = 3
+_TRIES, _RIVALS_TRIED = 3, 2
+_LEAST_GAIN = 0.3
+_BLAMED = 0.7
 _CLEAR_LEAD = 0.25
-_WORTH_TRYING = 0.55
+_WORTH_TRYING = {"value": 0.55, "name": 0.42, "words": 0.55}
+_BESIDE = 6
+"""Characters between a value and a word that qualifies it, as in "less than $5" and "5 km per hour"."""
 _PLAIN_FIT = {"value": 0.3, "name": 0.35, "words": 0.7}
 _CERTAIN, _CLOSE_FIT = 0.9, 0.6
 
@@ -20,37 +26,66 @@ _CERTAIN, _CLOSE_FIT = 0.9, 0.6
 @dataclass(frozen=True)
 class Correction:
     swaps: Sequence[Swap]
-    after: Look
-    safe: bool
+    objection: Objection | None
+    """None if the edit is safe."""
+
+
+LookAt = Callable[[Statement], Awaitable[Look]]
 
 
 async def correct(
-    claim: Statement, before: Look, look_at: Callable[[Statement], Awaitable[Look]], preset: Preset
+    claim: Statement,
+    before: Look,
+    look_at: LookAt,
+    look_elsewhere: Callable[[int], Awaitable[Look | None]],
+    preset: Preset,
 ) -> Correction | None:
-    """`look_at` judges a changed claim against the same sources."""
-    found = await on_core(swaps, before)
-    options = [swap for swap in found if all(claim.prose.owns(at.start, at.end) for at, _ in swap.changes)]
+    """`look_at` judges a changed claim against the same sources, and `look_elsewhere` the claim without a passage."""
+    options = await on_core(_options, claim, before)
 
     async def verified(chosen: Sequence[Swap]) -> Look | None:
         after = await look_at(claim.reworded(changed(claim.text, chosen)))
-        return after if after.risk < min(0.5, before.risk - 0.3) else None
+        return after if after.risk < min(0.5, before.risk - _LEAST_GAIN) else None
+
+    async def graded(chosen: Sequence[Swap], after: Look) -> Objection | None:
+        found = await on_core(objection, claim, before, chosen)
+        if found and found.needs_a_person:
+            return found
+        if not _fits(chosen, before):
+            return Objection("other matter", "that passage may be about something else")
+        if chosen[0].kind != "value" and (apart := await look_elsewhere(chosen[0].passage)) and apart.risk < 0.5:
+            return Objection("backed", "another passage seems to back the claim as it is", apart.selection.chosen[0])
+        if found:
+            return found
+        if (
+            before.risk < preset.confidence
+            or after.risk >= _doubt_allowed(chosen, before, preset)
+            or not _plain(chosen, before)
+        ):
+            return Objection("unsettled", "the verifier is not sure of it")
+        # A claim that fits two facts of the sources is for a person to settle.
+        others = [other for other in options if other not in chosen and _competes(other, chosen)]
+        for other in others[:_RIVALS_TRIED]:
+            if await on_core(is_other_matter, claim, before, other):
+                continue
+            if (rival := await verified(_instead(other, chosen))) and rival.risk <= after.risk + _CLEAR_LEAD:
+                return Objection("unsettled", f"{other.given} fits as well", other.passage)
+        return None
 
     for chosen in _plans(options, before)[:_TRIES]:
         if after := await verified(chosen):
-            # Sources that disagree, or a claim that fits two of their facts, are for a person to settle.
-            others = [other for other in options if other not in chosen and _competes(other, chosen)]
-            sure = before.risk >= preset.confidence and after.risk < _doubt_allowed(chosen, before, preset)
-            safe = sure and _plain(chosen, before)
-            for other in others[:2] if safe else ():
-                rival = await verified(_instead(other, chosen))
-                safe = safe and not (rival and rival.risk <= after.risk + _CLEAR_LEAD)
-            return Correction(chosen, after, safe)
+            return Correction(chosen, await graded(chosen, after))
     return None
+
+
+def _options(claim: Statement, look: Look) -> list[Swap]:
+    owned = (swap for swap in swaps(look) if all(claim.prose.owns(at.start, at.end) for at, _ in swap.changes))
+    return [swap for swap in owned if may_be_corrected(claim, swap)]
 
 
 def _plans(options: Sequence[Swap], before: Look) -> list[list[Swap]]:
     """Each swap alone and, where several values or names are wrong, the best for each of them together."""
-    plans = [[swap] for swap in options if swap.promise >= _WORTH_TRYING]
+    plans = [[swap] for swap in options if swap.promise >= _WORTH_TRYING[swap.kind]]
     wrong = [
         m.at for m in before.comparison.mentions if not m.figurative and (not m.backers or m.rivalry > m.backing + 0.15)
     ]
@@ -59,8 +94,13 @@ def _plans(options: Sequence[Swap], before: Look) -> list[list[Swap]]:
     values = [swap for swap in best.values() if swap.kind == "value"]
     together = [[*group] for group in (values, best.values()) if len(group) > 1]
     # A swap that leaves another value with no backing cannot make the claim true.
-    whole = [plan for plan in (*plans[:2], *together, *plans[2:]) if set(unbacked) <= {swap.at for swap in plan}]
+    whole = [plan for plan in (*plans[:2], *together, *plans[2:]) if all(_mends(plan, at) for at in unbacked)]
     return [plan for i, plan in enumerate(whole) if plan not in whole[:i]]
+
+
+def _mends(plan: Sequence[Swap], value: Span) -> bool:
+    around = Span(value.start - _BESIDE - 1, value.end + _BESIDE)
+    return any(swap.at == value or (swap.kind == "words" and swap.at.overlaps(around)) for swap in plan)
 
 
 def _doubt_allowed(chosen: Sequence[Swap], before: Look, preset: Preset) -> float:
@@ -69,19 +109,21 @@ def _doubt_allowed(chosen: Sequence[Swap], before: Look, preset: Preset) -> floa
     return DOUBT if plain else min(1 - preset.confidence, 0.25)
 
 
-def _plain(chosen: Sequence[Swap], before: Look) -> bool:
-    """Changing both what a claim is about and what it says of it makes another claim, not a correction."""
+def _fits(chosen: Sequence[Swap], before: Look) -> bool:
+    """Whether the passage is plainly about the same thing as the claim."""
+    # Changing both what a claim is about and what it says of it makes another claim, not a correction.
     for swap in chosen:
         if swap.identifies and any(other is not swap and other.passage == swap.passage for other in chosen):
             return False
-    # Words, unlike values, have synonyms, so the model must blame these very ones.
-    blamed = all(swap.suspicion > 0.7 for swap in chosen if swap.kind == "words")
-    contradicted = before.assessment.contradiction >= 0.5 or chosen[0].kind == "name"
     enough = _CLOSE_FIT if min(before.risk, before.assessment.contradiction) >= _CERTAIN else 1
-    fits = all(swap.fit >= min(_PLAIN_FIT[swap.kind], enough) for swap in chosen)
-    return (
-        blamed and contradicted and fits and not any(_is_phrase(swap) or _is_subject(swap, before) for swap in chosen)
-    )
+    return all(swap.fit >= min(_PLAIN_FIT[swap.kind], enough) and not _is_subject(swap, before) for swap in chosen)
+
+
+def _plain(chosen: Sequence[Swap], before: Look) -> bool:
+    # Words, unlike values, have synonyms, so the model must blame these very ones.
+    blamed = all(swap.suspicion > _BLAMED for swap in chosen if swap.kind == "words")
+    contradicted = before.assessment.contradiction >= 0.5 or chosen[0].kind != "words"
+    return blamed and contradicted and not any(map(_is_phrase, chosen))
 
 
 def _is_phrase(swap: Swap) -> bool:

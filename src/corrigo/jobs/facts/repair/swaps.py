@@ -4,24 +4,29 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from corrigo.core.records import Span
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.mentions import Counterpart, Mention
 from corrigo.sources.index import Index
-from corrigo.values import Date, agrees
+from corrigo.values import Date, Value, agrees
 from corrigo.values.names import find_names, opens_sentence, same_name
 from corrigo.values.spelling import Change, like, relabel, respell
-from corrigo.values.words import NEGATION, Token, stems, tokens
+from corrigo.values.words import NEGATION, Token, stems, terms, tokens
 
 _LEAST_FIT = 0.2
 _LEAST_NAME_FIT = 0.3
 _LONGEST_PHRASE = 3
 _SAME_NOUN_FIT = 0.45
 _LOOK_BACK = 60
+_MOST_BLAMED = 0.99
+_NAMESAKE_FIT = 0.6
 _DO = frozenset(stems("do does did don't doesn't didn't"))
+
+_Difference = tuple[Sequence[Token], Sequence[Token], Token | None, int, int]
+"""Our words, theirs in that place, our next word, where theirs start, and how many words agree around (0 to 6)."""
 
 
 @dataclass(frozen=True)
@@ -33,12 +38,17 @@ class Swap:
     passage: int
     given: str
     """What the passage has there."""
+    given_at: Span
     fit: float
     """From 0 to 1, how plainly the passage is about the same thing."""
     suspicion: float
     """From 0 to 1, how much the verifier blames these words beside the claim's others."""
     identifies: bool = False
     """The words say what the claim is about, as a name or a reporting year does."""
+    old: Value | None = None
+    new: Value | None = None
+    is_name: bool = False
+    """One name gives way to another, whether it was found by its role or by the words around it."""
 
     @property
     def promise(self) -> float:
@@ -53,6 +63,7 @@ class Swap:
 def swaps(look: Look) -> list[Swap]:
     """The most promising first."""
     found = [swap for mention in look.comparison.mentions for swap in _for_mention(mention, look)]
+    found += [swap for mention in look.comparison.mentions for swap in _namesakes(mention, look)]
     found += _by_alignment(look)
     text = look.claim.text
     best_first = sorted(found, key=lambda swap: -swap.promise)
@@ -83,13 +94,57 @@ def _for_mention(mention: Mention, look: Look) -> Iterator[Swap]:
             fit = max(rival.fit, _SAME_NOUN_FIT if same_noun else 0)
             event = re.search(r"(?:ed|born|built|began|won|held|sold)(?: \w+)? (?:in|on) $", text[: mention.at.start])
             identifies = isinstance(mention.value, Date) and not event
-            yield Swap("value", mention.at, changes, rival.passage, rival.text, fit, suspicion, identifies)
+            yield Swap(
+                "value",
+                mention.at,
+                changes,
+                rival.passage,
+                rival.text,
+                rival.at,
+                fit,
+                suspicion,
+                identifies,
+                mention.value,
+                rival.value,
+            )
         # Any name can stand in for another, so it takes both a blamed name and a clear role.
         elif suspicion >= 0.7 and rival.fit >= _LEAST_NAME_FIT:
             old = mention.at.of(text)
             new = _in_full(rival, index) if len(old.split()) > 1 else rival.text
             changes = _with_article(text, mention.at, _as_long(old, new, look))
-            yield Swap("name", mention.at, changes, rival.passage, rival.text, rival.fit, suspicion, True)
+            yield Swap(
+                "name",
+                mention.at,
+                changes,
+                rival.passage,
+                rival.text,
+                rival.at,
+                rival.fit,
+                suspicion,
+                True,
+                is_name=True,
+            )
+
+
+def _namesakes(mention: Mention, look: Look) -> Iterator[Swap]:
+    """A name with one word that the sources lack, where they have just one name with the rest: "Rose Byrne"."""
+    text, index = look.claim.text, look.selection.sources
+    old = mention.at.of(text).split()
+    known = [all(map(index.occurs, terms(word))) for word in old]
+    if mention.value or known.count(False) != 1 or len(old) < 2:
+        return
+    # The rest must stay on its side, so that a surname does not become a first name.
+    rest = slice(1, None) if not known[0] else slice(None, -1)
+    alike = [
+        rival
+        for rival in mention.rivals
+        if len(parts := rival.text.split()) == len(old) and parts[rest] == old[rest] and all(known[rest])
+    ]
+    if len({rival.text for rival in alike}) == 1:
+        rival, suspicion = alike[0], _suspicion(mention.at, look)
+        fit = _NAMESAKE_FIT if rival.fit >= _LEAST_FIT else rival.fit
+        changes = _with_article(text, mention.at, rival.text)
+        yield Swap("name", mention.at, changes, rival.passage, rival.text, rival.at, fit, suspicion, True, is_name=True)
 
 
 def _beside(text: str, at: Span) -> set[str]:
@@ -141,22 +196,23 @@ def _by_alignment(look: Look) -> Iterator[Swap]:
     pair = look.comparison
     text, ours = pair.statement.text, tokens(pair.statement.text)
     values = [mention.at for mention in pair.mentions if mention.value and not mention.figurative]
+    blamed = [n for n, token in enumerate(ours) if token.is_term and _suspicion(token.at, look) >= _MOST_BLAMED]
     for number in pair.selection.chosen[:3]:
         passage = pair.selection.sources.passages[number]
-        for old, new, after, anchors in () if passage.record else _differences(ours, tokens(passage.text)):
+        theirs = () if passage.record else tokens(passage.text)
+        for old, new, after, place, anchors in (*_differences(ours, theirs), *_slots(ours, blamed, theirs)):
             changes = _phrase(text, old, passage.text, new, after.at.start if after else len(text))
             at = _hull(old or [after or ours[-1]])
             if changes and not any(value.overlaps(at) for value in values):
                 rest = {token.stem for token in ours if token.is_term and token not in old}
                 fit = 0.7 * len(rest & set(stems(passage.text))) / max(len(rest), 1) + 0.3 * anchors / 6
-                given = _hull(new).of(passage.text) if new else ""
-                yield Swap("words", at, changes, number, given, fit, _suspicion(at, look))
+                given_at = _hull(new) if new else Span(place, place)
+                given = given_at.of(passage.text)
+                is_name = given[:1].isupper() and any(at.overlaps(m.at) for m in pair.mentions if not m.value)
+                yield Swap("words", at, changes, number, given, given_at, fit, _suspicion(at, look), is_name=is_name)
 
 
-def _differences(
-    ours: Sequence[Token], theirs: Sequence[Token]
-) -> Iterator[tuple[Sequence[Token], Sequence[Token], Token | None, int]]:
-    """Our words, theirs in that place, our next word, and how many words agree on the two sides (six at most)."""
+def _differences(ours: Sequence[Token], theirs: Sequence[Token]) -> Iterator[_Difference]:
     matcher = difflib.SequenceMatcher(None, [t.stem for t in ours], [t.stem for t in theirs], autojunk=False)
     for left, right in pairwise([difflib.Match(0, 0, 0), *matcher.get_matching_blocks()]):
         old, new = ours[left.a + left.size : right.a], theirs[left.b + left.size : right.b]
@@ -168,7 +224,26 @@ def _differences(
             old, new = [*old, ours[right.a]], [*new, theirs[right.b]]
         anchors = min(left.size, 3) + min(right.size, 3)
         if anchors >= 2 and max(len(old), len(new)) <= _LONGEST_PHRASE:
-            yield old, new, ours[right.a] if right.size else None, anchors
+            place = theirs[min(left.b + left.size, len(theirs) - 1)].at.start
+            yield old, new, ours[right.a] if right.size else None, place, anchors
+
+
+def _slots(ours: Sequence[Token], blamed: Sequence[int], theirs: Sequence[Token]) -> Iterator[_Difference]:
+    """For a blamed word, each word of the passage that has the same neighbours, wherever the passage puts them."""
+    own = {token.stem for token in ours}
+    for i in blamed:
+        for j, token in enumerate(theirs):
+            left = _agreeing(ours[:i][::-1], theirs[:j][::-1])
+            right = _agreeing(ours[i + 1 :], theirs[j + 1 :])
+            telling = any(word.is_term for word in (*ours[i - left : i], *ours[i + 1 : i + 1 + right]))
+            if token.is_term and token.stem not in own and left + right >= 2 and telling:
+                yield ours[i : i + 1], [token], next(iter(ours[i + 1 :]), None), token.at.start, left + right
+
+
+def _agreeing(ours: Sequence[Token], theirs: Sequence[Token]) -> int:
+    """How many of the first three words are the same."""
+    pairs = zip(ours[:3], theirs, strict=False)
+    return len([*takewhile(lambda pair: pair[0].stem == pair[1].stem, pairs)])
 
 
 def _phrase(text: str, old: Sequence[Token], source: str, new: Sequence[Token], gap: int) -> list[Change]:

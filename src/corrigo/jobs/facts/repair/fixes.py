@@ -1,0 +1,58 @@
+"""The edits that are offered for a faulty claim."""
+
+from collections.abc import Iterator, Sequence
+
+from corrigo.core.records import Edit, Fix, Span, Verdict
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts.claims import SOFTENER
+from corrigo.jobs.facts.faults import fault_in
+from corrigo.jobs.facts.looks import Look
+from corrigo.jobs.facts.repair.correct import Correction
+from corrigo.jobs.facts.repair.trims import trim
+from corrigo.values.spelling import Change
+
+
+def fixes(
+    claim: Statement, look: Look, verdict: Verdict, correction: Correction | None
+) -> tuple[Fix | None, list[Fix]]:
+    """The fix that the loop may apply, and the others that a person may pick. The gentlest come first."""
+    blunt = [fix for fix in _blunt(claim, look, verdict) if fix.edits]
+    swap = _swap(claim, correction) if correction else None
+    if not correction or not swap:
+        return next(iter(blunt), None), blunt[1:]
+    objection = correction.objection
+    if not objection or not objection.needs_a_person:
+        return swap, blunt
+    # A claim that may well be true is not cut unasked, either.
+    if objection.speaks_for_the_claim:
+        return None, [swap, *blunt]
+    return next(iter(blunt), None), [*blunt[1:], swap]
+
+
+def _swap(claim: Statement, correction: Correction) -> Fix | None:
+    edits = _edits(claim, sorted(change for swap in correction.swaps for change in swap.changes))
+    kind = correction.swaps[0].kind
+    title = f"Use the source's {'wording' if kind == 'words' else kind}"
+    if not edits:
+        return None
+    return (
+        Fix(edits, "review", f"{title}, though {correction.objection.reason}")
+        if correction.objection
+        else Fix(edits, "safe", title)
+    )
+
+
+def _blunt(claim: Statement, look: Look, verdict: Verdict) -> Iterator[Fix]:
+    if cut := trim(claim.text, fault_in(look)):
+        yield Fix(_edits(claim, [cut]), "review", "Trim the clause")
+    if verdict != "contradicted" and not claim.softened:
+        end = len(claim.text.rstrip(".!;:, "))
+        yield Fix(_edits(claim, [(Span(end, end), SOFTENER)]), "review", "Mark it as unverified")
+    if claim.removal:
+        yield Fix([claim.removal], "review", "Remove the claim")
+
+
+def _edits(claim: Statement, changes: Sequence[Change]) -> list[Edit]:
+    """All of the changes, or none if the draft cannot take one of them."""
+    edits = [claim.prose.replace(at.start, at.end, new) for at, new in changes]
+    return [edit for group in edits for edit in group] if all(edits) else []

@@ -1,0 +1,26 @@
+"""Whether another place in the sources is plainly about a sibling of the claim's subject, and so says nothing of it."""
+
+from corrigo.jobs.facts.repair.standing import marks_a_change
+from corrigo.jobs.facts.repair.trial import Trial
+from corrigo.jobs.facts.surroundings import Surroundings
+
+
+def is_a_siblings(trial: Trial, number: int, other: Surroundings) -> bool:
+    """The claim must single out the swap's passage, and the other place must have a subject of its own."""
+    ours, theirs = trial.ours, trial.theirs
+    for_theirs, for_other = ours.terms & theirs.terms - other.terms, ours.terms & other.terms - theirs.terms
+    its_own = other.terms - theirs.terms - ours.terms
+    if not for_theirs or not its_own or marks_a_change(other.text):
+        return False
+    is_alike, shares_setting = _is_parallel(theirs, other), trial.shares_setting(number)
+    if for_theirs & theirs.naming_terms & ours.naming_terms and its_own & other.naming_terms:
+        is_named_too = bool(for_other & other.naming_terms & ours.naming_terms)
+        return not is_named_too and (shares_setting or is_alike or bool(for_theirs & theirs.label_terms))
+    return shares_setting and is_alike and len(for_other) < len(for_theirs)
+
+
+def _is_parallel(one: Surroundings, other: Surroundings) -> bool:
+    """Both say it in much the same words, or are cells of a table."""
+    if one.heads and other.heads:
+        return True
+    return 2 * len(one.own_terms & other.own_terms) >= max(len(one.own_terms), 1)

@@ -1,0 +1,85 @@
+"""A swap with all that the rule for safe edits asks about: both sides of it, and the passages around."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from corrigo.core.records import Span
+from corrigo.documents.source import Passage
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts.looks import Look
+from corrigo.jobs.facts.repair.swaps import Swap
+from corrigo.jobs.facts.surroundings import Surroundings, in_claim, in_passage
+from corrigo.sources.index import Index
+from corrigo.values import Value, find_values
+from corrigo.values.words import terms
+
+_READ_WHOLE = 300
+"""Up to this many passages, all are searched for what speaks against an edit."""
+_HITS = 40
+_AROUND = 20
+
+
+@dataclass(frozen=True)
+class Trial:
+    claim: Statement
+    look: Look
+    swap: Swap
+    changing: Sequence[Span]
+    """All places in the claim that change together."""
+    ours: Surroundings
+    theirs: Surroundings
+
+    @classmethod
+    def of(cls, claim: Statement, look: Look, swap: Swap, together: Sequence[Swap]) -> "Trial":
+        theirs = in_passage(look.selection.sources, swap.passage, swap.given_at)
+        return cls(claim, look, swap, [one.at for one in together], in_claim(claim, swap.at), theirs)
+
+    @property
+    def index(self) -> Index:
+        return self.look.selection.sources
+
+    @property
+    def passage(self) -> Passage:
+        return self.index.passages[self.swap.passage]
+
+    def near(self, reach: int, number: int | None = None) -> range:
+        """The passages within this many of one, in its source. By default, of the one that the swap is from."""
+        number = self.swap.passage if number is None else number
+        extent = self.index.extent(self.index.source_of(number))
+        return range(max(number - reach, extent.start), min(number + reach + 1, extent.stop))
+
+    def terms_in(self, numbers: Sequence[int]) -> set[str]:
+        passages = (self.index.passages[number] for number in numbers)
+        return {term for passage in passages for term in terms(f"{passage.topic} {passage.text}")}
+
+    def shares_setting(self, number: int) -> bool:
+        other, own = self.index.passages[number], self.passage
+        same_source = self.index.source_of(number) == self.index.source_of(self.swap.passage)
+        return same_source and (other.setting.title, other.setting.headings) == (
+            own.setting.title,
+            own.setting.headings,
+        )
+
+    @cached_property
+    def related(self) -> list[int]:
+        """Every passage that may bear on the claim, in all sources, whatever the claim cites."""
+        index = self.index
+        if len(index.passages) <= _READ_WHOLE:
+            return [*range(len(index.passages))]
+        about = {term: index.rarity(term) for term in sorted(self.ours.terms)}
+        own = {term: sum(about.values()) for term in terms(self.swap.at.of(self.claim.text))}
+        found = [*index.search(about, _HITS), *index.search(about | own, _HITS), *self.look.selection.candidates]
+        return sorted({*found, *self.near(_AROUND)})
+
+    def values(self, numbers: Sequence[int]) -> Iterator[tuple[int, Value]]:
+        """Each value in these passages, but for the one that the swap takes."""
+        for number in numbers:
+            for value in find_values(self.index.passages[number].text):
+                if number != self.swap.passage or not value.at.overlaps(self.swap.given_at):
+                    yield number, value
+
+    def where(self, number: int) -> str:
+        quote = self.index.quote(number)
+        place = f", page {quote.page}" if quote.page else f", line {quote.line}" if quote.line else ""
+        return quote.source + place

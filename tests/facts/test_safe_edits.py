@@ -1,0 +1,176 @@
+"""The rule for safe edits. The judge here is the worst there can be: it condemns the draft and passes any change."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import corrigo
+from corrigo import Text
+from corrigo.documents.statements import statements
+from corrigo.testing import ScriptedJudge
+
+
+def condemned(text, sources, **options):
+    """A run in which only the rule stands between a sentence and an edit."""
+    own = {statement.text for statement in statements(text)}
+    judge = ScriptedJudge(otherwise=lambda claim, _: "contradicted" if claim.text in own else "supported")
+    named = sources if isinstance(sources, dict) else {"source.md": sources}
+    run = corrigo.facts([Text(body, name) for name, body in named.items()], judges=[judge], **options).run(text)
+    assert not run.rounds[0].skipped
+    return run
+
+
+def figures(text):
+    return set(re.findall(r"\d[\d,.]*\d|\d", text))
+
+
+def assert_left_alone(text, sources):
+    assert condemned(text, sources).value == text
+    assert figures(condemned(text, sources, apply="all").value) <= figures(text)
+
+
+TRUE_TEXT = {
+    "another scale": ("Revenue was $302.0 million.", "Revenue was $301,958."),
+    "another unit": ("The dose is 50 µg.", "The dose is 50 g."),
+    "coarser rounding": ("The bridge cost $2 million.", "The bridge cost $2.4 million."),
+    "a bound": ("The hall seats over 100 people.", "The hall seats 400 people."),
+    "a bound in the source": ("The plan allows 12 users.", "The plan allows up to 20 users."),
+    "a total": ("The plant has 120 staff.", "The plant has 70 staff in Leeds and 50 staff in York."),
+    "a total of three": (
+        "The fleet has 60 vans.",
+        "The fleet has 10 vans in Hull, 20 vans in York and 30 vans in Ely.",
+    ),
+    "a part": ("Sales were $250 million.", "Online sales were $40 million."),
+    "a place": ("Sales were $250 million.", "Sales in Europe were $40 million."),
+    "the whole": ("Adjusted profit was $31 million.", "Profit was $24 million."),
+    "with tax": ("The fare is £54.", "The fare is £45. Tax adds 20%."),
+    "another period": ("The rent is $14,400 a year.", "The rent is $1,200 a month."),
+    "a change for a level": ("The fee is $95.", "The fee is $15 higher."),
+    "a level for a change": ("Profit rose by $12 million.", "Profit rose to $80 million."),
+    "doubled since": ("The club has 84 members.", "The club has 42 members. That has doubled after the merger."),
+    "another year": ("Revenue was $912 million in 2024.", "Revenue was $850 million in 2023."),
+    "a year in the heading": ("# 2024\n\nRevenue was $912 million.", "# 2023\n\nRevenue was $850 million."),
+    "a year in front": ("In 2024, revenue was $912 million.", "In 2023, revenue was $850 million."),
+    "another quarter": (
+        "Revenue in the third quarter was $91 million.",
+        "Revenue in the fourth quarter was $85 million.",
+    ),
+    "another firm": ("Tern employs 340 people.", "Skylark employs 125 people. Its rival is Tern."),
+    "another model": ("The Aero 15 weighs 1.6 kg.", "The Aero 13 weighs 1.1 kg."),
+    "another section": ("# Pro\n\nThe plan has 75 seats.", "# Basic\n\nThe plan has 3 seats.\n\n# Pro\n\nAsk us."),
+    "another row": ("Cash was $188 in 2024.", "| Item | 2024 |\n|---|---|\n| Debt | $412 |\n| Stock | $77 |\n"),
+    "an end for a time": ("Lang was chair in 2019.", "Lang was chair until 2020."),
+    "the past": ("The firm employs 340 people.", "The firm employed 215 people."),
+    "formerly": ("The limit is 900 requests.", "Previously, the limit was 650 requests."),
+    "a plan": ("The line opened in 2019.", "The line was expected to be opened in 2016."),
+    "years later": ("The line opened in 2019.", "The line opened in 2016, said the plan. It came three years later."),
+    "taken back": ("The wall is 530 metres long.", "The wall is 503 metres long. Correction: the wall is far longer."),
+    "raised since": ("The fire injured 15 people.", "The fire injured 12 people. The toll later rose to 15."),
+    "in other words": (
+        "The bridge opened in 1933.",
+        {"a.md": "The bridge opened in 1932.", "b.md": "Cars came in 1933."},
+    ),
+    "a later edition": (
+        "Staff get 28 days of leave.",
+        {"leave-2021.md": "Staff get 20 days of leave.", "leave-2024.md": "Holidays follow the national rule."},
+    ),
+    "a later version": (
+        "The timeout is 75 seconds.",
+        "# Changes\n\n## 3.0\n\n- Waits longer.\n\n## 2.0\n\n- The timeout is 30 seconds.\n",
+    ),
+    "a partner": ("Luis Ortiz founded Acme.", "Maria Ortiz founded Acme with her brother Luis."),
+    "a condition": ("Dogs are allowed on the beach.", "Dogs are not allowed on the beach during the summer."),
+    "denied": ("The dam did not open in 1971.", "The dam opened in 1961."),
+    "rejected": ("The dam opened in spring rather than 1971.", "The dam opened in 1961."),
+    "quoted": ('The plaque reads "The dam opened in 1971".', "The dam opened in 1961."),
+    "reported": ("Old guidebooks say the dam opened in 1971.", "The dam opened in 1961."),
+    "called wrong": ("The dam is often wrongly said to have opened in 1971.", "The dam opened in 1961."),
+    "called wrong next": ("The dam opened in 1971. That is a myth.", "The dam opened in 1961."),
+    "supposed": ("If the dam opened in 1971, it is young.", "The dam opened in 1961."),
+    "listed as a myth": ("# Myths\n\n- The dam opened in 1971.", "The dam opened in 1961."),
+}
+
+
+@pytest.mark.parametrize(("text", "sources"), TRUE_TEXT.values(), ids=TRUE_TEXT)
+def test_text_that_may_be_true_gets_no_other_figure(text, sources):
+    assert_left_alone(text, sources)
+
+
+PLANS = "# Basic\n\nThe plan includes 10 GB of storage.\n\n# Pro\n\nThe plan includes 100 GB of storage.\n"
+RESULTS = """(In thousands of dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Cash | 188,462 | 171,310 |
+| Debt | 9,120 | 8,004 |
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "sources", "fixed"),
+    [
+        ("The dam opened in 1971.", "The dam opened in 1961.", "The dam opened in 1961."),
+        ("Lyon has 9 branches.", "Lyon has 14 branches. Nantes has 9 branches.", "Lyon has 14 branches."),
+        ("# Pro\n\nThe plan includes 250 GB of storage.", PLANS, "# Pro\n\nThe plan includes 100 GB of storage."),
+        ("Cash was $198.5 million in 2024.", RESULTS, "Cash was $188.5 million in 2024."),
+        ("Rose Byrne left a memo.", "Liam Byrne, the minister, left a memo.", "Liam Byrne left a memo."),
+    ],
+)
+def test_a_plain_fault_is_still_mended(text, sources, fixed):
+    assert condemned(text, sources).value == fixed
+
+
+def test_a_third_value_leaves_the_edit_to_review_and_is_quoted():
+    sources = {"a.md": "The dam opened in 1961.", "b.md": "The dam opened in 1963."}
+    (finding,) = condemned("The dam opened in 1971.", sources).final.findings
+    assert (finding.fix.safety, {quote.source for quote in finding.evidence}) == ("review", {"a.md", "b.md"})
+    assert figures(finding.message) >= {"1961", "1963"}
+
+
+def test_an_edit_that_is_held_back_is_still_offered_to_a_person():
+    (finding,) = condemned("The dose is 50 µg.", "The dose is 50 g.").final.findings
+    assert (finding.fix, finding.alternatives[0].edits[0].new) == (None, "g")
+
+
+FIRMS = st.sampled_from(["Tern", "Skylark", "Norvik", "Kestrel Air", "Sollid"])
+ITEMS = st.sampled_from(["revenue", "net income", "operating costs", "cash", "research spending"])
+
+
+@st.composite
+def restated(draw):
+    """A true sentence, and its source in another form, beside a value that is not its own."""
+    firm, rival = draw(st.lists(FIRMS, min_size=2, max_size=2, unique=True))
+    item, other_item = draw(st.lists(ITEMS, min_size=2, max_size=2, unique=True))
+    true, other = draw(st.lists(st.integers(11_000, 990_000), min_size=2, max_size=2, unique_by=lambda n: n // 5000))
+    year, said = draw(st.integers(2015, 2025)), f"${true / 1000:.1f} million"
+    ours, theirs = draw(
+        st.sampled_from([(said, f"${other / 1000:.1f} million"), (f"${true:,},000", f"${other:,},000")])
+    )
+    note = draw(st.sampled_from(["(In thousands of dollars)\n\n", "Amounts in $000s.\n\n", ""]))
+    table = f"# {firm}\n\n{note}| | {year} | {year - 1} |\n|---|---|---|\n"
+    in_words = draw(st.sampled_from(["It came to {}.", "The accounts show {}.", "- {}", "| Total | {} |\n|---|---|"]))
+    sources = draw(
+        st.sampled_from(
+            [
+                f"{table}| {item} | {true:,} | {other:,} |\n| {other_item} | {other + 7:,} | {true + 900:,} |\n",
+                f"In {year}, {firm}'s {item} was {true:,} (in thousands). In {year - 1} its {item} was {theirs}.",
+                f"# {rival}\n\nIts {item} was {theirs} in {year}.\n\n# {firm}\n\n{in_words.format(ours)}\n",
+                f"{rival}'s {item} was {theirs} in {year}. {firm} did otherwise. {in_words.format(ours)}",
+                f"{firm}'s {item} was {theirs} in {year}. The figure was later restated as {ours}.",
+                {
+                    f"report-{year + 1}.md": f"{firm}'s {item} was {theirs} in {year}.",
+                    f"report-{year + 2}.md": f"# {firm}\n\n{in_words.format(ours)}",
+                },
+            ]
+        )
+    )
+    forms = [f"{firm}'s {item} was {said} in {year}.", f"# {firm}\n\nIn {year}, {item} was {said}."]
+    return draw(st.sampled_from(forms)), sources
+
+
+@settings(max_examples=150)
+@given(restated())
+def test_no_restatement_of_its_source_gets_a_true_sentence_edited(case):
+    assert_left_alone(*case)
