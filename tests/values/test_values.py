@@ -84,6 +84,19 @@ def only(text):
         ("$10 per month", "$10/mo"),
         ("$10 per month", "$10"),
         ("C$5", "$5 CAD"),
+        ("half an hour", "30 minutes"),
+        ("half a million dollars", "$500,000"),
+        ("twenty-first", "21st"),
+        ("the decline in sales was 4.5%", "-4.5%"),
+        ("OR 2.9", "OR 2.88"),
+        ("25C", "77°F"),
+        ("the third quarter", "Q3"),
+        ("FY24", "2024"),
+        ("3. März 2024", "2024年3月3日"),
+        ("1 February 2024", "01.02.2024"),
+        ("July 13, 2016", "13/7/16"),
+        ("June 2018", "Jun-2018"),
+        ("2:30 pm", "14h30"),
         ("EUR500", "500 €"),
         ("CHF 1'250.50", "1,250.5 Swiss francs"),
     ],
@@ -132,6 +145,8 @@ def test_a_fair_statement_agrees(claimed, source):
         ("$10 per user per month", "an annual fee of $10"),
         ("5 mg/kg", "5 mg/dL"),
         ("$5", "HK$5"),
+        ("Q2", "third quarter"),
+        ("2 January 2024", "01.02.2024"),
     ],
 )
 def test_another_value_is_a_rival(claimed, source):
@@ -170,7 +185,19 @@ def test_a_difference_is_relative(text):
     assert only(text).relative
 
 
-@pytest.mark.parametrize("text", ["rose to 5%", "a loss of $5", "10 fell ill", "shut down 3 plants", "90 m above it"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "rose to 5%",
+        "a loss of $5",
+        "10 fell ill",
+        "shut down 3 plants",
+        "90 m above it",
+        "raised $5",
+        "a contract of $5",
+        "a follow-up of 27 days",
+    ],
+)
 def test_a_level_is_not_relative(text):
     assert not only(text).relative
 
@@ -190,6 +217,21 @@ def test_a_rate_keeps_its_period(text, period):
     assert (only(text).period and only(text).period.name) == period
 
 
+def test_a_change_to_a_level_is_no_range():
+    change, level = find_values("Cash increased $0.4 million to $12.3 million.")
+    assert change.relative and not (level.relative or level.in_range)
+
+
+@pytest.mark.parametrize("text", ["3-5 June 2026", "June 3–5, 2026", "from 3 to 5 June 2026"])
+def test_both_ends_of_a_range_of_days_are_whole_dates(text):
+    assert [(one.year, one.month, one.day) for one in find_values(text)] == [(2026, 6, 3), (2026, 6, 5)]
+
+
+def test_one_date_tells_how_its_text_writes_the_others():
+    assert [(one.month, one.ambiguous) for one in find_values("12/25/2026 or 01/08/2026")] == [(12, False), (1, False)]
+    assert find_values("01/08/2026", Locale(day_first=True))[0].month == 8
+
+
 def test_a_locale_settles_what_has_two_readings():
     assert only("1.250 kg").ambiguous and not only("1,250 kg").ambiguous
     assert find_values("1,250 kg and 4,5 m")[0].ambiguous
@@ -198,7 +240,7 @@ def test_a_locale_settles_what_has_two_readings():
 
 
 def test_what_is_part_of_a_name_is_no_value():
-    assert find_values("COVID-19, H1N1, 3D and x^2 may march. Someone often won.") == ()
+    assert find_values("COVID-19, H1N1, 3D, rs1045485 and x^2 may march. Someone often won.") == ()
 
 
 def test_a_range_shares_its_scale_and_unit():
@@ -244,6 +286,7 @@ def test_names():
     assert same_name("Okafor", "Ines Okafor") and same_name("WHO", "World Health Organization")
     assert same_name("I. Okafor", "Ines Okafor") and same_name("West", "Kanye West") and same_name("US", "U.S.")
     assert same_name("South Sudan", "Republic of South Sudan") and same_name("London", "London-based")
+    assert same_name("Britain", "Great Britain") and same_name("Ines Okafor", "American Ines Okafor")
 
 
 @pytest.mark.parametrize(

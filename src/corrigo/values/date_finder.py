@@ -30,7 +30,7 @@ _YEAR_FIRST = _pattern(
 )
 _YEAR_LAST = _pattern(
     rf"{_START}(?<!/)(?P<first>{_DAY})(?P<mark>[-/.])(?P<second>{_DAY})"
-    r"(?:(?P=mark)(?:(?P<year>[12]\d{3})(?![\d])|(?P<short>\d\d)(?![\w/-]|\.\d))|(?![\w/-]|\.\d))"
+    r"(?:(?P=mark)(?:(?P<year>[12]\d{3})(?![\d])|(?P<short>\d\d)(?![\w/%-]|\.\d))|(?![\w/-]|\.\d))"
 )
 _COMPACT = _pattern(r"(?<![\d-])(?P<year>[12]\d{3})(?P<month>0[1-9]|1[0-2])(?P<day>0[1-9]|[12]\d|3[01])(?!\d)")
 

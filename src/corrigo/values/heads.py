@@ -60,7 +60,7 @@ class Measure(NamedTuple):
             return f"{minus}{sign}{figures}"
         figures += f" {SCALE_WORDS[self.scale]}" if self.scale > 1 else ""
         # A "$" in a cell is whichever dollar the head names.
-        if unit and unit.is_money and unit.factor == 1 and sign in ("", "$"):
+        if unit and unit.is_currency and sign in ("", "$"):
             sign = _SIGNS.get(unit.name, f"{unit.name} ")
         if sign:
             return f"{minus}{sign}{figures}{self.rate}"

@@ -10,14 +10,14 @@ from corrigo.values.words import STOP, stems, tokens
 
 _TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|[A-Z]\.(?= [A-Z])|\w+(?:(?:[-‑&]|['’](?!s\b))\w+)*")
 _JOINS = re.compile(r" (?:(?:of|de|del|della|da|di|du|van|von|der|den|la|le|bin|al|&) ){0,2}")
-# Names that share their last word are told apart by position, age or rank. Given names are none of these, and
-# hardly any has an adjective's ending.
-_MODIFIER = re.compile(
+# Names that share their last word are told apart by position, age or rank, and given names are none of these.
+_DISTINCTION = re.compile(
     r"\b(?:(?:north|south)?(?:east|west)(?:ern)?|(?:north|south)(?:ern)?|central|middle|upper|lower|inner|outer"
-    r"|greater|lesser|great|little|new|old|vice|deputy|anti|non"
-    r"|\w{3,}(?:ial|ical|ican|atic)|\w{3,}(?:tish|nish|nch))[ -]$",
+    r"|greater|lesser|new|old|vice|anti|non)[ -]$",
     re.I,
 )
+# Or by an adjective, whose endings hardly any given name has.
+_ADJECTIVE = re.compile(r"\w{3}(?:ial|ical|ican|atic|tish|nish|nch) $", re.I)
 _SECOND_HALF = re.compile(r"[-‑][A-Z][a-z]{2}")
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "prof", "sir", "no", "not", "yes"})
 
@@ -85,4 +85,6 @@ def _drops_a_distinction(kept: list[str], long: str) -> bool:
     if not found:
         return False
     before, after = long[: found[0].at.start], long[found[-1].at.end :]
-    return bool(_MODIFIER.search(before) or _SECOND_HALF.match(after))
+    # Before a full name, an adjective only describes: "Republican Mitt Romney".
+    has_adjective = len(kept) == 1 and _ADJECTIVE.search(before)
+    return bool(has_adjective or _DISTINCTION.search(before) or _SECOND_HALF.match(after))

@@ -22,7 +22,11 @@ _UNDER_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?|{'
 _UNDER_1000 = rf"(?:(?:(?:a|{_UNDER_100}) )hundred(?: (?:and )?{_UNDER_100}\b)?|{_UNDER_100})"
 
 WORDS = rf"(?:{_UNDER_1000} thousand (?:and )?(?={_UNDER_1000}\b))?{_UNDER_1000}\b"
-PLACES = rf"(?:{'|'.join(_PLACES[1:])})\b"
+# A "thirty-second" anything is more often a length of time.
+PLACES = (
+    rf"(?:(?:{'|'.join(_TENS)})-(?:{'|'.join(_PLACES[1:10])})(?<!-second)|{'|'.join(_PLACES[1:])}"
+    rf"|(?:{'|'.join(tens[:-1] for tens in _TENS)})ieth)\b"
+)
 _DASHES = "-−–—‒‑‐﹣－"
 MINUS = re.escape(_DASHES)
 """For a pattern's brackets. Word processors and typesetters turn a minus into any of these."""
@@ -100,6 +104,8 @@ def from_words(words: str) -> Decimal:
     for word in re.findall("[a-z]+", words.casefold()):
         if word in _PLACES:
             total += _PLACES.index(word)
+        elif word.endswith("ieth"):
+            total += _WORTH[word.removesuffix("ieth") + "y"]
         elif word == "hundred":
             total += total % 1000 * 99
         elif word == "thousand":

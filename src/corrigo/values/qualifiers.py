@@ -45,16 +45,21 @@ _COMPARATIVES = _directions(
     up="more higher greater larger bigger longer taller heavier older extra additional above",
     down="less fewer lower smaller shorter lighter younger cheaper below off",
 )
+# Without "by" they mean something else: "raised $5 million", "a contract of $5 million".
+_ONLY_WITH_BY = frozenset({"raise", "raises", "raised", "raising", "contract", "contracts", "lower"})
 _ADDITIONS = frozenset({"additional", "extra", "further", "another"})
 _LINKS = frozenset({"by", "of", "was", "were", "is", "a", "an", "just", "only"})
+_SUBJECT_LINKS = frozenset({"of", "was", "were", "is"})
+_ENDS_A_SUBJECT = frozenset({"and", "but", "while", "that", "which", "when", "as", "to", "was", "were", "is"})
 _PERIODS = {"hourly": "h", "daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter"}
 _PERIODS |= {"yearly": "year", "annually": "year", "annual": "year", "annum": "year", "mo": "month", "s": "s"}
 _PERIODS |= {"quarter": "quarter", "d": "day"}
 
-# Enough for "cut its costs by no more than".
-_REACH = 48
+# Enough for "decline in operating costs for the year was just over".
+_REACH = 56
+_WORDS_OF_A_SUBJECT = 7
 _WORDS_BEFORE_BY = 4
-_TOKEN = re.compile(r"approx\.|[^\W\d_]+|\S")
+_TOKEN = re.compile(r"approx\.|[^\W\d_]+|\0+|\S")
 _NEXT_WORDS = re.compile(r" ([a-z]+)\b(?: ([a-z]+)\b)?(?: ([a-z]+)\b)?")
 _RATE = re.compile(
     r"(?P<between>(?: (?:of )?[a-z]+){0,2}?)"
@@ -91,12 +96,17 @@ def _change_before(before: list[str]) -> tuple[Direction | None, bool]:
     end = len(before)
     while end and before[end - 1] in _LINKS:
         end -= 1
-    reach = _WORDS_BEFORE_BY if "by" in before[end:] else 1
+    links = before[end:]
+    if "by" not in links and not _SUBJECT_LINKS.isdisjoint(links) and (noun := _head_noun(before[:end])):
+        return _CHANGES.get(noun) or _BALANCES[noun], noun in _CHANGES
+    reach = _WORDS_BEFORE_BY if "by" in links else 1
     for word in reversed(before[max(0, end - reach) : end]):
-        if not word.isalpha():
+        if not _is_word(word):
             break
         # "Up" and "down" also end verbs that say nothing of a change: "made up 5%", "shut down 3 plants".
         if word in ("up", "down") and reach == 1 and not _opens_change(before[: end - 1]):
+            break
+        if reach == 1 and word in _ONLY_WITH_BY:
             break
         if direction := _CHANGES.get(stem(word)):
             return direction, True
@@ -105,8 +115,29 @@ def _change_before(before: list[str]) -> tuple[Direction | None, bool]:
     return None, False
 
 
+def _head_noun(before: list[str]) -> str | None:
+    """The stem of the noun in "the decline in sales was" and "its loss for the year is", if it gives a direction."""
+    following = ""
+    for word in reversed(before[-_WORDS_OF_A_SUBJECT:]):
+        if not _is_word(word) or word in _ENDS_A_SUBJECT:
+            break
+        noun = stem(word)
+        is_noun = word not in _ONLY_WITH_BY and not word.endswith(("ed", "ing", "up", "down", "ell", "ose", "ew"))
+        if following in ("in", "for") and is_noun and (noun in _CHANGES or noun in _BALANCES):
+            return noun
+        following = word
+    return None
+
+
+def _is_word(token: str) -> bool:
+    """A date that was blanked out counts as one."""
+    return token.isalpha() or token.startswith("\0")
+
+
 def _opens_change(before: list[str]) -> bool:
     last = before[-1] if before else ","
+    if last == "-":
+        return False
     return not last.isalpha() or last in STOP or last in ("went", "go", "goes", "gone", "closed", "edged", "ended")
 
 

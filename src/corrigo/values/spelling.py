@@ -13,8 +13,8 @@ from corrigo.values.units import SCALE_WORDS
 
 Change = tuple[Span, str]
 
-# Amounts in different scales or units that are further apart than this suggest that one scale was misread.
-_MOST_RESCALED = 100
+# Amounts in different scales that are further apart than this are nearer to a thousandfold slip than to each other.
+_MOST_RESCALED = 30
 _MOST_IN_WORDS = 12
 _MOST_DECIMALS = 12
 _PLAIN_FIGURES = re.compile(rf"(?:{numerals.FIGURES})(?:st|nd|rd|th)?", re.I)
@@ -32,7 +32,9 @@ def respell(old: Value, text: str, new: Value, source: str, locale: Locale = UNK
     elif isinstance(old, Date) and isinstance(new, Date):
         changes = _date(old, text, new)
     elif isinstance(old, Time) and isinstance(new, Time):
-        changes = [(old.at, _time(old.at.of(text), new.minutes))]
+        # Seconds and zones are not compared, so they could not be put right.
+        has_seconds = old.at.of(text).count(":") > 1
+        changes = [] if has_seconds else [(old.at, _time(old.at.of(text), new.minutes))]
     elif isinstance(old, Code | Quantity) and isinstance(new, Code | Quantity):
         changes = _version(old, new)
     changes = [(at, written) for at, written in changes if at.of(text) != written]

@@ -21,6 +21,11 @@ class Unit:
     def is_money(self) -> bool:
         return self.measures.startswith("money")
 
+    @property
+    def is_currency(self) -> bool:
+        """A cent is money too, but no currency of its own."""
+        return self.is_money and self.factor == 1
+
     def convert(self, amount: Decimal, to: "Unit") -> Decimal:
         return (amount + self.offset) * self.factor / to.factor - to.offset
 
@@ -104,9 +109,9 @@ _ALSO |= {"kbit/s": "kbps", "Mbit/s": "Mbps", "Gbit/s": "Gbps"}
 
 # A code, the signs that stand before an amount, and the words that follow one.
 _CURRENCIES = (
-    ("USD", "$ US$ U.S.$", "dollar+, US dollar+, $"),
-    ("EUR", "€", "euro+, €"),
-    ("GBP", "£", "pound+ sterling, British pound+, £"),
+    ("USD", "$ US$ U.S.$ usd", "dollar+, US dollar+, $"),
+    ("EUR", "€ eur", "euro+, €"),
+    ("GBP", "£ gbp", "pound+ sterling, British pound+, £"),
     ("JPY", "¥ JP¥", "yen, Japanese yen"),
     ("CNY", "RMB CN¥", "yuan, renminbi, RMB"),
     ("INR", "₹ Rs. Rs", "rupee+"),
@@ -168,24 +173,30 @@ UNITS = {
 }
 _SPELLINGS = _spellings()
 _OPENINGS = {" ".join(words[:n]) for words in map(str.split, _SPELLINGS) for n in range(1, len(words))}
-_SIGNS = {sign.upper(): code for code, signs, _ in _CURRENCIES for sign in (code, *signs.split())}
+_SIGNS = {sign: code for code, signs, _ in _CURRENCIES for sign in (code, *signs.split())}
 _LOOKALIKES = str.maketrans({"μ": "µ", "º": "°", " ": None})
 _WORD = re.compile(
     r"(?:(?<=sq)\.)?[ \u00a0\u202f\u2009‑-]?"
     r"(?P<word>[%％‰℃℉¢]|[$€£₽](?![\w'’])|(?:[°º] ?)?[A-Za-zµμł]+(?:(?<=km)/h|(?<=bit)/s)?(?![^\W\d⁰¹²³⁴-⁹]))"
     r"(?P<power>[23²³](?!\d))?"
 )
+# Newspapers and recipes write "25C" and "350F".
+_DEGREES = re.compile(r"(?:(?<=\d\d)|(?<=\.\d))[CF]\b")
+# As in "5 m1" and "35 W Haley Street". A raised digit that makes no unit is only a footnote's mark.
+_NAME_GOES_ON = re.compile(r"\d|(?<= W)\.? [A-Z][a-z]")
 
-CURRENCY = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
+CURRENCY = f"(?-i:{'|'.join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))})"
 """A pattern for what may stand before an amount of money."""
 
 
 def currency(sign: str) -> Unit:
-    return UNITS[_SIGNS[sign.upper()]]
+    return UNITS[_SIGNS[sign]]
 
 
 def unit_after(text: str, at: int) -> tuple[Unit, int, int] | None:
     """The unit that is written at this place, and where its spelling starts and ends. The longest spelling wins."""
+    if degrees := _DEGREES.match(text, at):
+        return UNITS[f"°{degrees[0]}"], *degrees.span()
     found, words, start = None, "", None
     while match := _WORD.match(text, at):
         start = match.start("word") if start is None else start
@@ -193,8 +204,7 @@ def unit_after(text: str, at: int) -> tuple[Unit, int, int] | None:
         at = match.end("word")
         if match["power"] and (unit := _spelled(words + match["power"])):
             return unit, start, match.end()
-        # A raised digit that makes no unit is a footnote's mark, and a plain one makes a name: "5 H2O".
-        if (unit := _spelled(words)) and not (words[-1].isalpha() and text[at : at + 1].isdecimal()):
+        if (unit := _spelled(words)) and not (words[-1].isalpha() and _NAME_GOES_ON.match(text, at)):
             found = unit, start, at
         if words.lower() not in _OPENINGS:
             break

@@ -1,0 +1,104 @@
+"""Finds the numerals in a text: figures, powers, fractions and words, with no sign, scale or unit yet."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from corrigo.core.records import Span
+from corrigo.values import numerals
+from corrigo.values.locales import Locale
+from corrigo.values.numerals import MINUS, RAISED, VULGAR
+from corrigo.values.units import CURRENCY
+
+_EXPONENT = rf"\^[({{][{MINUS}+]?\d\d?[)}}]|\^[{MINUS}+]?\d\d?(?!\d)|[⁻⁺]?[{RAISED}]{{1,2}}(?![{RAISED}])"
+_POWER = (
+    rf"(?:(?P<mantissa>\d{{1,3}}(?:[.,]\d{{1,20}})?) ?[×x*·] ?)?(?P<base>10(?!¹\W)|\d\d?(?=\^))(?P<power>{_EXPONENT})"
+)
+_SCIENTIFIC = r"(?P<scientific>\d{1,3}(?:\.\d{1,20})?)e(?P<exponent>[-−+]?\d\d?)\b"
+# Other numbers around a slash are mostly scores, dates, counts and marks out of five or ten.
+_COMMON_FRACTIONS = r"1/[2348]|2/3|3/4|[357]/8|(?:1?[135]|[79])/16"
+_FRACTION = (
+    rf"(?:(?P<whole>\d{{1,3}})(?:[ -]|(?=[{VULGAR}])))?"
+    rf"(?<!/)(?P<fraction>[{VULGAR}]|(?:{_COMMON_FRACTIONS}|\d\d?⁄[1-9]\d?)(?![\d/]|\.\d))"
+)
+_FIGURES = rf"(?P<figures>{numerals.FIGURES})(?P<place>(?:st|nd|rd|th)\b)?"
+_SHARE = r"(?P<share>half\b|(?:a|one|two|three|four)[- ](?:third|quarter|fifth)s?\b)(?= (?:of|the|an?)\b)"
+_ORDINAL = rf"(?P<ordinal>(?a:{numerals.PLACES}))"
+_WORDS = (
+    rf"(?P<words>(?a:{numerals.WORDS})|a(?= (?:dozen|thousand|million|billion|trillion)\b))"
+    r"(?P<half> and (?:a )?half\b)?"
+)
+# The look-aheads spare most places the long lists of alternatives.
+_NUMERAL = re.compile(
+    rf"(?<![^\W{RAISED}])(?:(?=[\d.{VULGAR}])(?:{_POWER}|{_SCIENTIFIC}|{_FRACTION}|{_FIGURES})"
+    rf"|(?=a[ -]|hal|ze|on|t[ew]|th[ir]|f[io]|s[ei][cvx]|e[il]|ni)(?:{_SHARE}|{_ORDINAL}|{_WORDS}))",
+    re.I,
+)
+_ENDS_IN_A_CODE = re.compile(r"\d(?<=[A-Za-z]\d)")
+# Letters straight before digits make a name of them, unless they are a currency's code.
+_CODE = re.compile(rf"(?<![\w.]){CURRENCY}(?=\d)")
+
+_DECIMAL_COMMA = re.compile(r"(?<![\d,\[(])\d{1,3}(?:\.\d{3})*,\d\d?(?![\d,\])])")
+_DECIMAL_POINT = re.compile(r"\d,\d{3}\b|\d\.\d\d?(?![\d.])|\b0\.\d")
+# How far from a number its neighbours tell which decimal mark it has.
+_NEIGHBOURHOOD = 300
+_PARTS = {"half": 2, "thir": 3, "quar": 4, "fift": 5}
+_STEP_OF_A_FRACTION = Decimal("0.01")
+_ONE = Decimal(1)
+
+
+class Numeral(NamedTuple):
+    at: Span
+    form: Literal["figures", "power", "fraction", "words", "share"]
+    """A share is a fraction in words: "a third"."""
+    amount: Decimal
+    step: Decimal = _ONE
+    ordinal: bool = False
+    ambiguous: bool = False
+
+    @property
+    def in_words(self) -> bool:
+        return self.form in ("words", "share")
+
+
+def find_numerals(text: str, locale: Locale) -> Iterator[Numeral]:
+    if _ENDS_IN_A_CODE.search(text):
+        text = _CODE.sub(lambda code: " " * len(code[0]), text)
+    for match in _NUMERAL.finditer(text):
+        yield _read(match, locale)
+
+
+def _read(match: re.Match[str], locale: Locale) -> Numeral:
+    at = Span(*match.span())
+    if figures := match["figures"]:
+        amount = numerals.from_figures(figures, locale.decimal_mark)
+        step = _ONE if figures.isdecimal() else numerals.step(amount)
+        ambiguous = not locale.decimal_mark and numerals.has_two_readings(figures) and _is_in_doubt(match)
+        return Numeral(at, "figures", amount, step, ordinal=bool(match["place"]), ambiguous=ambiguous)
+    if match["half"]:
+        return Numeral(at, "words", numerals.from_words(match["words"]) + Decimal("0.5"), Decimal("0.1"))
+    if words := match["words"] or match["ordinal"]:
+        return Numeral(at, "words", numerals.from_words(words), ordinal=bool(match["ordinal"]))
+    if share := match["share"]:
+        top, _, bottom = share.lower().replace("-", " ").rpartition(" ")
+        amount = (numerals.from_words(top) or _ONE) / _PARTS.get(bottom[:4], 1)
+        return Numeral(at, "share", amount, _STEP_OF_A_FRACTION)
+    if fraction := match["fraction"]:
+        top, bottom = re.split("[/⁄]", unicodedata.normalize("NFKC", fraction))
+        return Numeral(at, "fraction", int(match["whole"] or 0) + Decimal(top) / Decimal(bottom), _STEP_OF_A_FRACTION)
+    if match["scientific"]:
+        amount = Decimal(match["scientific"]).scaleb(numerals.from_exponent(match["exponent"]))
+        return Numeral(at, "power", amount, numerals.step(amount))
+    mantissa, base = numerals.from_figures(match["mantissa"] or "1", locale.decimal_mark), Decimal(match["base"])
+    worth = base ** numerals.from_exponent(match["power"].lstrip("^")) if base else base
+    step = numerals.step(mantissa) * worth if base == 10 else min(worth, _ONE) or _ONE
+    may_be_a_footnote = match["power"][0] in RAISED and not match["mantissa"]
+    return Numeral(at, "power", mantissa * worth, step, ambiguous=may_be_a_footnote)
+
+
+def _is_in_doubt(match: re.Match[str]) -> bool:
+    """English is assumed, so "1,250" is in doubt only beside a decimal comma, and "1.250" without a decimal point."""
+    text, near = match.string, (max(0, match.start() - _NEIGHBOURHOOD), match.end() + _NEIGHBOURHOOD)
+    return bool(_DECIMAL_COMMA.search(text, *near)) or ("." in match[0] and not _DECIMAL_POINT.search(text, *near))
