@@ -15,6 +15,11 @@ from corrigo.values.heads import read_head
         ("2019 $’000", "912", "$912 thousand"),
         ("Revenue, £m", "–9", "-£9 million"),
         ("Sales (CHF bn)", "9", "CHF 9 billion"),
+        ("USD loans, RMB’Million", "9", "CNY 9 million"),
+        ("Umsatz in Mio. €", "9", "€9 million"),
+        ("Shares (1,000)", "9", "9 thousand"),
+        ("Percentage of revenue", "9", "9%"),
+        ("Change (percentage points)", "9", "9 pp"),
         ("TEUR", "9", "€9 thousand"),
         ("Population (000s)", "912", "912 thousand"),
         ("Change (%)", "(4.5)", "-4.5%"),
@@ -34,7 +39,17 @@ def test_a_cell_takes_the_unit_and_scale_of_its_head(head, cell, spelled):
 
 @pytest.mark.parametrize(
     "head",
-    ["Year", "Cases per million", "Loans over $5 million", "Years", "Name(s)", "Europe", "Audit", "Over 50% owned"],
+    [
+        "Year",
+        "Cases per million",
+        "Loans over $5 million",
+        "Years",
+        "Name(s)",
+        "Europe",
+        "Audit",
+        "Injuries per $ million of sales",
+        "Over 50% owned",
+    ],
 )
 def test_a_head_that_gives_no_unit(head):
     assert not read_head(head)

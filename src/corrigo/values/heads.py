@@ -11,14 +11,18 @@ _LONGEST_HEAD = 400
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 # What follows "except" is about other rows: "in millions, except per share data".
 _EXCEPTION = re.compile(r"\b(?:except|excluding|other than|unless)\b[^)\]]*", re.I)
+# What follows "per" is not what the cells count: "Emissions per $ million of sales".
+_PER_MONEY = re.compile(rf"\bper {CURRENCY}[^()\[\],]*")
+_PERCENTAGE = re.compile(r"\b(?:percentage(?! points?)|percent(?= of\b| change\b))\b", re.I)
 _SCALE_WORD = "thousand|lakh|million|crore|billion|trillion"
 _SCALE = re.compile(
     # Not the million of "over $5 million" or "cases per million".
     r"(?<![\d.,])(?<![\d.,] )(?<!per )(?<!\ba )"
     rf"\b(?P<word>{_SCALE_WORD})s?\b(?=\s*(?:$|[,;:.()\]$€£]|of\b|(?-i:[A-Z]{{3}})\b|dollars|euros))"
-    rf"|\bin (?P<after_in>{_SCALE_WORD})s?\b"
-    r"|(?<![\d.,])(?<!\d )(?P<zeros>['’]?\b000)(?:['’]?s)?(?![\w,])"
-    rf"|(?<![a-z])(?:{CURRENCY}) ?['’]?(?P<letters>k|mm?|mn|mio|bn?|tn)\b|\((?P<alone>mn|bn|mio)\)"
+    rf"|\bin ?(?P<after_in>{_SCALE_WORD})s?\b"
+    r"|(?<![\d.,])(?<!\d )(?P<zeros>['’‘]?\b000|(?:(?<=\()|(?<=in )|(?<=[x×] ))1,000(?=s?(?:\)|$)))(?:['’]?s)?(?![\w,])"
+    rf"|(?<![a-z])(?:{CURRENCY}) ?['’]?(?P<letters>k|mm?|mn|mio|bn?|tn)\b"
+    r"|(?:\(|\bin )(?P<alone>mn|bn|mio|mrd|tsd)\b|\b(?P<first>mn|bn|mio|mrd|tsd)\.? ?(?=[€$£]|(?-i:[A-Z]{3})\b)"
     r"|\b(?P<before>(?-i:[kTM]))(?=EUR\b|USD\b|CHF\b|€)",
     re.I,
 )
@@ -28,7 +32,7 @@ _SIGN = re.compile(
 _UNIT_PLACE = re.compile(
     r"[(\[]\s*|,\s+|\bin\s+|(?:thousand|illion)s?\s+(?:of\s+)?(?:U\.S\.\s)?|(?<![\d\s])\s*(?=%)|^", re.I
 )
-_UNIT_END = re.compile(r"\s*(?:$|[)\],;:.]|in\b)|(?P<rate>(?:/| per )\w+)")
+_UNIT_END = re.compile(r"\s*(?:$|[)\],;:.]|in\b)|(?P<rate>(?:/| per )(?:square |cubic )?\w+)")
 
 
 class Measure(NamedTuple):
@@ -76,8 +80,11 @@ _ONLY_IN_BRACKETS = re.compile(r" [(\[](in|s|t|l)[)\]]")
 def read_head(head: str) -> Measure:
     """Reads "($ thousands)", "in millions of dollars", "£m", "Weight (kg)" and "Margin, %"."""
     head = _EXCEPTION.sub("", " ".join(head[:_LONGEST_HEAD].split()))
+    head = _PERCENTAGE.sub("%", _PER_MONEY.sub("", head))
     scale = _scale(head)
-    if sign := _SIGN.search(head):
+    # In "USD loans, RMB million" the last currency is the figures' own.
+    if signs := [*_SIGN.finditer(head)]:
+        sign = signs[-1]
         end = _UNIT_END.match(head, sign.end())
         return Measure(currency(sign["sign"]), scale, (end and end["rate"]) or "")
     if symbol := _ONLY_IN_BRACKETS.search(head):

@@ -40,8 +40,9 @@ _ENDS_IN_A_CODE = re.compile(r"\d(?<=[A-Za-z]\d)")
 # Letters straight before digits make a name of them, unless they are a currency's code.
 _CODE = re.compile(rf"(?<![\w.]){CURRENCY}(?=\d)")
 
-_DECIMAL_COMMA = re.compile(r"(?<![\d,\[(])\d{1,3}(?:\.\d{3})*,\d\d?(?![\d,\])])")
-_DECIMAL_POINT = re.compile(r"\d,\d{3}\b|\d\.\d\d?(?![\d.])|\b0\.\d")
+# Each starts with its mark, which is quick to search for.
+_DECIMAL_COMMA = re.compile(r",(?<=\d,)(?<!,\d,)\d\d?(?![\d,\])])")
+_ENGLISH_MARK = re.compile(r"[.,](?<=\d.)(?:(?<=,)\d{3}\b|(?<=\.)\d\d?(?![\d.])|(?<=\b0\.)\d)")
 # How far from a number its neighbours tell which decimal mark it has.
 _NEIGHBOURHOOD = 300
 _PARTS = {"half": 2, "thir": 3, "quar": 4, "fift": 5}
@@ -101,4 +102,4 @@ def _read(match: re.Match[str], locale: Locale) -> Numeral:
 def _is_in_doubt(match: re.Match[str]) -> bool:
     """English is assumed, so "1,250" is in doubt only beside a decimal comma, and "1.250" without a decimal point."""
     text, near = match.string, (max(0, match.start() - _NEIGHBOURHOOD), match.end() + _NEIGHBOURHOOD)
-    return bool(_DECIMAL_COMMA.search(text, *near)) or ("." in match[0] and not _DECIMAL_POINT.search(text, *near))
+    return bool(_DECIMAL_COMMA.search(text, *near)) or ("." in match[0] and not _ENGLISH_MARK.search(text, *near))

@@ -12,7 +12,7 @@ from corrigo.values.numeral_finder import Numeral, find_numerals
 from corrigo.values.numerals import MINUS, RAISED
 from corrigo.values.qualifiers import qualifiers
 from corrigo.values.quantities import Quantity
-from corrigo.values.units import CURRENCY, SCALES, UNITS, Unit, currency, unit_after
+from corrigo.values.units import CURRENCY, SCALE_WORDS, SCALES, UNITS, Unit, currency, unit_after
 from corrigo.values.words import STOP
 
 # A dash is a minus only where nothing ends before it. After a word or a number it joins.
@@ -22,10 +22,12 @@ _PREFIX = re.compile(
 )
 _LONGEST_PREFIX = len("minus U.S.$ (")
 _SCALE = re.compile(
-    r"[\s\u00a0\u202f-]?(?P<word>dozen|hundred|thousand|lakh|million|crore|billion|trillion|[bmt]n|[bm]ln|trn|mio)s?\b"
+    rf"[\s\u00a0\u202f-]?(?P<word>{'|'.join(SCALE_WORDS.values())}|[bmt]n|[bm]ln|trn|mio|mrd)s?\b"
     r"|(?P<letter>k|mm?|b|t)\b| (?P<capital>(?-i:[KMB]))\b",
     re.I | re.A,
 )
+# Brackets that part a number from its unit are no aside.
+_CLOSES_BEFORE_UNIT = re.compile(r"\) ?(?:%|(?:bps?|pp|thousand|[mb]illion)\b)")
 _OF_ONE = re.compile(r"(?: of)? an?(?= )")
 _NAME_GOES_ON = re.compile(rf"(?<![%)])(?:(?![x×]\b)[^\W{RAISED}]|\.\d)")
 _JOINED = re.compile(rf"\s?[{MINUS}]\s?| (?:to|and|or) ")
@@ -119,7 +121,7 @@ def _read(text: str, numeral: Numeral, done: int) -> Quantity | None:
 
 def _prefix(text: str, numeral: Numeral, done: int) -> _Prefix:
     start = numeral.at.start
-    if start > done and text[start - 1] == "(" and text.startswith(")%", numeral.at.end):
+    if start > done and text[start - 1] == "(" and _CLOSES_BEFORE_UNIT.match(text, numeral.at.end):
         return _Prefix(start - 1, "(")
     match = _PREFIX.search(text, max(done, start - _LONGEST_PREFIX), start)
     if not match or not match[0] or (numeral.in_words and not match["word"]):

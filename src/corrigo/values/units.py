@@ -33,7 +33,7 @@ class Unit:
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7}
 SCALES |= {"billion": 10**9, "trillion": 10**12}
 SCALE_WORDS = {scale: word for word, scale in SCALES.items()}
-SCALES |= {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "mln": 10**6, "mio": 10**6}
+SCALES |= {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "mln": 10**6, "mio": 10**6, "tsd": 10**3, "mrd": 10**9}
 SCALES |= {"b": 10**9, "bn": 10**9, "bln": 10**9, "t": 10**12, "tn": 10**12, "trn": 10**12}
 
 # A row is a name, what it measures, its factor, and its other spellings. A "+" stands for a plural's optional "s".
