@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from corrigo.core.records import Span
+from corrigo.values import numerals
 from corrigo.values.calendar import ALL_MONTHS, ENGLISH_MONTHS, MONTHS, WEEKDAYS, weekday_number
 from corrigo.values.dates import Date
 from corrigo.values.locales import UNKNOWN, Locale
 from corrigo.values.units import SCALE_WORDS, unit_after
+from corrigo.values.words import STOP
 
 
 def _pattern(source: str) -> re.Pattern[str]:
@@ -39,6 +41,7 @@ _DAY_BEFORE = _pattern(
     rf"{_START}(?:(?P<first>{_DAY}{_NTH}?)\.?{_TO})?"
     rf"(?P<day>{_DAY}{_NTH}?)(?:er|[.º°])?(?: (?:de |(?:day )?of )?|[-/.])?\Z"
 )
+_DAY_IN_WORDS = re.compile(rf"(?P<first>)\b(?P<day>{numerals.PLACES}) of \Z", re.I | re.A)
 _LONGEST_DAYS_BEFORE = len("21st through 23rd day of ")
 _DAY_AFTER = _pattern(
     rf"(?:\.? ?|-)(?P<day>{_DAY}{_NTH}?)(?![\w%]|[.,:]\d{{1,3}}\b)"
@@ -59,6 +62,10 @@ _YEAR_ALONE = _pattern(
 _BEFORE_A_YEAR = re.compile(r"(?:\b(?:in|since|until|during) |FY ?|(?:year|date)\W{1,4}|ed\W?: \W?)\Z", re.I)
 _LONGEST_BEFORE_A_YEAR = len('during": "')
 _RANGE_END = re.compile(r"(?:[-–]| to )(?:\d[\d,.]{0,9})")
+_PLURAL = re.compile(r" (?P<noun>people|[a-z]{2,}[^\Wsu\d]s)\b")
+_BEFORE_A_COUNT = re.compile(r"\b(?:about|over|than|nearly|almost|some|roughly|least|ha(?:s|d|ve)) \Z", re.I)
+_LONGEST_BEFORE_A_COUNT = len(" roughly ")
+_USUAL_YEARS = range(1700, 2100)
 _SCALE_AFTER = tuple(f" {word}" for word in SCALE_WORDS.values())
 
 _QUARTERS = ("first", "second", "third", "fourth")
@@ -160,7 +167,10 @@ def _in_words(text: str, words: frozenset[str], terse: bool) -> Iterator[Date]:
 def _around_month(text: str, name: Span, terse: bool) -> Iterator[Date]:
     written = name.of(text)
     date = Date(name, month=ALL_MONTHS[written.lower()], parts={"month": name})
-    before = _DAY_BEFORE.search(text, max(0, name.start - _LONGEST_DAYS_BEFORE), name.start)
+    reach = max(0, name.start - _LONGEST_DAYS_BEFORE), name.start
+    before = _DAY_BEFORE.search(text, *reach)
+    if not before and text.endswith(" of ", *reach):
+        before = _DAY_IN_WORDS.search(text, *reach)
     after = _DAY_AFTER.match(text, name.end)
     # A full stop ends the sentence, unless the name is cut short.
     if written.title() in MONTHS and text.startswith(".", name.end):
@@ -193,7 +203,7 @@ def _around_month(text: str, name: Span, terse: bool) -> Iterator[Date]:
 
 
 def _day(written: str) -> int:
-    return int(written.rstrip("stndrh"))
+    return int(written.rstrip("stndrh") if written[0].isdigit() else numerals.from_words(written))
 
 
 def _is_a_month(text: str, name: Span, *, has_day: bool, has_year: bool, terse: bool) -> bool:
@@ -235,7 +245,18 @@ def _is_an_amount(text: str, at: Span, may_count: bool) -> bool:
     """As in "1500 metres", "2000 million" and "1500-2000 metres". "In 2020 dollars" names a year."""
     if unit := unit_after(text, at.end):
         return may_count or not unit[0].is_money
+    if may_count and _counts(text, at):
+        return True
     range_end = _RANGE_END.match(text, at.end)
     if range_end and len(range_end[0].lstrip("-– to")) == len("2000") and unit_after(text, range_end.end()):
         return True
     return text.startswith(_SCALE_AFTER, at.end)
+
+
+def _counts(text: str, at: Span) -> bool:
+    """As in "1200 employees" and "about 2000 people", but not "the 2019 results"."""
+    plural = _PLURAL.match(text, at.end)
+    if not plural or plural["noun"] in STOP:
+        return False
+    before = _BEFORE_A_COUNT.search(text, max(0, at.start - _LONGEST_BEFORE_A_COUNT), at.start)
+    return bool(before) or int(at.of(text)) not in _USUAL_YEARS

@@ -35,14 +35,15 @@ class Date:
     def fits(self, given: "Date") -> bool:
         """A part that `given` lacks is not backed by it."""
         if self.decade:
-            return given.year is not None and given.year // 10 * 10 == self.year
+            return given.year is not None and given.year in self._years()
         return not given.decade and any(
             all(mine is None or mine == theirs for mine, theirs in pairs) for pairs in self._pairings(given)
         )
 
     def clashes(self, given: "Date") -> bool:
         if self.decade or given.decade:
-            return bool(self.year and given.year and self.year // 10 != given.year // 10)
+            mine, theirs = self._years(), given._years()
+            return bool(mine and theirs) and mine.start not in theirs and theirs.start not in mine
         return all(any(mine and theirs and mine != theirs for mine, theirs in pairs) for pairs in self._pairings(given))
 
     def months_and_days(self) -> list[tuple[int | None, int | None]]:
@@ -58,6 +59,14 @@ class Date:
                 with suppress(ValueError):
                     found.append(date(self.year, month, day))
         return found
+
+    def _years(self) -> range:
+        """The 1800s are a century as often as a decade."""
+        if not self.year:
+            return range(0)
+        if not self.decade:
+            return range(self.year, self.year + 1)
+        return range(self.year, self.year + (100 if self.year % 100 == 0 and self.year < 2000 else 10))
 
     def _pairings(self, given: "Date") -> Iterator[list[tuple[int | None, int | None]]]:
         year = given.year

@@ -27,7 +27,7 @@ _FIGURES = rf"(?P<figures>{numerals.FIGURES})(?P<place>(?:st|nd|rd|th)\b)?"
 _SHARE = r"(?P<share>half\b|(?:a|one|two|three|four)[- ](?:third|quarter|fifth)s?\b)(?= (?:of|the|an?)\b)"
 _ORDINAL = rf"(?P<ordinal>(?a:{numerals.PLACES}))"
 _WORDS = (
-    rf"(?P<words>(?a:{numerals.WORDS})|a(?= (?:dozen|thousand|million|billion|trillion)\b))"
+    rf"(?P<words>(?a:{numerals.WORDS}(?:{numerals.DECIMALS})?)|a(?= (?:dozen|thousand|million|billion|trillion)\b))"
     r"(?P<half> and (?:a )?half\b)?"
 )
 # The look-aheads spare most places the long lists of alternatives.
@@ -81,7 +81,8 @@ def _read(match: re.Match[str], locale: Locale) -> Numeral:
     if match["half"]:
         return Numeral(at, "words", numerals.from_words(match["words"]) + Decimal("0.5"), Decimal("0.1"))
     if words := match["words"] or match["ordinal"]:
-        return Numeral(at, "words", numerals.from_words(words), ordinal=bool(match["ordinal"]))
+        amount = numerals.from_words(words)
+        return Numeral(at, "words", amount, numerals.step(amount), ordinal=bool(match["ordinal"]))
     if share := match["share"]:
         top, _, bottom = share.lower().replace("-", " ").rpartition(" ")
         amount = (numerals.from_words(top) or _ONE) / _PARTS.get(bottom[:4], 1)

@@ -22,6 +22,7 @@ _UNDER_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?|{'
 _UNDER_1000 = rf"(?:(?:(?:a|{_UNDER_100}) )hundred(?: (?:and )?{_UNDER_100}\b)?|{_UNDER_100})"
 
 WORDS = rf"(?:{_UNDER_1000} thousand (?:and )?(?={_UNDER_1000}\b))?{_UNDER_1000}\b"
+DECIMALS = rf" point(?: (?:{'|'.join(_SMALL[:10])})\b){{1,6}}"
 # A "thirty-second" anything is more often a length of time.
 PLACES = (
     rf"(?:(?:{'|'.join(_TENS)})-(?:{'|'.join(_PLACES[1:10])})(?<!-second)|{'|'.join(_PLACES[1:])}"
@@ -41,6 +42,8 @@ FIGURES = (
     # Plain spaces also stand between two numbers, so they group only a round one: "296 000".
     r"|[1-9]\d{0,2}(?: \d{3}){0,4} (?:0\d\d|\d00)(?:[.,]\d\d)?(?!\d)"
     r"|\d{1,3},\d{1,2}(?![\d,])"
+    # With more digits, it takes a unit after it to tell a decimal comma from a list's.
+    r"|(?:\d{1,3}(?: \d{3}){1,4}|\d{4,18}),\d{1,2}(?=\s?(?:[€%]|EUR|Euro))"
     r"|\d{1,24}(?:[.·]\d{1,20})?(?!\d)"
     r"|\.\d{1,20}(?!\d)"
 )
@@ -100,8 +103,11 @@ def from_exponent(exponent: str) -> int:
 
 
 def from_words(words: str) -> Decimal:
+    whole, _, decimals = words.casefold().partition(" point ")
+    if decimals:
+        return Decimal(f"{from_words(whole)}.{''.join(str(_WORTH[digit]) for digit in decimals.split())}")
     total = 0
-    for word in re.findall("[a-z]+", words.casefold()):
+    for word in re.findall("[a-z]+", whole):
         if word in _PLACES:
             total += _PLACES.index(word)
         elif word.endswith("ieth"):

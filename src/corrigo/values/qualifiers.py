@@ -47,13 +47,13 @@ _COMPARATIVES = _directions(
 )
 # Without "by" they mean something else: "raised $5 million", "a contract of $5 million".
 _ONLY_WITH_BY = frozenset({"raise", "raises", "raised", "raising", "contract", "contracts", "lower"})
-_ADDITIONS = frozenset({"additional", "extra", "further", "another"})
-_LINKS = frozenset({"by", "of", "was", "were", "is", "a", "an", "just", "only"})
+_ADDITIONS = frozenset({"additional", "extra", "further", "another", "plus"})
+_LINKS = frozenset({"by", "of", "was", "were", "is", "a", "an", "just", "only", "between"})
 _SUBJECT_LINKS = frozenset({"of", "was", "were", "is"})
 _ENDS_A_SUBJECT = frozenset({"and", "but", "while", "that", "which", "when", "as", "to", "was", "were", "is"})
 _PERIODS = {"hourly": "h", "daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter"}
 _PERIODS |= {"yearly": "year", "annually": "year", "annual": "year", "annum": "year", "mo": "month", "s": "s"}
-_PERIODS |= {"quarter": "quarter", "d": "day"}
+_PERIODS |= {"quarter": "quarter", "d": "day", "p.a.": "year"}
 
 # Enough for "decline in operating costs for the year was just over".
 _REACH = 56
@@ -64,7 +64,7 @@ _NEXT_WORDS = re.compile(r" ([a-z]+)\b(?: ([a-z]+)\b)?(?: ([a-z]+)\b)?")
 _RATE = re.compile(
     r"(?P<between>(?: (?:of )?[a-z]+){0,2}?)"
     r"(?:(?P<link> ?/ ?| per | (?:an?|each|every) )(?=[A-Za-zµμ])"
-    r"| (?P<adverb>(?:hour|dai|week|month|quarter|year|annual)ly)\b)"
+    r"| (?P<adverb>(?:hour|dai|week|month|quarter|year|annual)ly\b|p\.a\.))"
 )
 _WORD = re.compile(r"[A-Za-z]+")
 _POINT_IN_TIME = re.compile(r" (?:ago|earlier|later|before|after|prior)\b")
@@ -123,7 +123,7 @@ def _head_noun(before: list[str]) -> str | None:
             break
         noun = stem(word)
         is_noun = word not in _ONLY_WITH_BY and not word.endswith(("ed", "ing", "up", "down", "ell", "ose", "ew"))
-        if following in ("in", "for") and is_noun and (noun in _CHANGES or noun in _BALANCES):
+        if following in ("in", "for", "per") and is_noun and (noun in _CHANGES or noun in _BALANCES):
             return noun
         following = word
     return None
@@ -150,6 +150,8 @@ def _change_after(text: str, at: int, follows_article: bool) -> tuple[Direction 
     # What is "90 m above" something is no difference, and "5% above" it is.
     if first in _COMPARATIVES and (first not in ("abov", "below", "off") or text[at - 1] == "%"):
         return _COMPARATIVES[first], True, match.end(1)
+    if match[1] in ("up", "down") and second in ("on", "from"):
+        return _CHANGES[first], True, match.end(1)
     # After an article it can only be a noun, while in "10 fell ill" and "20% cut their dose" the amount is a subject.
     is_noun = (follows_article or match[1] == "growth") and match[1] not in ("up", "down")
     if is_noun and (direction := _CHANGES.get(first) or _BALANCES.get(first)):

@@ -30,7 +30,7 @@ _SCALE = re.compile(
 _CLOSES_BEFORE_UNIT = re.compile(r"\) ?(?:%|(?:bps?|pp|thousand|[mb]illion)\b)")
 _OF_ONE = re.compile(r"(?: of)? an?(?= )")
 _NAME_GOES_ON = re.compile(rf"(?<![%)])(?:(?![x×]\b)[^\W{RAISED}]|\.\d)")
-_JOINED = re.compile(rf"\s?[{MINUS}]\s?| (?:to|and|or) ")
+_JOINED = re.compile(rf"\s?[{MINUS}±]\s?| (?:to|and|or) ")
 _NAME_BEFORE = re.compile(r"\b((?=[a-z]{0,3}[A-Z])[A-Za-z]+)(?<!ed)(?<!ing)(?<!ly) \Z")
 _LONGEST_NAME = 24
 # "A third" is fairly said of 31% to 35%.
@@ -65,7 +65,9 @@ def find_quantities(text: str, locale: Locale = UNKNOWN) -> Iterator[Quantity]:
             continue
         if numeral.at.start < done or not (quantity := _read(text, numeral, done)):
             continue
-        if held:
+        if held and _goes_on(text, held, quantity):
+            quantity = _sum(held, quantity)
+        elif held:
             if _JOINED.fullmatch(text, done, quantity.at.start):
                 held, quantity = _joined(text, held, quantity)
             yield held
@@ -121,11 +123,10 @@ def _read(text: str, numeral: Numeral, done: int) -> Quantity | None:
 
 def _prefix(text: str, numeral: Numeral, done: int) -> _Prefix:
     start = numeral.at.start
-    if start > done and text[start - 1] == "(" and _CLOSES_BEFORE_UNIT.match(text, numeral.at.end):
-        return _Prefix(start - 1, "(")
     match = _PREFIX.search(text, max(done, start - _LONGEST_PREFIX), start)
     if not match or not match[0] or (numeral.in_words and not match["word"]):
-        return _Prefix(start)
+        is_negative = start > done and text[start - 1] == "(" and _CLOSES_BEFORE_UNIT.match(text, numeral.at.end)
+        return _Prefix(start - 1, "(") if is_negative else _Prefix(start)
     if match["minus"] or match["late_minus"] or match["word"]:
         sign = "-"
     else:
@@ -171,7 +172,9 @@ def _scale_after(text: str, at: int, *, is_money: bool) -> Span | None:
         return None
     # Without a currency these are metres, millimetres, tonnes and kelvins.
     if not is_money and (match["capital"] or match["letter"] in ("m", "mm", "MM", "t", "T")):
-        return None
+        after = unit_after(text, match.end())
+        if not (after and (after[0].is_currency or after[0].homonym)):
+            return None
     return Span(*match.span(match.lastgroup))
 
 
@@ -179,6 +182,19 @@ def _follows_a_name(text: str, start: int) -> bool:
     name = _NAME_BEFORE.search(text, max(0, start - _LONGEST_NAME), start)
     # A word in capitals is mostly a statistic: "OR 2.88", "BLEU 27.3".
     return name is not None and name[1].lower() not in STOP and not name[1].isupper()
+
+
+def _goes_on(text: str, big: Quantity, small: Quantity) -> bool:
+    """As "two million" does in "two million three hundred thousand"."""
+    if not (big.in_words and small.in_words) or big.unit or small.ordinal or small.amount >= big.scale:
+        return False
+    return big.scale > SCALES["dozen"] and text[big.at.end : small.at.start] == " "
+
+
+def _sum(big: Quantity, small: Quantity) -> Quantity:
+    numeral = Span(big.numeral.start, (small.scale_at or small.numeral).end)
+    whole = replace(small, at=Span(big.at.start, small.at.end), numeral=numeral, scale=1, scale_at=None)
+    return replace(whole, amount=big.amount + small.amount, hedge=big.hedge, direction=big.direction)
 
 
 def _joined(text: str, low: Quantity, high: Quantity) -> tuple[Quantity, Quantity]:
@@ -204,8 +220,8 @@ def _joined(text: str, low: Quantity, high: Quantity) -> tuple[Quantity, Quantit
         low = replace(low, period=high.period, per=high.per)
     if low.after_name and high.step < 1:
         high = replace(high, after_name=True)
-    if opening == "between " or (joint not in ("and", "or") and not is_change):
-        change = low if low.direction else high
+    if opening == "between " or (joint not in ("and", "or", "±") and not is_change):
+        change = low if low.direction or not (high.relative or high.direction == "down") else high
         return _as_end_of_range(low, change), _as_end_of_range(high, change)
     return low, high
 

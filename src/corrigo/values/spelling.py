@@ -202,8 +202,9 @@ def _date(old: Date, text: str, new: Date) -> list[Change]:
 
 
 def _part(name: str, model: str, number: int, padded: bool) -> str:
-    if name == "quarter":
-        return str(number) if model.isdigit() else like(model, numerals.to_words(Decimal(number), ordinal=True) or "")
+    if name in ("quarter", "day") and model[0].isalpha():
+        words = numerals.to_words(Decimal(number), ordinal=True)
+        return like(model, words) if words else f"{number}{numerals.ordinal_suffix(number)}"
     if name == "year":
         return str(number)[-len(model) :]
     if model[0].isdigit():

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
+from corrigo.values.currencies import CURRENCIES
+
 
 @dataclass(frozen=True)
 class Unit:
@@ -39,7 +41,7 @@ SCALES |= {"b": 10**9, "bn": 10**9, "bln": 10**9, "t": 10**12, "tn": 10**12, "tr
 # A row is a name, what it measures, its factor, and its other spellings. A "+" stands for a plural's optional "s".
 _Row = tuple[str, str, str, str]
 _ROWS: tuple[_Row, ...] = (
-    ("%", "share", "1", "％, percent, per cent, pct"),
+    ("%", "share", "1", "％, percent, per cent, pct, pc"),
     ("‰", "share", "0.1", "per mille"),
     ("ppm", "share", "1e-4", "parts per million"),
     ("pp", "points", "1", "percentage point+, percent point+, per cent point+, % point+, ppt+"),
@@ -79,6 +81,8 @@ _ROWS: tuple[_Row, ...] = (
     ("kcal", "food energy", "1", "calorie+, kilocalorie+"),
     ("mmHg", "pressure", "133.322", "mm Hg"),
     ("IU", "activity", "1", "international unit+"),
+    ("Mb", "data", "125000", "Mbit+, megabit+"),
+    ("Gb", "data", "125000000", "Gbit+, gigabit+"),
     ("KiB", "data", "1024", "kibibyte+"),
     ("MiB", "data", "1048576", "mebibyte+"),
     ("GiB", "data", "1073741824", "gibibyte+"),
@@ -107,39 +111,10 @@ _METRIC = (
 _ALSO = {"kg": "kilo+, kgs", "km": "kms", "µg": "mcg, ug", "s": "sec+", "l": "L", "µm": "micron+"}
 _ALSO |= {"kbit/s": "kbps", "Mbit/s": "Mbps", "Gbit/s": "Gbps"}
 
-# A code, the signs that stand before an amount, and the words that follow one.
-_CURRENCIES = (
-    ("USD", "$ US$ U.S.$ usd", "dollar+, US dollar+, $"),
-    ("EUR", "€ eur", "euro+, €"),
-    ("GBP", "£ gbp", "pound+ sterling, British pound+, £"),
-    ("JPY", "¥ JP¥", "yen, Japanese yen"),
-    ("CNY", "RMB CN¥", "yuan, renminbi, RMB"),
-    ("INR", "₹ Rs. Rs", "rupee+"),
-    ("CHF", "", "franc+, Swiss franc+"),
-    ("CAD", "C$ CA$ CAD$ Can$", "Canadian dollar+"),
-    ("AUD", "A$ AU$ AUD$", "Australian dollar+"),
-    ("NZD", "NZ$", "New Zealand dollar+"),
-    ("HKD", "HK$", "Hong Kong dollar+"),
-    ("SGD", "S$", "Singapore dollar+"),
-    ("TWD", "NT$", "Taiwan dollar+"),
-    ("BRL", "R$", "reais"),
-    ("MXN", "MX$", "Mexican peso+"),
-    ("KRW", "₩", "Korean won"),
-    ("RUB", "₽", "rouble+, ruble+, ₽"),
-    ("ILS", "₪", "shekel+"),
-    ("NGN", "₦", "naira"),
-    ("PLN", "", "zloty+, zł"),
-    ("SEK", "", "Swedish kronor"),
-    ("NOK", "", "Norwegian kroner"),
-    ("DKK", "", "Danish kroner"),
-    ("ZAR", "", "rand"),
-    ("AED", "", "dirham+"),
-)
-
 # After a number these are more often something else: "5 in a row", "the 90s", "$5B", "in 2020 quarter sales rose".
 _NEVER_ALONE = ("in", "s", "t", "l", "B", "quarter")
 # These differ from another unit, or from a word, by their capitals alone.
-_CASE_MATTERS = ("mW", "MW", "ms", "Pa", "mV", "nm", "ng", "dl", "cl")
+_CASE_MATTERS = ("mW", "MW", "ms", "Pa", "mV", "nm", "ng", "dl", "cl", "Mb", "Gb")
 
 
 def _rows() -> Iterator[_Row]:
@@ -148,7 +123,7 @@ def _rows() -> Iterator[_Row]:
         for prefix in ("", *prefixes):
             name, (prefix_word, power) = prefix + symbol, _PREFIXES[prefix]
             yield name, measures, str(Decimal(factor).scaleb(power)), f"{prefix_word}{word}, {_ALSO.get(name, '')}"
-    for code, _, spellings in _CURRENCIES:
+    for code, _, spellings in CURRENCIES:
         yield code, f"money {code}", "1", spellings
 
 
@@ -173,7 +148,7 @@ UNITS = {
 }
 _SPELLINGS = _spellings()
 _OPENINGS = {" ".join(words[:n]) for words in map(str.split, _SPELLINGS) for n in range(1, len(words))}
-_SIGNS = {sign: code for code, signs, _ in _CURRENCIES for sign in (code, *signs.split())}
+_SIGNS = {sign: code for code, signs, _ in CURRENCIES for sign in (code, *signs.split())}
 _LOOKALIKES = str.maketrans({"μ": "µ", "º": "°", " ": None})
 _WORD = re.compile(
     r"(?:(?<=sq)\.)?[ \u00a0\u202f\u2009‑-]?"

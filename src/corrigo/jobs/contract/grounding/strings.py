@@ -9,6 +9,7 @@ from corrigo.jobs.contract.grounding.phrases import tokens_of
 from corrigo.jobs.contract.syntax import shown
 from corrigo.values import find_values
 from corrigo.values.calendar import CALENDAR_WORDS
+from corrigo.values.currencies import SHARED_SIGNS
 from corrigo.values.words import STOP, terms
 
 _EMAIL = re.compile(r"(?<![\w.+%-])\w[\w.+%'-]{0,64}@[\w-]+(?:\.[\w-]+)+")
@@ -22,20 +23,7 @@ _NAME_GOES_ON = re.compile(r" ([A-Z][a-z]+)\b(?!:)")
 _CAME_BEFORE = re.compile(r"(?<=\w)|(?<=\w[.@+-])")
 # In a longer text, a scan for each value would cost more than the index.
 _SCANNED = 20_000
-_SIGNS = {
-    re.compile(sign, re.IGNORECASE): codes.split()
-    for sign, codes in {
-        r"\$|dollar|\bbucks\b|\bcents\b": "USD CAD AUD NZD SGD HKD MXN BRL ARS CLP COP TWD",
-        r"€|\beuros?\b": "EUR",
-        r"£|\bpounds?\b|sterling|\bquid\b|\bpence\b": "GBP",
-        r"[¥円元]|\byen\b|\byuan\b|\bRMB\b": "JPY CNY",
-        r"₹|\brupees?\b|\bRs\b": "INR PKR",
-        r"\bfrancs?\b": "CHF",
-        r"\bkr\b|\bkron": "SEK NOK DKK",
-        r"₩": "KRW",
-        r"zł": "PLN",
-    }.items()
-}
+_SIGNS = {re.compile(sign, re.IGNORECASE): codes for sign, codes in SHARED_SIGNS.items()}
 _SURE_SIGN = re.compile(r"[$€£¥₹₩]|\d ?(?:dollars|euros|yen|yuan|rupees|francs)\b", re.IGNORECASE)
 _CODES = {code for codes in _SIGNS.values() for code in codes}
 _CODE = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(sorted(_CODES))})(?![A-Za-z])")
