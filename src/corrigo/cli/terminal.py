@@ -9,6 +9,9 @@ from typing import TextIO
 from corrigo.core.errors import UsageError
 from corrigo.render.harmless import harmless, one_line
 
+_VIRTUAL_TERMINAL = 0x0004
+"""Windows' ENABLE_VIRTUAL_TERMINAL_PROCESSING."""
+
 late_errors: list[str] = []
 
 
@@ -66,7 +69,21 @@ def width_of(stream: TextIO) -> int:
 def wants_colour(stream: TextIO) -> bool:
     if os.environ.get("NO_COLOR"):
         return False
-    return os.environ.get("FORCE_COLOR", "0") not in ("", "0") or (stream.isatty() and os.environ.get("TERM") != "dumb")
+    is_shown = stream.isatty() and os.environ.get("TERM") != "dumb" and _takes_escapes(stream)
+    return is_shown or os.environ.get("FORCE_COLOR", "0") not in ("", "0")
+
+
+def _takes_escapes(terminal: TextIO) -> bool:
+    """Windows' own console prints colour codes as text until it is told not to, and before Windows 10 always."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        console = ctypes.c_void_p(msvcrt.get_osfhandle(terminal.fileno()))
+        is_console = kernel.GetConsoleMode(console, ctypes.byref(mode))
+        return bool(is_console and kernel.SetConsoleMode(console, mode.value | _VIRTUAL_TERMINAL))
+    return True
 
 
 def _send(data: bytes, stream: TextIO) -> None:

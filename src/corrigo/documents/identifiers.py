@@ -19,8 +19,8 @@ _ARXIV = re.compile(
     (\d{2}(?:0[1-9]|1[0-2])\.\d{4,5} | [a-z]+(?:-[a-z]+)?(?:\.[a-z]{2})?/\d{7}) (?:v\d+)?(?!\d)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_WRITTEN = re.compile(
-    r"""(?=[1ad])(?<![\w./=$€£-])(?:
+# Few texts need this, so `re` compiles it when one does.
+_WRITTEN = r"""(?ix)(?=[1ad])(?<![\w./=$€£-])(?:
       (?P<doi> (?:doi(?:\s?:\s{0,2}|\s|\.org/)|dx\.doi\.org/) 10\.\d{1,9}/
         # Without its label, a DOI is told from a price or a ratio by the letters and digits after its slash.
         | 10\.\d{4,9}/ (?=\S{0,200}?[a-z]) (?=\S{0,200}?\d) )
@@ -28,14 +28,13 @@ _WRITTEN = re.compile(
     | arxiv(?:\spreprint\sarxiv)?(?:\s?:\s{0,2}|\s|\.org/(?:abs|pdf)/)
       (?:\d{4}\.\d{3,6}|[a-z]+(?:-[a-z]+)?(?:\.[a-z]{2})?/\d{7})(?:v\d+)?
       (?:\s\[[a-z-]{2,12}(?:\.[a-z-]{2,12})?\](?!\())?
-    )""",
-    re.VERBOSE | re.IGNORECASE,
-)
+    )"""
+_MAY_BE_WRITTEN = re.compile(r"10\.\d+/|[xX][iI][vV]")
 
 
 def written(text: str) -> Iterator[Span]:
     """The DOIs and arXiv ids that stand outside any URL, each with its label."""
-    for found in _WRITTEN.finditer(text):
+    for found in re.finditer(_WRITTEN, text) if _MAY_BE_WRITTEN.search(text) else ():
         yield Span(found.start(), found.start() + len(_trimmed(found[0])))
 
 

@@ -72,20 +72,37 @@ def _building(folder: Path) -> Iterator[Path]:
 
 
 def download(repository: str, revision: str | None, file: str) -> Path:
-    """One file from Hugging Face, through its own cache, which resumes a broken download. Damage means a new one."""
+    """One file from Hugging Face, through its own cache. Damage means a new one.
+
+    The hub's client rides out a dropped connection, but keeps nothing of a download that it has given up.
+    """
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import tqdm
 
     context = current()
 
     class Progress(tqdm):
+        """Xet counts bytes received and bytes written, and makes a bar for each unless one bar takes both."""
+
         def __init__(self, *args: Any, **options: Any) -> None:
-            self.done, self.size = options.get("initial") or 0, options.get("total")
+            self.written = self.received = options.get("initial") or 0
+            self.size = options.get("total")
             super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
-            self.done += int(n or 0)
-            context.emit("download", f"Downloading {repository}", done=self.done, total=self.size)
+            self.written += int(n or 0)
+            self._tell()
+
+        def update_transfer(self, n: float | None = 1) -> None:
+            self.received += int(n or 0)
+            self._tell()
+
+        def set_transfer_postfix_str(self, *args: Any, **options: Any) -> None:
+            """The speed, which we do not show."""
+
+        def _tell(self) -> None:
+            done = max(self.written, self.received)
+            context.emit("download", f"Downloading {repository}", done=min(done, self.size or done), total=self.size)
 
     def fetch(*, anew: bool) -> Path:
         how: dict[str, Any] = {"force_download": anew, "local_files_only": _cached_only.get(), "tqdm_class": Progress}

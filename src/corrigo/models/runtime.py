@@ -11,14 +11,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from corrigo.core.errors import ModelError
+from corrigo.models.cuda import PROVIDERS
 
 T = TypeVar("T")
-
-
-def has_cuda() -> bool:
-    import onnxruntime
-
-    return "CUDAExecutionProvider" in onnxruntime.get_available_providers()
 
 
 def session(path: Path, *, cuda: bool = False) -> Any:
@@ -30,7 +25,7 @@ def session(path: Path, *, cuda: bool = False) -> Any:
     options.log_severity_level = 3
     # Lengths differ from call to call, so a plan of one call's memory is no use to the next.
     options.enable_mem_pattern = False
-    providers = ["CUDAExecutionProvider"] * cuda + ["CPUExecutionProvider"]
+    providers = [*PROVIDERS] if cuda else ["CPUExecutionProvider"]
     try:
         return onnxruntime.InferenceSession(str(path), options, providers=providers)
     # The runtime's errors derive from Exception alone.

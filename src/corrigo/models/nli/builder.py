@@ -69,7 +69,8 @@ class Builder:
         scales = np.maximum(np.abs(blocks).max(-1), 1e-12) / np.float32(127)
         packed = (np.rint(blocks / scales[..., None]) + 128).astype(np.uint8)
         shape = {"K": columns, "N": rows, "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
-        return self.op("MatMulNBits", x, packed, scales, "", "", bias, domain=RUNTIME, **shape)
+        # Up to version 1.27 the CUDA kernel takes no bias. On a CPU the runtime fuses the two again.
+        return self.op("Add", self.op("MatMulNBits", x, packed, scales, domain=RUNTIME, **shape), bias)
 
     def row_linear(self, x: str, weight: Floats, bias: Floats) -> str:
         """8-bit weights with one scale for each output, and one for all activations. Twice as fast as blocks."""

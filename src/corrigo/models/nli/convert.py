@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from corrigo.core.context import current
 from corrigo.core.errors import ModelError, UsageError
+from corrigo.models.cuda import has_cuda
 from corrigo.models.hub import download, prepared
 from corrigo.models.nli import unigram
-from corrigo.models.runtime import has_cuda
 
 DEFAULT = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 _REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
@@ -52,7 +52,9 @@ def identity(verifier: str) -> str:
 
 
 def folder_name(verifier: str) -> str:
-    return f"nli-{identity(verifier)}{'' if _is_tuned(verifier) else '-blocks'}"
+    # A graph that version 0.1.0 left under "-blocks" serves a CPU, but not every GPU.
+    kind = "" if _is_tuned(verifier) else "-cuda" if has_cuda() else "-blocks"
+    return f"nli-{identity(verifier)}{kind}"
 
 
 def converted(verifier: str = DEFAULT) -> Path:

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from corrigo.models.cuda import has_cuda
 from corrigo.models.loading import Loader
 from corrigo.models.nli import unigram
 from corrigo.models.nli.convert import DEFAULT, convert, folder_name, label_order
-from corrigo.models.runtime import damaged, has_cuda, session, tokenizer
+from corrigo.models.runtime import damaged, session, tokenizer
 
 Floats = NDArray[np.float32]
 
