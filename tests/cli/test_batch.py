@@ -15,7 +15,7 @@ from corrigo.service.batch import run_rows
 from corrigo.service.results import open_results
 from corrigo.service.rows import Row
 
-pytestmark = pytest.mark.usefixtures("toy_facts")
+pytestmark = pytest.mark.usefixtures("scripted_facts")
 OUT = Path("out.jsonl")
 
 
@@ -33,20 +33,22 @@ def results():
 
 
 def test_results_keep_the_order_of_the_input_and_a_failed_row_is_a_result():
-    result = batch(rows("First.", "It went slowly.", "In 1971.", "In 1961."), "--fix")
+    result = batch(
+        rows("The first gate is shut.", "It went slowly.", "It opened in 1971.", "It opened in 1961."), "--fix"
+    )
     assert [(row["id"], row["run"]["value"]) for row in results()] == [
-        ("r0", "First."),
+        ("r0", "The first gate is shut."),
         ("r1", "It went slowly."),
-        ("r2", "In 1961."),
-        ("r3", "In 1961."),
+        ("r2", "It opened in 1961."),
+        ("r3", "It opened in 1961."),
     ]
     assert (result.code, result.out) == (0, "")
-    assert batch(rows("In 1971.")).code == 0
+    assert batch(rows("It opened in 1971.")).code == 0
 
 
 def test_a_bad_row_costs_only_that_row():
     bad = ['{"id": "cut', "[1]", {"id": "x", "text": 5, "sources": []}, {"id": "y", "text": "Hi."}, "[" * 100_000]
-    result = batch([*rows("One."), *bad, {"text": "Two.", "sources": "One text."}])
+    result = batch([*rows("It is tall."), *bad, {"text": "It is tall.", "sources": "One text."}])
     assert [(row["id"], row["run"]["status"], row["run"]["reason"]) for row in results()] == [
         ("r0", "passed", None),
         *((id_, "unchecked", "bad-row") for id_ in (2, 3, "x", "y", 6)),
@@ -62,24 +64,24 @@ def test_a_file_without_one_usable_row_could_not_run():
 
 
 def test_sources_are_text_even_when_they_name_a_file():
-    batch([{"text": "In 1971.", "sources": ["dam.md"]}])
+    batch([{"text": "It is in dam.md.", "sources": ["dam.md"]}])
     assert results()[0]["run"]["rounds"][0]["claims"][0]["evidence"][0]["text"] == "dam.md"
 
 
-def test_the_check_sees_the_background_and_no_label(toy_facts):
-    batch([rows("Yes.")[0] | {"question": "Open?", "context": "Dams.", "label": "supported"}])
-    assert toy_facts == [("Yes.", {"question": "Open?", "context": "Dams."})]
+def test_the_check_sees_the_background_and_no_label(scripted_facts):
+    batch([rows("It is tall.")[0] | {"question": "Open?", "context": "Dams.", "label": "supported"}])
+    assert scripted_facts == [("It is tall.", {"question": "Open?", "context": "Dams."})]
 
 
 @pytest.mark.parametrize("lost", [0, 1, 2, 40, -3])
-def test_a_rerun_continues_after_a_cut_anywhere(toy_facts, lost):
-    given = rows("A.", "B.", "C.")
+def test_a_rerun_continues_after_a_cut_anywhere(scripted_facts, lost):
+    given = rows("Gate A is shut.", "Gate B is shut.", "Gate C is shut.")
     batch(given)
     first, second, third = OUT.read_bytes().splitlines(keepends=True)
     OUT.write_bytes(first + second + (third[:-lost] if lost else third))
-    toy_facts.clear()
+    scripted_facts.clear()
     assert batch(given).code == 0
-    assert [draft for draft, _ in toy_facts] == (["C."] if lost else [])
+    assert [claim for claim, _ in scripted_facts] == (["Gate C is shut."] if lost else [])
     assert OUT.read_bytes().startswith(first + second)
     assert [row["id"] for row in results()] == ["r0", "r1", "r2"]
 
@@ -107,55 +109,60 @@ def test_a_batch_cut_at_any_byte_resumes_to_the_same_output(texts, data):
     assert len(checked) == len(texts) - kept.count(b"\n")
 
 
-def test_a_rerun_checks_only_what_changed_and_loses_no_other_result(toy_facts):
-    a, b, c, d = rows("A.", "B.", "C.", "D.")
+def test_a_rerun_checks_only_what_changed_and_loses_no_other_result(scripted_facts):
+    a, b, c, d = rows("Gate A is shut.", "Gate B is shut.", "Gate C is shut.", "Gate D is shut.")
     batch([a, b, c, d])
-    toy_facts.clear()
-    batch([a, b | {"text": "New."}, d])
-    assert [draft for draft, _ in toy_facts] == ["New."]
-    assert [row["run"]["original"] for row in results()] == ["A.", "New.", "D.", "C."]
+    scripted_facts.clear()
+    batch([a, b | {"text": "The new gate is shut."}, d])
+    assert [claim for claim, _ in scripted_facts] == ["The new gate is shut."]
+    assert [row["run"]["original"] for row in results()] == [
+        "Gate A is shut.",
+        "The new gate is shut.",
+        "Gate D is shut.",
+        "Gate C is shut.",
+    ]
     assert not Path("out.jsonl.rest").exists()
 
 
 def test_other_options_check_again():
-    batch(rows("In 1971."))
-    batch(rows("In 1971."), "--fix")
-    assert [row["run"]["value"] for row in results()] == ["In 1961."]
+    batch(rows("It opened in 1971."))
+    batch(rows("It opened in 1971."), "--fix")
+    assert [row["run"]["value"] for row in results()] == ["It opened in 1961."]
 
 
-def test_results_that_were_set_aside_survive_a_second_stop(toy_facts):
-    a, b = rows("A.", "B.")
+def test_results_that_were_set_aside_survive_a_second_stop(scripted_facts):
+    a, b = rows("Gate A is shut.", "Gate B is shut.")
     batch([a, b])
-    assert batch([{"id": "new", "text": "MODEL DOWN", "sources": []}, a, b]).code == 2
-    toy_facts.clear()
+    assert batch([{"id": "new", "text": "The MODEL DOWN here is big.", "sources": ["It is big."]}, a, b]).code == 2
+    scripted_facts.clear()
     batch([a, b])
-    assert (toy_facts, [row["id"] for row in results()]) == ([], ["r0", "r1"])
+    assert (scripted_facts, [row["id"] for row in results()]) == ([], ["r0", "r1"])
 
 
 def test_rows_with_one_id_each_get_their_own_result():
-    given = [row | {"id": 1} for row in rows("A.", "B.")]
+    given = [row | {"id": 1} for row in rows("Gate A is shut.", "Gate B is shut.")]
     batch(given)
     batch(given[::-1])
-    assert [row["run"]["original"] for row in results()] == ["B.", "A."]
+    assert [row["run"]["original"] for row in results()] == ["Gate B is shut.", "Gate A is shut."]
 
 
-def test_a_row_that_could_not_run_is_tried_again(toy_facts):
-    given = rows("A.", "CRASH", "B.")
+def test_a_row_that_could_not_run_is_tried_again(scripted_facts):
+    given = rows("Gate A is shut.", "The CRASH was loud.", "Gate B is shut.")
     assert batch(given).code == 2
     assert [row["run"]["status"] for row in results()] == ["passed", "unchecked", "passed"]
-    toy_facts.clear()
+    scripted_facts.clear()
     batch(given)
-    assert [draft for draft, _ in toy_facts] == ["CRASH"]
+    assert [claim for claim, _ in scripted_facts] == ["The CRASH was loud."]
 
 
-def test_a_model_that_is_down_stops_the_batch(toy_facts):
-    result = batch(rows(*["MODEL DOWN"] * 50))
-    assert (result.code, result.err, len(toy_facts)) == (2, "corrigo: The model is down.\n", 1)
-    assert "8 rows in a row" in batch(rows("Fine.", *["MODEL DOWN"] * 500)).err
+def test_a_model_that_is_down_stops_the_batch(scripted_facts):
+    result = batch(rows(*["The MODEL DOWN here is big."] * 50))
+    assert (result.code, result.err, len(scripted_facts)) == (2, "corrigo: The model is down.\n", 1)
+    assert "8 rows in a row" in batch(rows("It is tall.", *["The MODEL DOWN here is big."] * 500)).err
 
 
 def test_neither_the_input_nor_a_strange_file_is_overwritten():
-    batch(rows("A."))
+    batch(rows("Gate A is shut."))
     before = Path("in.jsonl").read_bytes(), Path("report.md").read_bytes()
     os.link("in.jsonl", "link.jsonl")
     Path("copy.jsonl").write_bytes(before[0].strip())
@@ -167,11 +174,13 @@ def test_neither_the_input_nor_a_strange_file_is_overwritten():
 
 def test_two_batches_do_not_share_a_file():
     with held(os.path.realpath(OUT), RuntimeError()):
-        assert "Another batch" in batch(rows("A.")).err
+        assert "Another batch" in batch(rows("Gate A is shut.")).err
 
 
 def test_from_stdin_to_stdout():
-    result = corrigo("batch", "-", "--out", "-", stdin="\n".join(map(json.dumps, rows("A.", "In 1971."))))
+    result = corrigo(
+        "batch", "-", "--out", "-", stdin="\n".join(map(json.dumps, rows("Gate A is shut.", "It opened in 1971.")))
+    )
     assert [row["run"]["status"] for row in result.runs] == ["passed", "failed"]
 
 

@@ -9,24 +9,25 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from support import toy_facts as toy
+from support import scripted_facts as scripted
 from support.cli import corrigo
 
 from corrigo.service.jobs import facts
 
-pytestmark = pytest.mark.usefixtures("toy_facts")
-TOY = [sys.executable, toy.__file__]
+pytestmark = pytest.mark.usefixtures("scripted_facts")
+SCRIPTED = [sys.executable, scripted.__file__]
 REAL_BUILD = facts.build
 
 
 def test_check_reads_like_a_compiler_and_edits_nothing():
     result = corrigo("check", "report.md", "-s", "dam.md")
     assert result.out == (
-        "report.md:3:14: error[contradicted-claim]: The source gives 1961.\n"
+        "report.md:3:14: error[contradicted-claim]: The source gives 1961, not 1971.\n"
         "  3 | It opened in 1971.\n"
         "    |              ^^^^\n"
         "    = dam.md:1: The Harlow Dam opened in 1961.\n"
-        '    = fix (safe): "1971" -> "1961"\n'
+        '    = fix (safe): Use the source\'s value: "1971" -> "1961"\n'
+        '    = or: Remove the claim: delete "It opened in 1971."\n'
         "\n"
         "report.md: failed, 1 error\n"
         "  checked 2 of 2 claims: 1 supported, 1 contradicted\n"
@@ -41,7 +42,7 @@ def test_check_reads_like_a_compiler_and_edits_nothing():
         ("It opened in 1961.", ["-s", "dam.md"], 0, "<stdin>: passed\n"),
         ("It is perhaps old.", ["-s", "dam.md"], 0, "<stdin>: passed, 1 doubtful\n"),
         ("It is perhaps old.", ["-s", "dam.md", "--fail-on", "warning"], 1, "<stdin>: failed, 1 doubtful\n"),
-        ("It opened in 1961.", [], 3, "<stdin>: unchecked\n  There are no sources.\n"),
+        ("It opened in 1961.", [], 3, "<stdin>: unchecked\n  There are no sources"),
     ],
 )
 def test_exit_codes(text, arguments, code, summary):
@@ -94,8 +95,8 @@ def test_a_piped_diff_works_with_patch(data, name):
 
 def test_a_diff_on_a_terminal_is_harmless(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    result = corrigo("fix", "-", "-s", "dam.md", stdin="\x1b[2J In 1971.", terminal=True)
-    assert "+\\x1b[2J In 1961." in result.out
+    result = corrigo("fix", "-", "-s", "dam.md", stdin="It is \x1b[2J red.\nIt opened in 1971.", terminal=True)
+    assert " It is \\x1b[2J red.\n-It opened in 1971." in result.out
     assert "\x1b" not in result.out + result.err
 
 
@@ -109,22 +110,20 @@ def test_write_fixes_the_file_and_a_second_fix_changes_nothing():
 
 
 def test_write_on_stdin_prints_the_text():
-    result = corrigo("fix", "-", "-s", "dam.md", "--write", stdin="In 1971.\r\n")
-    assert (result.code, result.out) == (0, "In 1961.\r\n")
+    result = corrigo("fix", "-", "-s", "dam.md", "--write", stdin="It opened in 1971.\r\n")
+    assert (result.code, result.out) == (0, "It opened in 1961.\r\n")
 
 
 def test_review_fixes_need_apply_all():
-    codes = [
-        corrigo("fix", "-", "-s", "dam.md", "--write", *more, stdin="In about 1971.")
-        for more in ([], ["--apply", "all"])
-    ]
-    assert [(result.code, result.out) for result in codes] == [(1, "In about 1971."), (0, "In about 1961.")]
+    text = "It opened in 1961. Tourists adore the vineyards."
+    results = [corrigo("fix", "-", "-s", "dam.md", "--write", *more, stdin=text) for more in ([], ["--apply", "all"])]
+    assert [(result.code, result.out == text) for result in results] == [(1, True), (0, False)]
 
 
 def test_a_file_that_changed_meanwhile_is_left_alone_and_the_run_is_still_shown(monkeypatch):
     def build(**options):
         Path("report.md").write_text("Mine.")
-        return toy.build(**options)
+        return scripted.build(**options)
 
     monkeypatch.setattr(facts, "build", build)
     result = corrigo("fix", "report.md", "-s", "dam.md", "--write")
@@ -134,7 +133,7 @@ def test_a_file_that_changed_meanwhile_is_left_alone_and_the_run_is_still_shown(
 
 
 def test_a_failure_to_run_is_one_line_and_a_bug_is_not_a_failed_document():
-    down = corrigo("check", "-", "-s", "dam.md", stdin="MODEL DOWN")
+    down = corrigo("check", "-", "-s", "dam.md", stdin="The MODEL DOWN here is big.")
     assert (down.code, down.out, down.err) == (2, "", "corrigo: The model is down.\n")
     assert corrigo("check", "-", "-s", "dam.md", stdin="CRASH").code == 2
 
@@ -142,15 +141,16 @@ def test_a_failure_to_run_is_one_line_and_a_bug_is_not_a_failed_document():
 def test_a_closed_pipe_ends_quietly():
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run([*TOY, "check", "report.md", "-s", "dam.md"], stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run([*SCRIPTED, "check", "report.md", "-s", "dam.md"], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
 
 
 def test_closed_streams_leave_the_exit_code():
-    command = [*TOY, "check", "report.md", "-", "-s", "dam.md", "--format", "sarif", "--no-store"]
+    command = [*SCRIPTED, "check", "report.md", "-", "-s", "dam.md", "--format", "sarif", "--no-store"]
     Path("report.md").write_text("It opened in 1961.")
-    assert subprocess.run(command, preexec_fn=partial(os.closerange, 0, 3)).returncode == 0
+    # The closed stdin is an empty document, which is unchecked. A crash would give 1 or 2.
+    assert subprocess.run(command, preexec_fn=partial(os.closerange, 0, 3)).returncode == 3
 
 
 def test_a_working_folder_that_is_gone_is_named(monkeypatch):
@@ -162,12 +162,12 @@ def test_a_working_folder_that_is_gone_is_named(monkeypatch):
 
 
 def test_ctrl_c_ends_quietly():
-    rows = [{"text": text, "sources": ["In 1961."]} for text in ("", "Slow.")]
+    rows = [{"text": text, "sources": ["It opened in 1961."]} for text in ("", "It is slow.")]
     Path("in.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    command = [*TOY, "batch", "in.jsonl", "--out", "out.jsonl"]
+    command = [*SCRIPTED, "batch", "in.jsonl", "--out", "out.jsonl"]
     # A shell's background jobs, and so their children, start with the signal ignored.
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    slow = os.environ | {"TOY_SECONDS": "60"}
+    slow = os.environ | {"JUDGE_SECONDS": "60"}
     with subprocess.Popen(command, stderr=subprocess.PIPE, env=slow, preexec_fn=heed) as process:
         while process.poll() is None and not (Path("out.jsonl").exists() and Path("out.jsonl").read_text()):
             time.sleep(0.02)
@@ -183,7 +183,7 @@ def test_help_loads_no_runtime():
     assert not heavy & set(done.stderr.split())
 
 
-def test_the_real_job_from_check_to_approved_fix(monkeypatch):
+def test_the_real_model_from_check_to_approved_fix(monkeypatch):
     monkeypatch.setattr(facts, "build", REAL_BUILD)
     Path("report.md").write_text("# The dam\n\nThe Harlow Dam opened in 1971.\n")
     checked = corrigo("check", "report.md", "-s", ".")

@@ -13,7 +13,7 @@ from support.cli import corrigo
 from support.programs import program
 
 pty = pytest.importorskip("pty")
-pytestmark = pytest.mark.usefixtures("toy_facts")
+pytestmark = pytest.mark.usefixtures("scripted_facts")
 
 # What is typed before the tab key, and what that should add.
 CASES = {

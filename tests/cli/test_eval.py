@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from support.cli import corrigo
 
-pytestmark = pytest.mark.usefixtures("toy_facts")
+pytestmark = pytest.mark.usefixtures("scripted_facts")
 
 
 def save(path, rows):
@@ -30,7 +30,11 @@ def report(*arguments):
 def test_the_suggested_threshold_can_be_passed_back():
     save(
         "own.jsonl",
-        labelled(("In 1961.", "supported"), ("In 1971.", "unsupported"), ("It perhaps fell.", "unsupported")),
+        labelled(
+            ("It opened in 1961.", "supported"),
+            ("It opened in 1971.", "unsupported"),
+            ("It perhaps fell.", "unsupported"),
+        ),
     )
     found = report("own.jsonl", "--plot", "plot.svg")
     assert (found["mean"]["bacc"]["value"], found["mean"]["auc"]["value"]) == (0.75, 1)
@@ -42,8 +46,8 @@ def test_the_suggested_threshold_can_be_passed_back():
 
 
 def test_copies_of_a_row_do_not_narrow_the_interval():
-    rows = labelled(("In 1961.", "supported"), ("In 1971.", "unsupported"))
-    rows = [row | {"text": "Fine."} if row["id"] < "4" else row for row in rows]
+    rows = labelled(("It opened in 1961.", "supported"), ("It opened in 1971.", "unsupported"))
+    rows = [row | {"text": "It is tall."} if row["id"] < "4" else row for row in rows]
     save("once.jsonl", rows)
     save("copies.jsonl", rows * 5)
     once, copies = (report(name)["mean"]["bacc"] for name in ("once.jsonl", "copies.jsonl"))
@@ -52,7 +56,7 @@ def test_copies_of_a_row_do_not_narrow_the_interval():
 
 
 def test_an_unchecked_row_is_wrong_and_an_unreadable_one_is_named():
-    rows = labelled(("In 1961.", "supported"), ("In 1971.", "unsupported"), sources=1)
+    rows = labelled(("It opened in 1961.", "supported"), ("It opened in 1971.", "unsupported"), sources=1)
     save("own.jsonl", [*rows, rows[0] | {"sources": []}, rows[0] | {"label": 1}])
     result = corrigo("eval", "own.jsonl")
     assert "0.750" in result.out
@@ -62,14 +66,15 @@ def test_an_unchecked_row_is_wrong_and_an_unreadable_one_is_named():
 
 def test_a_csv_in_ragas_columns_with_repairs():
     Path("own.csv").write_text(
-        "response,retrieved_contexts,hallucinated,fix\nIn 1971.,['In 1961.'],TRUE,In 1961.\nFine.,Yes.,FALSE,\n"
+        "response,retrieved_contexts,hallucinated,fix\n"
+        "It opened in 1971.,['It opened in 1961.'],TRUE,It opened in 1961.\nIt is tall.,It is tall.,FALSE,\n"
     )
     mean = report("own.csv", "--fix")["mean"]
     assert [mean[figure]["value"] for figure in ("bacc", "restored", "edit_ok", "harmed")] == [1, 1, 1, 0]
 
 
 def test_the_labels_are_never_overwritten():
-    save("own.jsonl", labelled(("In 1961.", "supported")))
+    save("own.jsonl", labelled(("It opened in 1961.", "supported")))
     assert [corrigo("eval", "own.jsonl", flag, "own.jsonl").code for flag in ("--out", "--plot")] == [2, 2]
 
 
@@ -97,7 +102,7 @@ def test_the_figures_are_those_of_the_reference_scorer(shared):
 
 
 def test_kept_runs_count_only_for_the_text_that_was_checked():
-    rows = labelled(("In 1961.", "supported"), ("In 1971.", "unsupported"), sources=2)
+    rows = labelled(("It opened in 1961.", "supported"), ("It opened in 1971.", "unsupported"), sources=2)
     save("own.jsonl", rows)
     # PowerShell's > writes UTF-16.
     Path("runs.jsonl").write_text(corrigo("batch", "own.jsonl", "--out", "-").out, encoding="utf-16")
@@ -109,5 +114,5 @@ def test_kept_runs_count_only_for_the_text_that_was_checked():
 
 
 def test_spans_outside_the_text_are_named():
-    save("own.jsonl", [row | {"spans": [[50, 60]]} for row in labelled(("In 1971.", "unsupported"))])
-    assert "own.jsonl:1: a span lies outside the text's 8 characters" in corrigo("eval", "own.jsonl").err
+    save("own.jsonl", [row | {"spans": [[50, 60]]} for row in labelled(("It opened in 1971.", "unsupported"))])
+    assert "own.jsonl:1: a span lies outside the text's 18 characters" in corrigo("eval", "own.jsonl").err

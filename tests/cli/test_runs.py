@@ -1,15 +1,17 @@
 import asyncio
 import json
+import re
 import sqlite3
 import time
 from pathlib import Path
 
 import pytest
-from support import toy_facts as toy
+from support import scripted_facts as scripted
 from support.cli import corrigo
 from support.postgres import postgres, store_address  # noqa: F401
 
 from corrigo import UsageError
+from corrigo.core.context import current
 from corrigo.core.errors import ModelError
 from corrigo.documents.source import Text
 from corrigo.service import runs, writing
@@ -18,9 +20,9 @@ from corrigo.service.request import Request
 from corrigo.service.runs import Service
 from corrigo.service.settings import Settings
 
-pytestmark = pytest.mark.usefixtures("toy_facts")
+pytestmark = pytest.mark.usefixtures("scripted_facts")
 FIX = ("fix", "report.md", "-s", "dam.md")
-TEXT = "It opened in 1971. It filled in about 1975.\n"
+TEXT = "It opened in 1971. Tourists adore the vineyards.\n"
 
 
 def listed(*arguments):
@@ -35,7 +37,7 @@ def waiting(*arguments):
 
 
 def test_runs_are_stored_unless_told_otherwise(corrigo_home):
-    corrigo(*FIX, "--no-store")
+    corrigo(*FIX, "--no-store", "--no-cache")
     assert list(corrigo_home.iterdir()) == []
     (run,) = corrigo(*FIX, "--format", "json").runs
     corrigo("batch", "-", "--out", "-", stdin='{"id": "row", "text": "Hi.", "sources": []}')
@@ -47,7 +49,7 @@ def test_runs_are_stored_unless_told_otherwise(corrigo_home):
 
 def test_a_waiting_run_shows_its_edits_by_number():
     out = corrigo("runs", "show", waiting()).out
-    assert '   1  line 1, applied: "1971" -> "1961"\n   2  line 1, offered: "1975" -> "1961"\n' in out
+    assert re.search(r'   1  line 1, applied: .*"1971" -> "1961"\n   2  line 1, offered: .*delete "Tourists', out)
     assert "report.md: waiting, checks: failed, 1 fixed, 1 error" in out
 
 
@@ -55,7 +57,7 @@ def test_approving_from_another_folder_checks_again_and_writes(tmp_path, monkeyp
     id = waiting("--write")
     monkeypatch.chdir(tmp_path.parent)
     result = corrigo("runs", "approve", id, "--accept", 2, "--by", "Ed", "--note", "Fine.")
-    assert (result.code, (tmp_path / "report.md").read_text()) == (0, "It opened in 1961. It filled in about 1961.\n")
+    assert (result.code, (tmp_path / "report.md").read_text()) == (0, "It opened in 1961.\n")
     assert "approved by Ed at " in result.out
     assert [corrigo("runs", verb, id).code for verb in ("approve", "reject")] == [2, 2]
     assert corrigo("runs", "approve", "0123abcd").code == 2
@@ -70,8 +72,8 @@ def test_approve_exits_with_the_runs_code_and_writes_only_if_asked_to():
 
 
 def test_an_edit_that_was_taken_out_is_not_reported_as_fixed():
-    result = corrigo("runs", "approve", waiting("--write"), "--reject", 1, "--reword", "2=a year")
-    assert (result.code, Path("report.md").read_text()) == (1, "It opened in 1971. It filled in about a year.\n")
+    result = corrigo("runs", "approve", waiting("--write"), "--reject", 1, "--reword", "2=It is tall.")
+    assert (result.code, Path("report.md").read_text()) == (1, "It opened in 1971. It is tall.\n")
     assert "report.md: failed, 1 error\n" in result.out
 
 
@@ -94,9 +96,9 @@ def test_approve_needs_a_store():
 @pytest.mark.parametrize(
     ("flags", "answers", "code", "text"),
     [
-        (["--write"], "\nwhat\nw\nthen\n", 0, "It opened in 1961. It filled in about then.\n"),
-        (["--write"], "r\na\n", 1, "It opened in 1971. It filled in about 1961.\n"),
-        ([], "a\na\ny\n", 0, "It opened in 1961. It filled in about 1961.\n"),
+        (["--write"], "\nwhat\nw\nIt is tall.\n", 0, "It opened in 1961. It is tall.\n"),
+        (["--write"], "r\na\n", 1, "It opened in 1971.\n"),
+        ([], "a\na\ny\n", 0, "It opened in 1961.\n"),
         ([], "a\na\n", 1, TEXT),
     ],
 )
@@ -104,7 +106,7 @@ def test_interactive(store, flags, answers, code, text):
     Path("report.md").write_text(TEXT)
     result = corrigo(*FIX, "--interactive", *store, *flags, stdin=answers)
     assert (result.code, Path("report.md").read_text()) == (code, text)
-    assert "report.md:1:14: edit 1 of 2: The source gives 1961." in result.err
+    assert "report.md:1:14: edit 1 of 3: The source gives 1961" in result.err
 
 
 def test_a_review_that_was_broken_off_goes_on_later():
@@ -113,22 +115,20 @@ def test_a_review_that_was_broken_off_goes_on_later():
     assert "1961" in Path("report.md").read_text()
 
 
-def test_resume_goes_on_after_an_outage_and_writes(monkeypatch, toy_facts):
-    judge = toy._judge
-
-    async def down_in_the_second_round(sentence, *rest):
-        if "1961" in sentence[0]:
+def test_resume_goes_on_after_an_outage_and_writes(monkeypatch, scripted_facts):
+    async def down_in_the_second_round(draft):
+        if current().rounds:
             raise ModelError("Down.")
-        return await judge(sentence, *rest)
+        return []
 
     with monkeypatch.context() as outage:
-        outage.setattr(toy, "_judge", down_in_the_second_round)
+        outage.setattr(scripted, "bug", down_in_the_second_round)
         result = corrigo(*FIX, "--write")
     (entry,) = listed("--status", "interrupted")
     assert (result.code, f"corrigo runs resume {entry['id']}" in result.err) == (2, True)
-    toy_facts.clear()
+    scripted_facts.clear()
     assert corrigo("runs", "resume", entry["id"]).code == 0
-    assert [draft for draft, _ in toy_facts] == [Path("report.md").read_text()]
+    assert (scripted_facts, "1961" in Path("report.md").read_text()) == ([], True)
 
 
 def test_a_write_is_made_once(monkeypatch):
@@ -149,7 +149,15 @@ def test_a_broken_store_is_an_error_and_the_result_is_still_printed():
     assert result.err.splitlines()[-1].startswith("corrigo: The run was not stored. Cannot use the store dam.md")
     assert corrigo(*FIX, "--write", "--store", "dam.md").code == 2
     assert "1961" in Path("report.md").read_text()
-    rows = corrigo("batch", "-", "--out", "-", "--store", "dam.md", stdin='{"text": "Hi.", "sources": ["x"]}\n' * 3)
+    rows = corrigo(
+        "batch",
+        "-",
+        "--out",
+        "-",
+        "--store",
+        "dam.md",
+        stdin='{"text": "It is tall.", "sources": ["It is tall."]}\n' * 3,
+    )
     assert ([row["run"]["status"] for row in rows.runs], rows.err.count("not stored")) == (["passed"] * 3, 1)
 
 

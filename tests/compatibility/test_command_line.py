@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import typer
 from support.cli import corrigo
-from support.toy_facts import toy_facts  # noqa: F401
+from support.scripted_facts import scripted_facts  # noqa: F401
 
 from corrigo.cli import app
 from corrigo.service.settings import Settings, load_settings
@@ -100,7 +100,7 @@ def test_rules_and_reasons_keep_their_names():
     assert names - set(re.findall(r"`([a-z-]+)`", page)) == set()
 
 
-@pytest.mark.usefixtures("toy_facts")
+@pytest.mark.usefixtures("scripted_facts")
 @pytest.mark.parametrize(
     ("line", "code"),
     [

@@ -1,2 +1,2 @@
 from support.browser import browser, tab  # noqa: F401
-from support.toy_facts import toy_facts  # noqa: F401
+from support.scripted_facts import scripted_facts  # noqa: F401

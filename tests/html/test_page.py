@@ -147,15 +147,15 @@ def test_a_graph_model_is_drawn_for_each_round_with_what_is_new():
     assert parsed.within("rounds", "relationship", "new") == ["+ TO", "+ BACK"]
 
 
-def test_the_file_works_alone_in_a_browser_wide_and_narrow(toy_facts, tab, tmp_path):
-    (tmp_path / "other.md").write_text(f"It is {'tall' * 80}.")
+def test_the_file_works_alone_in_a_browser_wide_and_narrow(scripted_facts, tab, tmp_path):
+    (tmp_path / "other.md").write_text(f"The dam is {'tall' * 80}.")
     result = corrigo("check", "report.md", "other.md", "-s", "dam.md", "--format", "html")
     assert result.code == 1
     assert not re.search("https?:", result.out)
     (file := tmp_path / "page.html").write_bytes(result.raw)
     tab.goto(file.as_uri())
     shown = tab.locator(".card.selected:visible")
-    expect(shown).to_contain_text("The source gives 1961.")
+    expect(shown).to_contain_text("The source gives 1961")
     tab.keyboard.press("K")
     expect(shown).to_contain_text("The dam is tall.")
     tab.set_viewport_size({"width": 360, "height": 700})

@@ -150,15 +150,15 @@ def test_a_call_past_a_limit_is_refused():
     assert "less than or equal to 10" in ask("fix_text", {"text": WRONG, "max_repairs": 11})
 
 
-def test_a_source_that_looks_like_a_path_is_text(folder, toy_facts):
+def test_a_source_that_looks_like_a_path_is_text(folder, scripted_facts):
     result = ask("fact_check", {"text": WRONG, "sources": [str(folder / "dam.md")]}, folder)
     assert RIGHT not in str(result)
     assert "source_paths" in result["warnings"][0]
 
 
-def test_errors_are_readable_and_what_was_not_checked_does_not_pass(toy_facts):
+def test_errors_are_readable_and_what_was_not_checked_does_not_pass(scripted_facts):
     assert "either `text` or `path`" in ask("fact_check", {"sources": [RIGHT]})
-    assert "The model is down." in ask("fix_text", {"text": "MODEL DOWN", "sources": [RIGHT]})
+    assert "The model is down." in ask("fix_text", {"text": "The MODEL DOWN here is big.", "sources": [RIGHT]})
     assert "needs a chat model" in ask("score", {"text": RIGHT, "strategy": "llm_judge"})
     assert "The contract" in ask("schema_check", {"text": "1", "contract": {"type": 5}})
     assert ask("fact_check", {"text": WRONG})["status"] == "unchecked"
@@ -177,8 +177,8 @@ def test_the_judge_is_the_servers_model():
     assert (result["score"], result["route"], result["feedback"]) == (0.6, "retry", "Too dry.")
 
 
-def test_a_store_that_fails_costs_no_result_and_progress_is_reported(toy_facts, tmp_path, monkeypatch):
-    monkeypatch.setenv("TOY_SECONDS", "0.8")
+def test_a_store_that_fails_costs_no_result_and_progress_is_reported(scripted_facts, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUDGE_SECONDS", "0.8")
     reports = []
 
     async def progress(*report):

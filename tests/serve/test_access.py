@@ -39,13 +39,13 @@ def test_the_token_guards_all_but_health(serve):
     assert client.post("/v1/check", json=BODY, headers={"Origin": "http://elsewhere.test"}).status_code == 403
 
 
-def test_other_names_and_other_sites_are_refused(serve, toy_facts):
+def test_other_names_and_other_sites_are_refused(serve, scripted_facts):
     client = serve()
     for host in "elsewhere.test", "localhost.elsewhere.test", "elsewhere.test@localhost", "192.0.2.1", "[":
         assert client.get("/v1/runs", headers={"Host": host}).status_code == 403
     for origin in "http://elsewhere.test", "null", "http://127.0.0.1:1", f"{client.url}.elsewhere.test":
         assert client.post("/v1/check", json=BODY, headers={"Origin": origin}).status_code == 403
-    assert not toy_facts
+    assert not scripted_facts
     assert client.post("/v1/check", json=BODY, headers={"Origin": client.url}).status_code == 200
     for host in "localhost:8000", "LOCALHOST", "[::1]:8000":
         assert client.get("/", headers={"Host": host}).headers["content-security-policy"] == "frame-ancestors 'none'"
@@ -63,7 +63,7 @@ def test_a_public_server_goes_by_its_addresses_and_the_names_that_it_was_given()
     assert TOKEN not in repr(access)
 
 
-def test_a_large_request_is_413_with_or_without_a_length(serve, toy_facts):
+def test_a_large_request_is_413_with_or_without_a_length(serve, scripted_facts):
     client = serve(Access(most_bytes=1000))
     assert client.post("/v1/check", json=BODY | {"text": "x" * 1000}).status_code == 413
     assert client.post("/v1/check", content=iter([b" " * 600] * 2)).status_code == 413
@@ -85,7 +85,7 @@ def test_a_large_request_is_413_with_or_without_a_length(serve, toy_facts):
     ],
     ids=range(8),
 )
-def test_a_body_past_a_limit_is_refused_and_brackets_in_text_do_not_count(serve, toy_facts, body, status, says):
+def test_a_body_past_a_limit_is_refused_and_brackets_in_text_do_not_count(serve, scripted_facts, body, status, says):
     answer = serve().post("/v1/fix", content=body, headers={"Content-Type": "application/json"})
     assert (answer.status_code, says in answer.text) == (status, True)
 

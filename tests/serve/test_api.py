@@ -16,7 +16,7 @@ from corrigo.service.jobs import facts
 BODY = {"text": "The dam is tall.\n\nIt opened in 1971.\n", "sources": ["The Harlow Dam opened in 1961."]}
 CONTRACT = {"type": "object", "properties": {"year": {"type": "integer"}}, "required": ["year"]}
 
-pytestmark = pytest.mark.usefixtures("toy_facts")
+pytestmark = pytest.mark.usefixtures("scripted_facts")
 
 
 @pytest.fixture
@@ -72,12 +72,16 @@ def test_answers_meet_the_specification(serve):
 
 
 def test_a_run_that_is_not_waited_for_reports_its_rounds(serve, monkeypatch):
-    monkeypatch.setenv("TOY_SECONDS", "0.2")
+    monkeypatch.setenv("JUDGE_SECONDS", "0.2")
     client = serve()
     accepted = client.post("/v1/fix?wait=false", json=BODY)
     assert (accepted.status_code, accepted.json()["status"]) == (202, "running")
-    *rounds, (last, run) = events(client, accepted.json()["id"])
-    assert [(name, data["done"], data["findings"]) for name, data in rounds] == [("round", 1, 1), ("round", 2, 0)]
+    *steps, (last, run) = events(client, accepted.json()["id"])
+    assert [(name, data["done"], data["findings"]) for name, data in steps if name == "round"] == [
+        ("round", 1, 1),
+        ("round", 2, 0),
+    ]
+    assert "progress" in dict(steps)
     assert (last, run) == ("done", client.get(accepted.headers["location"]).json())
     assert events(client, run["id"]) == [("done", run)]
 
@@ -155,7 +159,7 @@ def test_a_client_that_hangs_up_leaves_the_queue_and_one_that_did_not_wait_stays
 
 def test_32_clients_at_once_each_get_their_own_answer(serve):
     client = serve()
-    texts = [f"Row {n} slowly opened in 1971." for n in range(64)]
+    texts = [f"Row {n} went slowly. It opened in 1971." for n in range(64)]
     with ThreadPoolExecutor(32) as pool:
         runs = [*pool.map(lambda text: client.post("/v1/fix", json=BODY | {"text": text}).json(), texts)]
     assert [run["value"] for run in runs] == [text.replace("1971", "1961") for text in texts]
@@ -164,9 +168,9 @@ def test_32_clients_at_once_each_get_their_own_answer(serve):
 
 def test_a_failure_in_the_background_is_told_and_the_run_can_be_resumed(serve):
     client = serve()
-    for text, why in ("MODEL DOWN", "The model is down."), ("CRASH", "bug in Corrigo"):
+    for text, why in ("The MODEL DOWN here is big.", "The model is down."), ("CRASH", "bug in Corrigo"):
         id = client.post("/v1/check?wait=false", json=BODY | {"text": text}).json()["id"]
-        ((name, data),) = events(client, id)
+        name, data = events(client, id)[-1]
         assert (name, why in data["error"]) == ("failed", True)
         assert client.get(f"/v1/runs/{id}").json() == {"id": id, "status": "interrupted", "error": data["error"]}
     assert client.post("/v1/check", json=BODY | {"text": "CRASH"}).json() == {"error": data["error"]}
@@ -174,7 +178,7 @@ def test_a_failure_in_the_background_is_told_and_the_run_can_be_resumed(serve):
 
 def test_an_accepted_run_outlives_a_killed_server(serve, monkeypatch):
     with monkeypatch.context() as slow:
-        slow.setenv("TOY_SECONDS", "60")
+        slow.setenv("JUDGE_SECONDS", "60")
         with serving("serve") as process:
             id = httpx.post(f"{process.url}/v1/fix?wait=false", json=BODY, trust_env=False, timeout=60).json()["id"]
             port = process.url.rpartition(":")[2]

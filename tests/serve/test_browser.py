@@ -60,26 +60,29 @@ def test_a_real_run_goes_from_the_queue_to_the_download(serve, tab, tmp_path):
     assert all(url.startswith(client.url) for url in tab.requests)
 
 
-def test_each_edit_is_accepted_rejected_or_reworded_by_keyboard(serve, tab, toy_facts):
-    text = "One in 1971. Two in 1972. Three in 1973. Four about 1974. Five about 1975."
-    paste(tab, serve().url, text, "All in 1961.")
+def test_each_edit_is_accepted_rejected_or_reworded_by_keyboard(serve, tab, scripted_facts):
+    dams = {"Harlow": 1961, "Kell": 1932, "Brill": 1984}
+    source = "\n\n".join(f"The {name} Dam opened in {year}." for name, year in dams.items())
+    wrong = " ".join(f"The {name} Dam opened in {year + 10}." for name, year in dams.items())
+    paste(tab, serve().url, f"{wrong} Tourists adore the vineyards. Birds nest in the vineyards.", source)
     for key in "are":
         tab.keyboard.press(key)
-    tab.keyboard.type("a rainy 1961")
+    tab.keyboard.type("a rainy 1984")
     for key in "Enter", "a":
         tab.keyboard.press(key)
     tab.reload()
     expect(tab.locator(".choice")).to_have_text(["accepted", "rejected", "reworded", "accepted", ""])
-    expect(tab.locator(".document ins:visible")).to_have_text(["a rainy 1961", "1961"])
+    expect(tab.locator(".document ins:visible")).to_have_text(["a rainy 1984", " (unverified)"])
     decide(tab, "A")
     assert downloaded(tab) == (
         "document.txt",
-        "One in 1961. Two in 1972. Three in a rainy 1961. Four about 1961. Five about 1975.",
+        "The Harlow Dam opened in 1961. The Kell Dam opened in 1942. The Brill Dam opened in a rainy 1984. "
+        "Tourists adore the vineyards (unverified). Birds nest in the vineyards.",
     )
     expect(tab.locator(".run .status")).to_contain_text("failed")
 
 
-def test_a_run_can_be_rejected_and_a_late_decision_is_told_so(serve, tab, toy_facts):
+def test_a_run_can_be_rejected_and_a_late_decision_is_told_so(serve, tab, scripted_facts):
     client = serve()
     for _ in "12":
         paste(tab, client.url, "It opened in 1971.", "It opened in 1961.")
@@ -92,7 +95,7 @@ def test_a_run_can_be_rejected_and_a_late_decision_is_told_so(serve, tab, toy_fa
     expect(tab.locator("dialog .alert")).to_contain_text("already rejected by another")
 
 
-def test_a_document_a_source_and_a_reply_full_of_markup_stay_text(serve, tab, toy_facts):
+def test_a_document_a_source_and_a_reply_full_of_markup_stay_text(serve, tab, scripted_facts):
     def is_inert():
         assert HOSTILE[:60] in tab.locator("body").text_content()
         assert tab.locator(".x, img, [href^=javascript]").count() == 0
@@ -100,7 +103,7 @@ def test_a_document_a_source_and_a_reply_full_of_markup_stay_text(serve, tab, to
     with ChatServer(HOSTILE, {HOSTILE: HOSTILE}) as model:
         client = serve(model="openai:m", base_url=model.url)
         extracted = client.post("/v1/extract", json={"text": HOSTILE, "contract": {"type": "object"}}).json()
-    paste(tab, client.url, f"{HOSTILE} opened in 1971.", f"{HOSTILE} 1961", name=HOSTILE)
+    paste(tab, client.url, f"It opened in 1971.\n\n{HOSTILE}", f"It opened in 1961.\n\nSee `{HOSTILE}`.", name=HOSTILE)
     is_inert()
     tab.keyboard.press("e")
     tab.keyboard.insert_text(HOSTILE)
@@ -116,7 +119,7 @@ def test_a_document_a_source_and_a_reply_full_of_markup_stay_text(serve, tab, to
     assert not [url for url in tab.requests if url.endswith(("/x", "/picture"))]
 
 
-def test_signing_in_and_checking_files(serve, tab, toy_facts, tmp_path):
+def test_signing_in_and_checking_files(serve, tab, scripted_facts, tmp_path):
     tab.goto(f"{serve(Access(token='a-long-and-random-token')).url}/new")
     for token in "wrong", "a-long-and-random-token":
         tab.get_by_label("token").fill(token)

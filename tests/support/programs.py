@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 REAL = [sys.executable, "-c", "from corrigo.cli.app import main; main()"]
-TOY = [sys.executable, str(Path(__file__).with_name("toy_facts.py"))]
+SCRIPTED = [sys.executable, str(Path(__file__).with_name("scripted_facts.py"))]
 
 
 def program(*names):
@@ -56,7 +56,7 @@ def running(command, ready, **options):
 
 
 @contextmanager
-def serving(*arguments, corrigo=TOY, **options):
+def serving(*arguments, corrigo=SCRIPTED, **options):
     """`corrigo serve`, or whatever `arguments` name, on a free port of loopback. The process has its `url`."""
     with running([*corrigo, *arguments, "--port", 0], r"Serving on (\S+)", **options) as process:
         process.url = process.match[1]

@@ -10,7 +10,7 @@ from datetime import timedelta
 
 import pytest
 from support.cli import corrigo
-from support.programs import TOY, running, until
+from support.programs import SCRIPTED, running, until
 from temporalio.client import Client
 from temporalio.service import RPCError, RPCStatusCode
 
@@ -37,8 +37,8 @@ class Cluster:
 
     @contextmanager
     def worker(self, *flags, seconds=0):
-        command = [*TOY, "worker", *self.flags, "--concurrency", 3, *flags]
-        with running(command, "Working on", env=os.environ | {"TOY_SECONDS": str(seconds)}) as process:
+        command = [*SCRIPTED, "worker", *self.flags, "--concurrency", 3, *flags]
+        with running(command, "Working on", env=os.environ | {"JUDGE_SECONDS": str(seconds)}) as process:
             yield process
 
     def results(self):
@@ -68,10 +68,10 @@ def attempts(events):
 
 
 def test_with_one_of_two_workers_killed_every_row_has_exactly_one_result(cluster):
-    texts = [f"Secret row {n} opened in 1971." for n in range(40)]
+    texts = [f"Secret row {n} is here. It opened in 1971." for n in range(40)]
     with ExitStack() as stack:
         doomed, survivor = (stack.enter_context(cluster.worker(seconds=seconds)) for seconds in (1, 0.2))
-        batch = stack.enter_context(running([*TOY, *cluster.batch(texts)], ""))
+        batch = stack.enter_context(running([*SCRIPTED, *cluster.batch(texts)], ""))
         # More than the survivor takes, so the other one has a row in hand.
         until(lambda: len(cluster.results()) >= 2 and len(cluster.stored("running")) > 4)
         doomed.kill()
@@ -93,7 +93,7 @@ def test_with_one_of_two_workers_killed_every_row_has_exactly_one_result(cluster
 
 def test_a_batch_that_was_killed_picks_up_the_rows_that_it_had_sent(cluster):
     arguments = cluster.batch(["It opened in 1961.", "It opened in 1971."])
-    with running([*TOY, *arguments], "Waiting for a worker"):
+    with running([*SCRIPTED, *arguments], "Waiting for a worker"):
         (sent,) = cluster.stored()
     with cluster.worker():
         result = corrigo(*arguments)
@@ -102,15 +102,17 @@ def test_a_batch_that_was_killed_picks_up_the_rows_that_it_had_sent(cluster):
     assert len(cluster.results()) == len(cluster.stored()) == 2
 
 
-def test_bad_input_is_not_retried_and_a_failing_row_is_given_up_after_five_attempts(cluster, toy_facts, monkeypatch):
+def test_bad_input_is_not_retried_and_a_failing_row_is_given_up_after_five_attempts(
+    cluster, scripted_facts, monkeypatch
+):
     hasty = replace(workflow._RETRIES, initial_interval=timedelta(seconds=0.01), backoff_coefficient=1)
     monkeypatch.setattr(workflow, "_RETRIES", hasty)
-    toy, notes = facts.build, []
+    scripted, notes = facts.build, []
 
     def build(**options):
         if options["sources"][0].text != SOURCE:
             raise UsageError("The source is too long.")
-        return toy(**options)
+        return scripted(**options)
 
     async def run(arguments):
         with Service(Settings(store=cluster.store)) as service:
@@ -118,7 +120,7 @@ def test_bad_input_is_not_retried_and_a_failing_row_is_given_up_after_five_attem
                 return await asyncio.to_thread(corrigo, *arguments)
 
     monkeypatch.setattr(facts, "build", build)
-    arguments = cluster.batch(["It opened in 1961.", "MODEL DOWN", "It opened in 1971."])
+    arguments = cluster.batch(["It opened in 1961.", "The MODEL DOWN here is big.", "It opened in 1971."])
     with cluster.rows.open("a") as rows:
         rows.write('{"text": "It is tall.", "sources": ["Another."]}\n')
     result = asyncio.run(run(arguments))
@@ -163,7 +165,7 @@ def test_what_is_missing_is_said_before_any_row_is_sent(cluster, monkeypatch):
         closed.bind(("127.0.0.1", 0))
         nobody = f"127.0.0.1:{closed.getsockname()[1]}"
         assert f"Cannot reach Temporal at {nobody}" in corrigo(*arguments, "--temporal", nobody).err
-        done = subprocess.run([*TOY, "worker", "--temporal", nobody], capture_output=True, text=True)
+        done = subprocess.run([*SCRIPTED, "worker", "--temporal", nobody], capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "HOST:PORT" in corrigo(*arguments, "--temporal", "nonsense").err
     assert "no-store" in corrigo(*arguments, "--no-store").err

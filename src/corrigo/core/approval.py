@@ -98,7 +98,13 @@ def _text(proposal: Proposal, choice: Choice) -> str:
         raise UsageError(
             f"The choice for edit {choice.edit} is unclear. Accept it, reject it, or reword it with a text."
         )
-    return text
+    return _spaced_like(proposal.old, text) if choice.action == "reword" and text and not proposal.new else text
+
+
+def _spaced_like(removed: str, text: str) -> str:
+    """A removal takes the space beside a sentence with it. Words that take the sentence's place need that space."""
+    before, _, after = removed.partition(removed.strip()) if removed.strip() else ("", "", "")
+    return f"{'' if text[0].isspace() else before}{text}{'' if text[-1].isspace() else after}"
 
 
 async def _check_again(trail: Trail, run: Run, review: Review, edits: list[Edit]) -> Run:
