@@ -13,8 +13,16 @@ from support.tables import ORDERS, croissant, entity, good_model, groups, links,
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import Limit
 from corrigo.jobs.datamodel import datamodel
-from corrigo.jobs.datamodel.data import files, parquet, workbooks
-from corrigo.jobs.datamodel.data.dataset import load
+from corrigo.jobs.datamodel.data import files, loading, parquet, workbooks
+
+
+def load(path):
+    return loading.load([path])[0]
+
+
+def table_in(path, sheet=None):
+    (table,) = files.read(path, sheet)
+    return table
 
 
 def cells(table):
@@ -50,30 +58,25 @@ def typed_rows():
 def test_a_table_as_people_save_it(tmp_path, separator, encoding, above):
     rows = [row | {"Customer": row["Customer"].replace("Bakery", "Café")} for row in read()]
     text = write(tmp_path / "plain.csv", rows, delimiter=separator).read_bytes().decode()
-    table = files.read(saved(tmp_path, (above + text + "\r\n\r\n").encode(encoding)))
+    table = table_in(saved(tmp_path, (above + text + "\r\n\r\n").encode(encoding)))
     assert cells(table) == {name: [row[name] for row in rows] for name in rows[0]}
     assert table.notes == []
 
 
 def test_the_first_accent_may_come_late(tmp_path):
-    table = files.read(saved(tmp_path, ("id,town\n" + f"1,{'x' * 100}\n" * 12_000 + "2,Málaga\n").encode("latin-1")))
+    table = table_in(saved(tmp_path, ("id,town\n" + f"1,{'x' * 100}\n" * 12_000 + "2,Málaga\n").encode("latin-1")))
     assert cells(table)["town"][-1] == "Málaga"
 
 
 def test_lines_are_counted_through_quoted_breaks_and_a_stray_quote_swallows_nothing(tmp_path):
-    table = files.read(saved(tmp_path, 'a,b\n1,"two\nlines"\n2,"12 inch\n3,plain\n4,"x"\n5,y\n'))
+    table = table_in(saved(tmp_path, 'a,b\n1,"two\nlines"\n2,"12 inch\n3,plain\n4,"x"\n5,y\n'))
     assert cells(table)["b"] == ["two\nlines", '"12 inch', "plain", "x", "y"]
     assert list(table.lines) == [2, 4, 5, 6, 7]
 
 
-def test_null_markers_are_blanks_and_namibia_is_not(tmp_path):
-    table = files.read(saved(tmp_path, "country,size\nNA,NA\nDE,NULL\nFR,3\n"))
-    assert cells(table) == {"country": ["NA", "DE", "FR"], "size": ["", "", "3"]}
-
-
 def test_parquet(tmp_path):
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(typed_rows()), tmp_path / "orders.parquet")
-    assert cells(files.read(tmp_path / "orders.parquet")) == cells(files.read(ORDERS))
+    assert cells(table_in(tmp_path / "orders.parquet")) == cells(table_in(ORDERS))
 
 
 def test_a_workbook_with_a_title_and_a_second_sheet(tmp_path):
@@ -82,16 +85,17 @@ def test_a_workbook_with_a_title_and_a_second_sheet(tmp_path):
         book.active.append(row)
     book.create_sheet("Notes").append(["Exported by hand"])
     book.save(tmp_path / "orders.xlsx")
+    assert "the sheet 'Notes'" in table_in(tmp_path / "orders.xlsx").notes[0]
     with pytest.raises(UsageError, match="--sheet: Sheet, Notes"):
-        files.read(tmp_path / "orders.xlsx")
-    table = files.read(tmp_path / "orders.xlsx", "Sheet")
-    assert (cells(table), table.lines[0]) == (cells(files.read(ORDERS)), 4)
+        table_in(tmp_path / "orders.xlsx", "Orders")
+    table = table_in(tmp_path / "orders.xlsx", "Sheet")
+    assert (cells(table), table.lines[0]) == (cells(table_in(ORDERS)), 4)
 
 
 def test_parquet_without_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(UsageError, match=r"pip install.*pyarrow"):
-        files.read(saved(tmp_path, b"PAR1", "table.parquet"))
+        table_in(saved(tmp_path, b"PAR1", "table.parquet"))
 
 
 @pytest.mark.parametrize(
@@ -141,8 +145,8 @@ def test_other_columns_settle_a_cell_that_reads_two_ways(tmp_path, cell, other, 
 
 
 def test_a_table_without_a_header_is_pointed_out(tmp_path):
-    assert "Line 1 was taken for the header" in files.read(saved(tmp_path, "Ada,3.5,7\nBo,4.5,8\n")).notes[0]
-    assert files.read(saved(tmp_path, "town,2023,2024\nLyon,4.5,8\n")).notes == []
+    assert "Line 1 was taken for the header" in table_in(saved(tmp_path, "Ada,3.5,7\nBo,4.5,8\n")).notes[0]
+    assert table_in(saved(tmp_path, "town,2023,2024\nLyon,4.5,8\n")).notes == []
 
 
 def test_an_option_that_the_input_has_no_use_for_is_refused():
@@ -159,7 +163,7 @@ def test_a_far_off_cell_is_refused_before_the_reader_makes_room_for_it(tmp_path)
     book.active["XFD1048576"].number_format = "0.0"
     book["Stray"]["XFD1048576"] = "stray"
     book.save(tmp_path / "t.xlsx")
-    assert [cells for _, cells in workbooks.rows(tmp_path / "t.xlsx", "Sheet")] == [["id", "name"], ["1", "Harlow"]]
+    assert [column.text(0) for column in table_in(tmp_path / "t.xlsx", "Sheet").columns.values()] == ["1", "Harlow"]
     with zipfile.ZipFile(tmp_path / "t.ods", "w") as archive:
         rows = '<table:table-row table:number-rows-repeated="999999"/><table:table-row>'
         cells = '<table:table-cell table:number-columns-repeated="9999"/><table:table-cell office:value-type="string"/>'
@@ -168,7 +172,7 @@ def test_a_far_off_cell_is_refused_before_the_reader_makes_room_for_it(tmp_path)
         archive.writestr("xl/worksheets/sheet1.bin", struct.pack("<BBI BBI8x", 0, 4, 999_999, 2, 12, 9999))
     for name, sheet in ("t.xlsx", "Stray"), ("t.xlsx", None), ("t.ods", None), ("t.xlsb", None):
         with pytest.raises(UsageError, match="stray cells far from the table"):
-            files.read(tmp_path / name, sheet)
+            table_in(tmp_path / name, sheet)
 
 
 def test_a_workbook_is_weighed_before_it_is_opened(tmp_path, monkeypatch):
@@ -176,26 +180,26 @@ def test_a_workbook_is_weighed_before_it_is_opened(tmp_path, monkeypatch):
         archive.writestr("xl/worksheets/sheet1.xml", '<c r="A1" t="s"><v>0</v></c>' * 20_000)
         archive.writestr("xl/sharedStrings.xml", f"<si><t>{'x' * 30_000}</t></si>")
     with pytest.raises(UsageError, match="500,000,000 bytes when unpacked"):
-        files.read(tmp_path / "t.xlsx")
+        table_in(tmp_path / "t.xlsx")
     book = openpyxl.Workbook()
     book.active["AZ500000"] = "stray"
     book.save(tmp_path / "t.xlsx")
     with pytest.raises(UsageError, match="stray cells far from the table"):
-        files.read(tmp_path / "t.xlsx")
+        table_in(tmp_path / "t.xlsx")
     monkeypatch.setattr(workbooks, "UNPACKED_SIZE", Limit(1000, "bytes when unpacked", "Split it."))
     with pytest.raises(UsageError, match="1,000 bytes when unpacked"):
-        files.read(tmp_path / "t.xlsx")
+        table_in(tmp_path / "t.xlsx")
 
 
 def test_parquet_is_weighed_by_its_footer(tmp_path, monkeypatch):
     rows = [{"tags": [1] * 50, "text": "long " * 100, "more": {"a": "b"}}, {"tags": None, "text": None, "more": None}]
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "t.parquet")
-    found = cells(files.read(tmp_path / "t.parquet"))
+    found = cells(table_in(tmp_path / "t.parquet"))
     assert (found["more"], found["text"]) == (['{"a": "b"}', ""], [rows[0]["text"].strip(), ""])
     for name, limit in (("UNPACKED_SIZE", Limit(400, "bytes", "")), ("CELLS", Limit(40, "cells", ""))):
         monkeypatch.setattr(parquet, name, limit)
         with pytest.raises(UsageError, match=f"more than {limit.most} {limit.unit}"):
-            files.read(tmp_path / "t.parquet")
+            table_in(tmp_path / "t.parquet")
 
 
 @pytest.mark.parametrize(
@@ -248,8 +252,8 @@ def test_ragged_rows_are_named(tmp_path):
 def test_units_and_totals_are_left_out_and_named(tmp_path):
     header, *lines = ORDERS.read_text().splitlines()
     path = saved(tmp_path, "\n".join([header, ",,,,,,,,GBP,,,pcs", *lines, "Total,,,,,,,,,,,700"]))
-    table = files.read(path)
-    assert cells(table) == cells(files.read(ORDERS))
+    table = table_in(path)
+    assert cells(table) == cells(table_in(ORDERS))
     assert table.notes[0].endswith(f"lines 2, {len(lines) + 3}.")
 
 
@@ -271,9 +275,19 @@ def test_metadata_alone_says_that_no_row_was_checked(tmp_path):
 
 def test_the_user_chooses_among_record_sets(tmp_path):
     path = croissant(tmp_path / "m.json", ("guests", ["name"]), ("rooms", ["floor", "beds"]))
-    assert "--record-set: guests (1 fields), rooms (2 fields)" in corrigo("datamodel", path).err
-    assert "floor, beds" in corrigo("datamodel", path, "--record-set", "rooms").out
-    assert "floor, beds" in corrigo("datamodel", path, "--interactive", stdin="2\n").out
+    assert "Guest (one for each row, in guests)" in corrigo("datamodel", path).out
+    assert "Guest" not in corrigo("datamodel", path, "--record-set", "rooms").out
+    assert "--record-set: guests (1 fields), rooms (2 fields)" in corrigo("datamodel", path, "--record-set", "x").err
+    table = saved(tmp_path, "name,beds\nAda,2\n")
+    assert "lacks: 'floor'" in corrigo("datamodel", table, "--metadata", path, "--interactive", stdin="2\n").err
+
+
+def test_fields_whose_short_names_are_alike_stay_apart(tmp_path):
+    fields = [{"name": f"trips/{end}/name", "@id": f"trips/{end}/name"} for end in ("start", "end")]
+    fields += [{"name": name, "source": {"extract": {"column": "km"}}} for name in ("distance", "rounded")]
+    fields += [{"name": "fare", "@id": f"trips/fare{number}"} for number in (1, 2)]
+    model = datamodel(croissant(tmp_path / "m.json", ("trips", fields))).run().value
+    assert set().union(*groups(model)) == {"start/name", "end/name", "distance", "rounded", "fare", "fare (2)"}
 
 
 def test_metadata_beside_the_table_picks_its_record_set_and_lends_its_key(tmp_path):

@@ -47,7 +47,7 @@ def test_terms_are_real_and_fit_where_they_stand():
 
 
 def test_every_synonym_is_in_the_vocabulary():
-    from corrigo.jobs.datamodel.schemaorg.closest import PROPERTIES, RELATIONS, TYPES
+    from corrigo.jobs.datamodel.closest import PROPERTIES, RELATIONS, TYPES
 
     assert {term for terms in TYPES.values() for term in terms} <= set(vocabulary.types())
     said = {term for terms in (*PROPERTIES.values(), *RELATIONS.values()) for term in terms}
@@ -177,7 +177,7 @@ def test_the_modellers_own_model_always_passes_the_checks(tmp_path_factory, name
     assert run.status == "passed", run.message
 
 
-@pytest.mark.parametrize(("share", "least"), [(0, 0.95), (0.005, 0.9)])
+@pytest.mark.parametrize(("share", "least"), [(0, 0.97), (0.005, 0.95)])
 def test_the_gold_tables(shared, tmp_path, share, least):
     score, chance, scores = runpy.run_path(str(shared / "tools" / "score_datamodel.py"))["score"], random.Random(0), []
     for path in sorted((shared / "data" / "tables").glob("*.gold.json")):
@@ -193,7 +193,7 @@ def test_the_gold_tables(shared, tmp_path, share, least):
 @pytest.mark.parametrize(
     ("name", "entities"),
     [
-        ("la_crime_sample.csv", "Crime CrimeType Victim Weapon Premise Status Area ReportDistrict"),
+        ("la_crime_sample.csv", "Crime CrimeType Victim Weapon Premis Status Area RptDist"),
         ("dataco_sample.csv", "OrderItem Order Customer Product Category Department ShippingMode"),
     ],
 )

@@ -1,14 +1,17 @@
 import json
+import re
+from base64 import b64decode
 from xml.etree import ElementTree
 
-import ladybug
 import pytest
 from support.cli import corrigo
+from support.graphs import differences, listed_as_changed, loaded
 from support.tables import DRAFT, ORDERS, croissant, read, trips, write
 
 from corrigo.core.errors import UsageError
 from corrigo.jobs.datamodel import datamodel
 from corrigo.jobs.datamodel.output import folder
+from corrigo.render.html import diagram
 
 ODD = {
     "Order No": 'No`}) DETACH DELETE n; // "x"',
@@ -20,13 +23,6 @@ ODD = {
     "Category": "名前",
     "Qty": "=1+1",
 }
-
-
-def loaded(out):
-    database = ladybug.Database(":memory:", buffer_pool_size=256 << 20, max_db_size=1 << 30, max_num_threads=1)
-    connection = ladybug.Connection(database)
-    connection.execute((out / "load.ladybug.cypher").read_text(encoding="utf-8"))
-    return lambda query: connection.execute(query).get_all()
 
 
 def assert_counts_match(table, out, encoding="utf-8"):
@@ -56,6 +52,36 @@ def test_the_cypher_loads_the_table(tmp_path):
     query = assert_counts_match(ORDERS, tmp_path)
     bought = "MATCH (l:OrderLine)-[:PART_OF]->()-[:PLACED_BY]->(c {customerId: 'C04'}) RETURN c.city, sum(l.quantity)"
     assert query(bought) == [["Leeds", sum(int(row["Qty"]) for row in read() if row["Customer ID"] == "C04")]]
+
+
+def test_the_rows_come_back_but_for_those_listed_as_changed(tmp_path):
+    datamodel(ORDERS, out=tmp_path).run()
+    assert differences(tmp_path, {None: read()}) == listed_as_changed(tmp_path) == {(None, 50, "City")}
+
+
+def test_roles_that_disagree_are_listed_or_else_kept_apart(tmp_path):
+    model = datamodel(write(tmp_path / "trips.csv", rows := trips(200))).run().value
+    lone = {"end_station": "S00", "end_name": "Stop A", "end_docks": "99"}
+    for changed, rounds in ((rows[:1], 1), (rows[:30], 2)):
+        for row in changed:
+            row |= lone
+        run = datamodel(write(tmp_path / "trips.csv", rows), out=tmp_path).run(model)
+        assert (run.status, len(run.rounds)) == ("passed", rounds)
+        expected = {(None, 1, "end_docks")} if rounds == 1 else set()
+        assert differences(tmp_path, {None: rows}) == listed_as_changed(tmp_path) == expected
+
+
+def test_the_page_has_the_drawing_of_the_files(tmp_path):
+    lines = "link Order to Customer many-to-many\nrename Qty to units\n\n"
+    page = corrigo("datamodel", ORDERS, "--interactive", "--out", tmp_path, "--format", "html", stdin=lines).out
+    drawn = [b64decode(each) for each in re.findall(r'src="data:image/svg\+xml;base64,([^"]+)"', page)]
+    files = [(tmp_path / f"round-{n}.svg").read_bytes() for n in (1, 2, 3)]
+    assert set(drawn) == set(files)
+    assert [(b'stroke="#b45309"' in each, b"#fde9b8" in each) for each in files] == [
+        (False, False),
+        (True, False),
+        (False, True),
+    ]
 
 
 def test_two_roles_load_as_the_same_nodes(tmp_path):
@@ -129,6 +155,8 @@ def test_without_the_extra_there_is_dot_and_the_install_line(tmp_path, monkeypat
     assert (result.code, [path.name for path in tmp_path.glob("round-*")]) == (0, ["round-1.dot"])
     assert "pip install" in result.err
     assert "pygraphviz" in result.err
+    monkeypatch.setattr(diagram, "find_spec", lambda name: None)
+    assert "<li>Order PLACED_BY Customer, many-to-one</li>" in corrigo("datamodel", ORDERS, "--format", "html").out
 
 
 def test_a_failed_run_leaves_no_cypher_and_nothing_of_an_earlier_run(tmp_path):
@@ -143,6 +171,7 @@ def test_likely_errors_are_listed_as_text_that_no_spreadsheet_runs(tmp_path):
     datamodel(write(tmp_path / "orders.csv", rows), out=tmp_path).run()
     assert read(tmp_path / "data-errors.csv", "utf-8-sig") == [
         {"line": "51", "column": "City", "found": "'=2+3", "expected": "Leeds", "key": "Customer ID = C04"}
+        | {"load": "changed", "table": "orders.csv"}
     ]
 
 

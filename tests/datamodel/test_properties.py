@@ -10,36 +10,42 @@ from hypothesis import strategies as st
 from support.tables import ORDERS, good_model, read
 
 from corrigo.jobs.datamodel import checks
-from corrigo.jobs.datamodel.changes import Change, Refused, apply
-from corrigo.jobs.datamodel.data.croissant import Field
-from corrigo.jobs.datamodel.data.dataset import Dataset, load
+from corrigo.jobs.datamodel.changes import Change, Refused
+from corrigo.jobs.datamodel.data.dataset import Dataset
+from corrigo.jobs.datamodel.data.declared import Field
+from corrigo.jobs.datamodel.data.loading import load
+from corrigo.jobs.datamodel.editor import apply
 from corrigo.jobs.datamodel.model import CARDINALITIES, Attribute, Entity, Model, Relationship
-from corrigo.jobs.datamodel.modeller import Study
 from corrigo.jobs.datamodel.output import cypher
 from corrigo.jobs.datamodel.output.diagrams import dot, mermaid
 from corrigo.jobs.datamodel.output.plan import plan
 from corrigo.jobs.datamodel.output.text import visible
 from corrigo.jobs.datamodel.review.desk import Desk
+from corrigo.jobs.datamodel.study import Study
 
-STUDY, COLUMNS = Study(load(ORDERS)), list(read()[0])
+STUDY, COLUMNS = Study(load([ORDERS])), list(read()[0])
 START = STUDY.finished(Model.from_json(good_model()))
 NAMES = st.sampled_from([*(each.name for each in (*START.entities, *START.relationships)), "New", "order", "City", ""])
 SOME = st.lists(st.sampled_from(COLUMNS), max_size=3).map(tuple)
 CHANGES = st.builds(
     Change,
-    st.sampled_from(["extract", "merge", "move", "rename", "key", "link", "drop"]),
+    st.sampled_from(["extract", "merge", "move", "rename", "key", "link", "drop", "split", "role"]),
     NAMES,
     NAMES,
     SOME,
     SOME,
     st.sampled_from(["", *CARDINALITIES]),
+    separator=st.sampled_from(["", ",", " "]),
 )
 ODD = st.lists(st.sampled_from([*"`'\"\\<>&;{}[]%#/\n\0 aé😀", "\\u0060", "\\N", "%%", "-->"]), min_size=1, max_size=6)
 ODD = ODD.map("".join)
 
 
 def columns(model):
-    return sorted(name for entity in model.entities for name in entity.columns)
+    """A foreign key stands for its column, unless an attribute does."""
+    held = [name for each in (*model.entities, *model.relationships) for name in each.columns]
+    keys = {name for each in model.relationships for name in (*each.source_columns, *each.target_columns)}
+    return sorted([*held, *keys.difference(held)])
 
 
 @given(st.lists(CHANGES, max_size=8))
@@ -67,8 +73,8 @@ def test_no_review_brings_an_error_into_a_sound_model(changes):
 def outputs(key, other, first, second, link):
     entities = (Entity(first, (key,), (Attribute(key, key),)), Entity(second, (), (Attribute(other, other),)))
     model = Model(entities, (Relationship(link, second, first),))
-    made = plan(model, Dataset("t", {name: Field(name) for name in (key, other)}), [])
-    return cypher.neo4j(made, link) + cypher.ladybug(made, link), dot(model), mermaid(model)
+    made = plan(model, Study([Dataset("t", {name: Field(name) for name in (key, other)})]))
+    return cypher.neo4j(made) + cypher.ladybug(made, link), dot(model), mermaid(model)
 
 
 def without_names(script):

@@ -18,14 +18,21 @@ from corrigo.service.settings import Settings
 @options.with_settings(*options.RUN, *options.CHAT, "online", "fail_on")
 def datamodel(
     settings: Settings,
-    table: Annotated[
-        str,
-        Argument(metavar="TABLE", help="CSV, TSV, Parquet, Excel, Croissant JSON, kaggle:OWNER/SLUG or hf:OWNER/NAME."),
+    tables: Annotated[
+        list[str],
+        Argument(
+            metavar="TABLE...",
+            help="CSV, Parquet, Excel or SQLite files, a folder, Croissant JSON, kaggle:OWNER/SLUG or hf:OWNER/NAME.",
+        ),
     ],
     out: Annotated[Path | None, Option(metavar="DIR", help="Write the model, its pictures and Cypher here.")] = None,
     metadata: Annotated[str | None, Option(metavar="CROISSANT", help="Metadata that describes the table.")] = None,
-    record_set: Annotated[str | None, Option(metavar="NAME", help="Which of the metadata's record sets.")] = None,
-    sheet: Annotated[str | None, Option(metavar="NAME", help="Which sheet of a workbook.")] = None,
+    record_set: Annotated[str | None, Option(metavar="NAME", help="Only this record set of the metadata.")] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="Only this sheet of a workbook.")] = None,
+    blank: Annotated[
+        list[str] | None,
+        Option(metavar="[COLUMN=]WORD", help="Only these words stand for a blank. Repeat it, or pass '' for none."),
+    ] = None,
     draft: Annotated[Path | None, Option(metavar="FILE", help="Start from your own model, as JSON.")] = None,
     interactive: Annotated[bool, Option("--interactive", help="Be the reviewer. An empty line ends it.")] = False,
     max_repairs: Annotated[
@@ -33,14 +40,15 @@ def datamodel(
     ] = None,
     send_rows: Annotated[int, Option(min=0, metavar="N", help="Show the chat model N rows. Else it sees none.")] = 0,
 ) -> None:
-    """Make a graph model of a table, and check it against the rows."""
+    """Make a graph model of tables, and check it against the rows."""
     from corrigo.service.jobs import datamodel as job
 
     given = {
-        "table": job.located(table),
+        "table": job.located(tables[0]) if len(tables) == 1 else list(map(job.located, tables)),
         "metadata": job.located(metadata),
         "record_set": record_set,
         "sheet": sheet,
+        "blank": blank or [],
         "online": settings.online,
         "cache": not settings.no_cache,
         "model": settings.model,
@@ -51,7 +59,7 @@ def datamodel(
         "fail_on": settings.fail_on,
         "out": out,
     }
-    request = Request("datamodel", job.first_draft(draft), given, name=table)
+    request = Request("datamodel", job.first_draft(draft), given, name=", ".join(tables))
     try:
         run = start(settings, request)
     except job.SeveralRecordSets as error:

@@ -1,4 +1,4 @@
-"""A knowledge-graph model from one wide table, reviewed against its rows."""
+"""A knowledge-graph model from one wide table or several related ones, reviewed against their rows."""
 
 from corrigo.jobs.datamodel.job import datamodel
 

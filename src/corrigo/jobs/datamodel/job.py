@@ -16,28 +16,30 @@ from corrigo.core.records import Draft, Edit, Finding, Fix, Report, Round, Run, 
 from corrigo.core.waiting import call
 from corrigo.documents.decoding import read_text
 from corrigo.documents.json_values import parse_json
-from corrigo.jobs.datamodel import checks
-from corrigo.jobs.datamodel.changes import Change, apply
-from corrigo.jobs.datamodel.data.dataset import JSON, load
+from corrigo.jobs.datamodel import checks, meaning
+from corrigo.jobs.datamodel.changes import Change
+from corrigo.jobs.datamodel.data.loading import JSON, load
+from corrigo.jobs.datamodel.editor import apply
+from corrigo.jobs.datamodel.faults import listed
 from corrigo.jobs.datamodel.model import Model
-from corrigo.jobs.datamodel.modeller import Study
 from corrigo.jobs.datamodel.output.diagrams import dot, mermaid
 from corrigo.jobs.datamodel.output.folder import Folder
 from corrigo.jobs.datamodel.review import person
 from corrigo.jobs.datamodel.review.chat import Consultant
 from corrigo.jobs.datamodel.review.desk import MOST_CHANGES, Desk
+from corrigo.jobs.datamodel.study import Study
 from corrigo.models import chat
 
 _PERSON_REPAIRS = 50
-_NO_ROWS = Skipped("no-rows", "Nothing was checked against rows: there are none. The model rests on names alone.")
 
 
 def datamodel(
-    table: str | Path,
+    table: str | Path | Sequence[str | Path],
     *,
     metadata: str | Path | None = None,
     record_set: str | None = None,
     sheet: str | None = None,
+    blank: str | Sequence[str] = (),
     online: bool = False,
     cache: bool = True,
     model: chat.Model | None = None,
@@ -48,9 +50,11 @@ def datamodel(
     fail_on: Literal["error", "warning"] = "error",
     out: str | Path | None = None,
 ) -> "Modelling":
-    """A loop that makes a graph model of a table and reviews it. `run()` starts afresh; `run(draft)` from your model.
+    """A loop that makes a graph model of tables and reviews it. `run()` starts afresh; `run(draft)` from your model.
 
-    `table` is a CSV, TSV, Parquet or Excel file, or Croissant metadata: a file, `kaggle:owner/slug` or `hf:owner/name`.
+    `table` is a CSV, TSV, Parquet, Excel or SQLite file, several of them, or a folder. Or it is Croissant metadata: a
+    file, `kaggle:owner/slug` or `hf:owner/name`. `blank` lists the words that stand for a blank, as `WORD` or
+    `COLUMN=WORD`, in place of those that the data suggests.
     A chat `model` sees no cell unless `send_rows` says how many rows to show it. `reviewer`, such as `input`, shows a
     person the model and returns their answer. `max_repairs` is 2, or 50 with a person. Files are written to `out`.
     """
@@ -59,7 +63,11 @@ def datamodel(
     consulted = None if model is None else chat.chat_model(model, base_url=base_url)
     if consulted:
         consulted.check_keys()
-    study = Study(load(table, metadata=metadata, record_set=record_set, sheet=sheet, online=online, cache=cache))
+    sources = [table] if isinstance(table, str | PathLike) else list(table)
+    words = [blank] if isinstance(blank, str) else blank
+    study = Study(
+        load(sources, metadata=metadata, record_set=record_set, sheet=sheet, blank=words, online=online, cache=cache)
+    )
     repairs = max_repairs if max_repairs is not None else _PERSON_REPAIRS if reviewer else 2
     team = _Team(
         study,
@@ -67,7 +75,7 @@ def datamodel(
         reviewer,
         repairs,
         ("error", "warning") if fail_on == "warning" else ("error",),
-        None if out is None else Folder(Path(out), study, [Path(each) for each in (table, metadata) if each]),
+        None if out is None else Folder(Path(out), study, [Path(each) for each in (*sources, metadata) if each]),
     )
     return Modelling(
         [team.review], produce=team.produce, repair=team.edit, max_repairs=repairs, fail_on=fail_on, job="datamodel"
@@ -100,7 +108,8 @@ class _Team:
     folder: Folder | None
 
     async def produce(self, given: Draft) -> Draft:
-        if given is None and self.chat is None:
+        # The makers of several tables have said what the entities are, so there a chat model only reviews.
+        if given is None and (self.chat is None or self.study.is_several):
             return await call(lambda: self.study.proposal.to_json())
         model = await self.chat.propose() if given is None and self.chat else Model.from_json(given)
         return (await call(self.study.finished, model)).to_json()
@@ -115,10 +124,10 @@ class _Team:
         if self.folder:
             news.append(f"Picture: {await call(self.folder.show, len(history) + 1, model, previous)}")
         desk = Desk(self.study, self.failing, [*earlier, model], model, faults)
-        skipped = [_NO_ROWS] if self.study.rows is None else []
+        skipped = _unchecked(self.study)
         skipped += await self._hear(desk, news) if len(history) < self.max_repairs else []
         findings = [fault.finding() for fault in (*faults, *desk.refused)]
-        findings += [Finding("irregular-table", note, severity="warning") for note in self.study.dataset.notes]
+        findings += _reading_notes(self.study)
         if desk.accepted:
             findings.append(desk.finding())
         elif self.folder:
@@ -149,3 +158,28 @@ class _Team:
                 skipped.append(Skipped("review-failed", f"The chat model did not review the model. {error}"))
         await call(desk.mend, lambda fault: True)
         return skipped
+
+
+def _unchecked(study: Study) -> list[Skipped]:
+    """An empty table among others has no row that could be wrong. One that only metadata describes has."""
+    if not any(each.table for each in study.datasets.values()):
+        return [Skipped("no-rows", "Nothing was checked against rows: there are none. The model rests on names alone.")]
+    unread = [each.name for each in study.datasets.values() if not each.is_read]
+    return [Skipped("no-rows", f"{listed(unread)} came without rows, and rest on names alone.")] if unread else []
+
+
+def _reading_notes(study: Study) -> list[Finding]:
+    findings = []
+    for name, dataset in study.datasets.items():
+        where = f"In {name}: " if name else ""
+        findings += [Finding("irregular-table", where + note, severity="warning") for note in dataset.notes]
+        for word in dict.fromkeys(each.word for each in dataset.blanks):
+            taken = [each for each in dataset.blanks if each.word == word]
+            cells, columns = sum(each.rows for each in taken), listed([each.column for each in taken], most=len(taken))
+            message = f"{where}{word!r} was taken for a blank in {cells:,} cell{'s' * (cells > 1)} of {columns}."
+            findings.append(
+                Finding("taken-for-blank", f"{message} To choose otherwise, pass --blank.", severity="note")
+            )
+    if why := meaning.failure():
+        findings.append(Finding("plain-names", f"Names and terms are by spelling alone. {why}", severity="note"))
+    return findings

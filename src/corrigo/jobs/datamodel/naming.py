@@ -4,28 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from corrigo.jobs.datamodel import lexicon, words
+from corrigo.jobs.datamodel import lexicon, meaning, words
+from corrigo.jobs.datamodel.discovery import details
 from corrigo.jobs.datamodel.discovery.layout import Layout, Part
+from corrigo.jobs.datamodel.model import Relationship
 
 _VERBS = {
     ("order", "customer"): "PLACED_BY",
-    ("order", "account"): "PLACED_BY",
     ("order", "store"): "PLACED_AT",
-    ("order", "carrier"): "SHIPPED_BY",
-    ("order", "shipper"): "SHIPPED_BY",
     ("order", "employee"): "TAKEN_BY",
-    ("order", "rep"): "TAKEN_BY",
     ("invoice", "customer"): "BILLED_TO",
     ("shipment", "customer"): "DELIVERED_TO",
-    ("shipment", "store"): "SENT_FROM",
-    ("customer", "rep"): "SERVED_BY",
     ("employee", "department"): "WORKS_IN",
     ("employee", "manager"): "REPORTS_TO",
-    ("album", "artist"): "BY_ARTIST",
-    ("track", "album"): "ON_ALBUM",
-    ("flight", "airline"): "OPERATED_BY",
-    ("flight", "carrier"): "OPERATED_BY",
-    ("flight", "aircraft"): "FLOWN_WITH",
 }
 _BY_TARGET = {
     "supplier": "SUPPLIED_BY",
@@ -33,6 +24,10 @@ _BY_TARGET = {
     "manufacturer": "MADE_BY",
     "publisher": "PUBLISHED_BY",
     "author": "WRITTEN_BY",
+    "writer": "WRITTEN_BY",
+    "director": "DIRECTED_BY",
+    "producer": "PRODUCED_BY",
+    "operator": "OPERATED_BY",
     "manager": "MANAGED_BY",
     "owner": "OWNED_BY",
     "instructor": "TAUGHT_BY",
@@ -40,6 +35,8 @@ _BY_TARGET = {
     "origin": "LEAVES_FROM",
     "destination": "GOES_TO",
 }
+_NEAR, _VERY_NEAR = 0.4, 0.45
+"""Cosines of columns to a topic: to name what has no name, and to overrule a key's word that is no known noun."""
 _CONTAINERS = lexicon.ADDRESS - {"address"} | {"area", "category", "department", "district", "nation", "zone"}
 _BRACKETS = re.compile(r"\([^()]*\)")
 
@@ -47,6 +44,9 @@ _BRACKETS = re.compile(r"\([^()]*\)")
 def entity_names(layout: Layout, table: str) -> dict[Part, str]:
     row, *others = layout.parts
     subjects = {part: _spelt_out(part, table) or _subject(part, others) for part in others}
+    for part in [part for part in others if len(part.key) > 1]:
+        if any(subjects[other] == subjects[part] for other in others if len(other.key) == 1):
+            subjects[part] = _joined(part, others)
     own = _row_subject(row, layout, table, subjects)
     for part, subject in subjects.items():
         if subject == own:
@@ -55,8 +55,33 @@ def entity_names(layout: Layout, table: str) -> dict[Part, str]:
             subjects[part], own = ((*subject, "type"), own) if coded else (subject, (*own, "line"))
     names: dict[Part, str] = {}
     for part, subject in {row: own, **subjects}.items():
-        names[part] = words.unused(_from_letter(words.pascal(subject), "Entity"), names.values())
+        names[part] = words.unused(_entity_name(subject), names.values())
     return names
+
+
+def column_entity_name(column: str, items: Sequence[str] = ()) -> str:
+    """For the entity that a column's values stand for. Where `listed_in` does not say what they are, they may."""
+    stem = [word for word in words.stem(column) if words.singular(word) not in ("list", "name", "ids", *lexicon.IDS)]
+    if stem[-1:] and stem[-1] in lexicon.PREPOSITIONS:
+        topic = meaning.closest(", ".join(items), sorted(lexicon.TOPICS), _NEAR) if items else None
+        stem = [topic] if topic else [_doer(stem[0])] if words.deed(column) else ["category"] if items else stem
+    return _entity_name([*stem[:-1], *map(words.singular, stem[-1:])])
+
+
+def item_name(column: str) -> str:
+    """For the one attribute of the items of a list."""
+    return "id" if words.is_id(column) or words.is_id(column.removesuffix("s")) else "name"
+
+
+def _entity_name(subject: Sequence[str]) -> str:
+    """`Id` and `Code` say that there is a thing, and not what it is."""
+    return _from_letter(words.pascal(subject), "Entity") if not lexicon.IDS.issuperset(subject) else "Item"
+
+
+def _joined(part: Part, others: Sequence[Part]) -> tuple[str, ...]:
+    owners = [words.stem(name) for name in part.key if any(other.key == (name,) for other in others)]
+    joined = [word for stem in (owners if len(owners) > 1 else map(words.stem, part.key)) for word in stem]
+    return tuple(dict.fromkeys(joined))[:4]
 
 
 def _subject(part: Part, others: Sequence[Part]) -> tuple[str, ...]:
@@ -64,9 +89,9 @@ def _subject(part: Part, others: Sequence[Part]) -> tuple[str, ...]:
         return tuple(part.subject)
     rest = [name for name in part.columns if name not in part.key]
     if len(part.key) > 1:
-        owners = [words.stem(name) for name in part.key if any(other.key == (name,) for other in others)]
-        joined = [word for stem in (owners if len(owners) > 1 else map(words.stem, part.key)) for word in stem]
-        return _shared_start(rest) or _topic(rest) or tuple(dict.fromkeys(joined))[:4]
+        if all(map(details.name_part, part.key)):
+            return tuple(word for word in words.words(part.key[0]) if word in lexicon.PEOPLE) or ("person",)
+        return _shared_start(rest) or _topic(rest) or _joined(part, others)
     key, stem = part.key[0], words.stem(part.key[0])
     if deed := words.deed(key):
         return (_doer(deed[0]),)
@@ -75,20 +100,24 @@ def _subject(part: Part, others: Sequence[Part]) -> tuple[str, ...]:
     if not any(len(word) > 2 and word not in ("col", "column", "field") for word in stem):
         is_initials = words.is_id(key) and len(stem) == 1 and len(stem[0]) == 2 and stem[0].isalpha()
         return _shared_start(rest) or _topic(rest) or (stem if is_initials else words.words(key))
-    return stem[:-1] if len(stem) > 1 and stem[-1] in ("used", "name") else stem
+    is_mute = not (words.is_strong_id(key) or words.is_known(stem[-1]))
+    if is_mute and len(rest) > 2 and not any(words.echoes(name, key) for name in rest):
+        stem = _topic(rest, _VERY_NEAR) or stem
+    numbers = tuple(word for word in words.words(key) if word.isdecimal() and word not in stem)
+    return (stem[:-1] if len(stem) > 1 and stem[-1] in ("used", "name") else stem) + numbers
 
 
 def _named_by_its_columns(key: str, rest: Sequence[str]) -> tuple[str, ...]:
     """Where the other columns say better than the key what an entity is. `Contractor` does, beside `Contractor VAT`."""
     stem = words.stem(key)
-    if any(words.echoes(name, key) for name in rest):
+    if any(words.echoes(name, key) for name in rest if not words.is_id(name)):
         return ()
     start = _shared_start(rest) or (words.words(rest[0])[:1] if len(rest) == 1 else ())
     if len(stem) > 1 and start == stem[:1] and (start[0] in lexicon.NOUNS or start in map(words.words, rest)):
         return start
     labels = [words.stem(name) for name in rest if len(words.words(name)) == 1]
     if len(rest) == 1 and labels:
-        is_noun = lexicon.NOUNS.intersection(labels[0]) and not words.is_id(key) and not set(stem) <= lexicon.KINDS
+        is_noun = lexicon.NOUNS.intersection(labels[0]) and not words.is_id(key) and lexicon.NOUNS.isdisjoint(stem)
         return labels[0] if is_noun or len("".join(stem)) <= 2 < len("".join(labels[0])) else ()
     # `Laboratory` and `Lab Phone`, under an `Accreditation No`.
     heads = {words.words(name)[:1] for name in rest}
@@ -104,10 +133,15 @@ def _doer(verb: str) -> str:
 
 
 def _spelt_out(part: Part, table: str) -> tuple[str, ...]:
-    """In a file of work orders, `WO_NUM` identifies one."""
+    """In a file of work orders, `WO_NUM` identifies one. In one of shipments, so does `SHPMT_NO`."""
     title, stems = words.title(table), [words.stem(name) for name in part.key]
-    runs = (title[start : start + size] for size in (2, 3) for start in range(len(title) - size + 1))
-    return next((tuple(run) for run in runs if [("".join(word[0] for word in run),)] == stems), ())
+    runs = [title[start : start + size] for size in (2, 3) for start in range(len(title) - size + 1)]
+    found = [tuple(run) for run in runs if [("".join(word[0] for word in run),)] == stems]
+    if len(stems) == 1 == len(stems[0]) and len(short := stems[0][0]) > 2 and not words.is_known(short):
+        found += [
+            (word,) for word in title if word != short and re.match(".*?".join(map(re.escape, short[:20])), word[:20])
+        ]
+    return next(iter(found), ())
 
 
 def _row_subject(row: Part, layout: Layout, table: str, subjects: dict[Part, tuple[str, ...]]) -> tuple[str, ...]:
@@ -138,10 +172,13 @@ def _shared_start(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(word for word in common if word not in ("col", "column", "field"))
 
 
-def _topic(names: Sequence[str]) -> tuple[str, ...]:
-    counts = {topic: sum(words.mentions(name, signs) for name in names) for topic, signs in lexicon.TOPICS.items()}
-    best = max(counts, key=counts.__getitem__)
-    return (best,) if counts[best] >= max(2, len(names) / 3) else ()
+def _topic(names: Sequence[str], least: float = _NEAR) -> tuple[str, ...]:
+    """What some columns are about."""
+    if any(map(details.name_part, names)):
+        return ("person",)
+    text = ", ".join(" ".join(words.words(name)) for name in names)
+    topic = meaning.closest(text, sorted(lexicon.TOPICS), least) if len(names) > 1 else None
+    return (topic,) if topic else ()
 
 
 def attribute_name(column: str, entity: str, key: Sequence[str], taken: Iterable[str], kind: str) -> str:
@@ -154,24 +191,30 @@ def attribute_name(column: str, entity: str, key: Sequence[str], taken: Iterable
     choices = [short, whole]
     if column not in key and not words.is_id(column):
         for start in [*map(words.words, key[:1]), words.words(entity)]:
-            if start and short[: len(start)] == start and not "".join(short[len(start) :]).isdecimal():
+            if (
+                start
+                and tuple(map(words.completed, short[: len(start)])) == tuple(map(words.completed, start))
+                and not "".join(short[len(start) :]).isdecimal()
+            ):
                 rest = short[len(start) :] or (("name",) if kind == "string" else short)
                 choices.insert(len(choices) - 2, rest if rest[0] not in ("per", "of", "by", "to") else short)
     names = [_from_letter(words.camel(choice), "column") for choice in choices]
     return next((name for name in names if name.casefold() not in taken), None) or words.unused(names[-1], taken)
 
 
-def relationship_name(source: str, target: str, taken: Iterable[str], key: Sequence[str] = ()) -> str:
-    """A verb where the two names, or the target's `key`, suggest one.
+def relationship_name(link: Relationship, taken: Iterable[str], key: Sequence[str] = ()) -> str:
+    """A verb where the two names, the foreign key or the target's `key` suggest one.
 
     Ladybug has one namespace for entities and relationships.
     """
     taken = {name.casefold() for name in taken}
-    start, end = words.split(source) or ["entity"], words.split(target) or ["entity"]
+    start, end = words.split(link.source) or ["entity"], words.split(link.target) or ["entity"]
+    end = _role(link, key, start, end) or end
+    key = link.target_columns or key
     whole = "_".join(end).upper()
     verb = _VERBS.get((start[-1], end[-1])) or _BY_TARGET.get(end[0])
-    if len(key) == 1 and (deed := words.deed(key[0])):
-        verb = "_".join(deed).upper()
+    if not lexicon.PREPOSITIONS.isdisjoint(end[1:]) and len(key) == 1:
+        verb = "_".join(word for word in words.words(key[0]) if word not in lexicon.IDS).upper()
     if start[-1] in lexicon.LINES and len(start) > 1:
         verb = "PART_OF" if start[:-1] == end else f"FOR_{whole}" if end[-1] in lexicon.GOODS else verb
     usual = "IN" if end[-1] in _CONTAINERS else "AT" if end[-1] in lexicon.PLACES else "HAS"
@@ -179,6 +222,23 @@ def relationship_name(source: str, target: str, taken: Iterable[str], key: Seque
     return next((name for name in choices if name and name.casefold() not in taken), None) or words.unused(
         f"{usual}_{whole}", taken
     )
+
+
+def _role(link: Relationship, key: Sequence[str], start: Sequence[str], end: Sequence[str]) -> list[str]:
+    """What the target is to the source, where a link table's or a column's name says more than the target's does."""
+    if link.source_columns and link.table:
+        said = [word for word in map(words.singular, words.title(link.table)) if word not in start]
+        return said if not set(said) <= set(end) else []
+    columns = link.target_columns or key
+    said = (
+        [word for word in words.stem(columns[0]) if len(word) > 2 or word in lexicon.PREPOSITIONS]
+        if len(columns) == 1
+        else []
+    )
+    if not lexicon.PREPOSITIONS.isdisjoint(said[1:]):
+        return said
+    is_same = tuple(columns) == tuple(link.references or key) or set(said) <= set(end)
+    return [] if is_same else said
 
 
 def _from_letter(name: str, prefix: str) -> str:

@@ -3,11 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from corrigo.jobs.datamodel import lexicon
+from corrigo.jobs.datamodel.schemaorg import vocabulary
 
 _GLUED = re.compile(r"([a-z]{3,}?)(id|key|code|number|num|no|name|date|price)")
+_SHORTEST_PIECE, _LONGEST_GLUED = 4, 40
+"""Shorter words spell others by accident, as `sea` and `son` do."""
+_SHORT_ENDS = ("id", "key", "no", "num", "qty", "amt")
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|(?<=\d)(?=\D)")
 
 
@@ -26,9 +30,49 @@ def split(name: str) -> list[str]:
 
 
 def _unglued(word: str) -> Sequence[str]:
-    known = word in lexicon.NOT_GLUED or word in lexicon.KNOWN_IDS or word in lexicon.ABBREVIATIONS
-    match = None if known or word in ("update", "candidate", "surname", "mandate") else _GLUED.fullmatch(word)
+    if word in lexicon.NOT_GLUED or word in _known() or singular(word) in _known():
+        return [word]
+    if len(word) <= _LONGEST_GLUED and (pieces := _pieces(word)):
+        return pieces
+    match = _GLUED.fullmatch(word)
     return match.groups() if match else [word]
+
+
+@lru_cache(maxsize=8192)
+def _pieces(word: str) -> tuple[str, ...]:
+    """The fewest known words that spell `contactlastname`, or nothing."""
+    if word in _known() or singular(word) in _known():
+        return (word,)
+    starts = (word[:size] for size in range(_SHORTEST_PIECE, len(word) - 1) if word[:size] in _known())
+    rests = ((start, _pieces(word[len(start) :])) for start in starts)
+    ways = [(start, *rest) for start, rest in rests if rest]
+    return min((way for way in ways if len(way[-1]) >= _SHORTEST_PIECE or way[-1] in _SHORT_ENDS), key=len, default=())
+
+
+@cache
+def _known() -> frozenset[str]:
+    """The words of schema.org's terms, and of the lexicon."""
+    terms = (word for term in (*vocabulary.types(), *vocabulary.properties()) for word in split(term))
+    lists = (
+        lexicon.NOUNS,
+        lexicon.MEASURES,
+        lexicon.TIMES,
+        lexicon.PERSONAL,
+        lexicon.IDS,
+        lexicon.TRANSACTIONS,
+        lexicon.LINES,
+    )
+    return frozenset(terms).union(*lists, *lexicon.DETAILS.values(), lexicon.ABBREVIATIONS, lexicon.KNOWN_IDS)
+
+
+def is_known(word: str) -> bool:
+    return word in _known()
+
+
+def completed(word: str) -> str:
+    """The one word for a person that a word may be cut from, as `stud` is from student."""
+    nouns = [noun for noun in lexicon.PEOPLE if noun.startswith(word)] if len(word) >= _SHORTEST_PIECE else []
+    return nouns[0] if len(nouns) == 1 and word not in _known() else word
 
 
 def _spelt_out(word: str) -> list[str]:
@@ -63,6 +107,11 @@ def stem(name: str) -> tuple[str, ...]:
     found = [lexicon.KNOWN_IDS.get(word, word) for word in words(name)]
     found = [word for word in found if word not in lexicon.IDS and len(word) > 1]
     return tuple(dict.fromkeys([*found[:-1], *map(singular, found[-1:])]))
+
+
+def noun(name: str) -> str:
+    """What a column names, by its last word: `customer` for `Customer Name` and for `billing_customer_id`."""
+    return next((singular(word) for word in reversed(stem(name)) if word != "name" and not word.isdecimal()), "")
 
 
 def title(name: str) -> list[str]:

@@ -61,7 +61,7 @@ def _round(round_: Round, number: int, before: Draft) -> Html:
 
 
 def _draft(round_: Round, before: Draft) -> Iterator[Content]:
-    text, picture = as_text(round_.draft), diagram(round_.draft, before)
+    text, picture = as_text(round_.draft), diagram(round_.draft, round_)
     yield picture
     if before is not None and before != round_.draft:
         if titles := [*dict.fromkeys(fix.title.rstrip(".") for fix in round_.applied if fix.title)]:

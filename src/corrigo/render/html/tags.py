@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from corrigo.render.harmless import harmless
 
-_VOID = {"br", "hr", "input", "link", "meta"}
+_VOID = {"br", "hr", "img", "input", "link", "meta"}
 
 
 class Html(str):

@@ -94,7 +94,7 @@ def _result(run: Run) -> Html:
     if run.value is None:
         warning, value = None, tag("p", "The run ended without a result.")
     else:
-        value = diagram(run.value) or tag("div", data(run.value), class_="value")
+        value = diagram(run.value, run.final) or tag("div", data(run.value), class_="value")
     return tag("div", warning, value, findings(run.final) if run.final else None, class_="sheet")
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from corrigo.core.waiting import call
 from corrigo.jobs.datamodel import datamodel
 from corrigo.jobs.datamodel.changes import Change
 from corrigo.jobs.datamodel.data.catalogs import is_reference
-from corrigo.jobs.datamodel.data.dataset import SeveralRecordSets
+from corrigo.jobs.datamodel.data.loading import SeveralRecordSets
 from corrigo.jobs.datamodel.job import read_draft
 from corrigo.jobs.datamodel.model import Model
 from corrigo.jobs.datamodel.output.text import outline
@@ -22,7 +22,7 @@ from corrigo.render.harmless import harmless
 __all__ = ["SeveralRecordSets", "build", "changes_made", "first_draft", "located", "summary"]
 
 
-def build(*, table: str | Path, interactive: bool = False, **options: Any) -> Pipeline:
+def build(*, table: str | Path | Sequence[str | Path], interactive: bool = False, **options: Any) -> Pipeline:
     return datamodel(table, reviewer=_ask if interactive else None, **options)
 
 

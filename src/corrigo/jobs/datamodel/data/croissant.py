@@ -1,14 +1,15 @@
 """Croissant 1.0 and 1.1 metadata, as Kaggle, Hugging Face and MLCommons write it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote_plus
 
 from corrigo.core.errors import UsageError
 from corrigo.documents.json_values import parse_json
+from corrigo.jobs.datamodel.data.declared import Field, Reference, Type
 from corrigo.jobs.datamodel.data.table import COLUMNS, NAME
-from corrigo.jobs.datamodel.data.values import Type
 
 _TYPES: Mapping[str, Type] = {
     "Int": "integer",
@@ -22,18 +23,6 @@ _TYPES: Mapping[str, Type] = {
 
 
 @dataclass(frozen=True)
-class Field:
-    """A column, as the metadata has it."""
-
-    name: str
-    type: Type = "string"
-    description: str = ""
-    references: str | None = None
-    """The record set that it points at."""
-    is_nested: bool = False
-
-
-@dataclass(frozen=True)
 class RecordSet:
     name: str
     fields: Sequence[Field]
@@ -41,6 +30,9 @@ class RecordSet:
     description: str
     is_splits: bool
     """Whether it only lists the training and test splits."""
+    references: Sequence[Reference]
+    file: str
+    """The address of the one file that holds its rows, if there is one."""
 
 
 @dataclass(frozen=True)
@@ -59,43 +51,95 @@ def parse(text: str, where: str) -> Metadata:
             f"{where} is JSON, but not Croissant metadata: it has no @type of sc:Dataset. "
             "Pass a Croissant file, or the rows as CSV, Parquet or Excel."
         )
-    record_sets = [_record_set(node, where) for node in _objects(_get(dataset, "recordSet"))]
+    nodes = _objects(_get(dataset, "recordSet"))
+    names = _apart([_text(node.get("name")) or _id(node) or "records" for node in nodes], list(map(_id, nodes)))
+    listed = {
+        name: _columns(node, f"The record set {name} of {where}") for name, node in zip(names, nodes, strict=True)
+    }
+    places = {each.id: (name, each.field.name) for name, columns in listed.items() for each in columns}
+    files = {_id(each): _text(each.get("contentUrl")) for each in _objects(dataset.get("distribution"))}
+    record_sets = [
+        _record_set(name, node, listed[name], places, files) for name, node in zip(names, nodes, strict=True)
+    ]
     if not (record_sets := [each for each in record_sets if each.fields]):
         raise UsageError(f"{where} describes no columns: it has no recordSet with fields. Pass the table itself.")
     return Metadata(_text(dataset.get("name")), _text(dataset.get("description")), record_sets)
 
 
-def _record_set(node: Mapping[str, Any], where: str) -> RecordSet:
-    name = _text(node.get("name")) or _id(node) or "records"
-    fields: dict[str, Field] = {}
-    by_id = {}
-    for field_id, field in _fields(node, ""):
-        NAME.enforce(len(field.name), f"A field name in {where}")
-        fields.setdefault(field.name, field)
-        by_id[field_id] = by_id[field_id.rpartition("/")[2]] = field.name
-        COLUMNS.enforce(len(fields), f"The record set {name} of {where}")
+@dataclass(frozen=True)
+class _Column:
+    id: str
+    field: Field
+    full_name: str
+    """Its name before it was shortened."""
+    target: str
+    """The id of the field that it refers to."""
+    file: str
+
+
+def _record_set(
+    name: str,
+    node: Mapping[str, Any],
+    columns: Sequence[_Column],
+    places: Mapping[str, tuple[str, str]],
+    files: Mapping[str, str],
+) -> RecordSet:
+    by_id = {each.id.rpartition("/")[2]: each.field.name for each in columns}
+    by_id |= {each.id: each.field.name for each in columns}
     key = [by_id.get(_id(part)) for part in _many(_get(node, "key"))]
     splits = "Split" in map(_local, _many(_get(node, "dataType")))
     known = [part for part in key if part] if all(key) else []
-    return RecordSet(name, list(fields.values()), known, _text(node.get("description")), splits)
+    linked = [(each.field.name, *places[each.target]) for each in columns if each.target in places]
+    references = [Reference(name, (column,), target, (theirs,)) for column, target, theirs in linked]
+    sources = {each.file for each in columns}
+    file = files.get(sources.pop(), "") if len(sources) == 1 else ""
+    fields = [each.field for each in columns]
+    return RecordSet(name, fields, known, _text(node.get("description")), splits, references, file)
 
 
-def _fields(node: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Field]]:
+def _columns(node: Mapping[str, Any], where: str) -> list[_Column]:
+    found: dict[tuple[str, str], _Column] = {}
+    for each in _fields(node, ""):
+        NAME.enforce(max(len(each.field.name), len(each.full_name)), f"{where}: a field's name")
+        found.setdefault((each.id, each.field.name), each)
+        COLUMNS.enforce(len(found), where)
+    columns = list(found.values())
+    names = _apart([each.field.name for each in columns], [each.full_name for each in columns])
+    return [replace(each, field=replace(each.field, name=name)) for each, name in zip(columns, names, strict=True)]
+
+
+def _apart(short: Sequence[str], full: Sequence[str]) -> list[str]:
+    """Short names, but where two are alike their full ones, and a number if those are alike too."""
+    counts, taken = Counter(short), Counter[str]()
+    names = []
+    for ours, whole in zip(short, full, strict=True):
+        name = stem = (whole or ours) if counts[ours] > 1 else ours
+        while taken[name]:
+            taken[stem] += 1
+            name = f"{stem} ({taken[stem]})"
+        taken[name] += 1
+        names.append(name)
+    return names
+
+
+def _fields(node: Mapping[str, Any], prefix: str) -> Iterator[_Column]:
     """Nested fields become columns named `outer.inner`."""
     for field in _objects(_get(node, "subField" if prefix else "field")):
         source = next(iter(_objects(_get(field, "source"))), {})
         column = next((_text(each.get("column")) for each in _objects(source.get("extract"))), "")
-        own = _text(field.get("name")) or unquote_plus(_id(field))
+        whole = _text(field.get("name")) or unquote_plus(_id(field))
         # Fields are often named `record_set/field`, while a real name may also hold a slash.
-        own = own.rpartition("/")[2] if own == _id(field) or not field.get("name") else own
+        own = whole.rpartition("/")[2] if whole == _id(field) or not field.get("name") else whole
         name = (prefix + own if prefix else column or own).strip()
         if _objects(_get(field, "subField")) and prefix.count(".") < 10:
             yield from _fields(field, f"{name}.")
         elif name:
-            yield (
-                _id(field) or name,
-                Field(name, _type(field), _text(field.get("description")), _target(field), bool(prefix)),
+            target = _target(field)
+            said = Field(
+                name, _type(field), _text(field.get("description")), target.rpartition("/")[0] or None, bool(prefix)
             )
+            full = whole.removeprefix(f"{_id(node)}/")
+            yield _Column(_id(field) or name, said, prefix + full, target, _id(_get(source, "fileObject")))
 
 
 def _type(field: Mapping[str, Any]) -> Type:
@@ -105,11 +149,9 @@ def _type(field: Mapping[str, Any]) -> Type:
     return next((ours for name in given for start, ours in _TYPES.items() if name.startswith(start)), "string")
 
 
-def _target(field: Mapping[str, Any]) -> str | None:
-    for reference in _many(_get(field, "references")):
-        target = reference.get("field", reference) if isinstance(reference, dict) else reference
-        return _id(target).rpartition("/")[0] or None
-    return None
+def _target(field: Mapping[str, Any]) -> str:
+    reference = next(iter(_many(_get(field, "references"))), None)
+    return _id(reference.get("field", reference) if isinstance(reference, dict) else reference)
 
 
 def _get(node: Mapping[str, Any], term: str) -> Any:

@@ -15,6 +15,12 @@ Key: TypeAlias = tuple[str, ...]
 
 TOLERANCE = 0.05
 """The share of a key's repeats that may disagree. A typo in 1% of the cells spoils up to 2% of them."""
+_FEW_SHARE, _FEW_ROWS = 0.015, 5
+"""A load changes the rows that disagree, so there may be no more than this share of all rows, and a handful."""
+_GAPS = 0.2
+"""The share of a key's repeats that may be blank where its other rows have a value."""
+_OUTVOTED = 3
+"""With this many blanks to each value of a key, the value is the slip and not the blanks."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,7 @@ class Groups:
 class Agreement:
     """How well a column agrees with itself within groups."""
 
+    rows: int
     repeats: int
     """The rows that could have disagreed: all but one of each group."""
     strays: int
@@ -62,7 +69,8 @@ class Agreement:
     @property
     def firm(self) -> bool:
         slips = self.clustered <= 0.01 * self.repeats
-        return self.strays <= TOLERANCE * self.repeats + 0.5 and slips and self._beats_chance
+        few = self.strays <= TOLERANCE * self.repeats + 0.5 and are_few(self.strays, self.rows)
+        return few and slips and self._beats_chance
 
     @property
     def evidence(self) -> float:
@@ -96,8 +104,7 @@ class Dependency:
 
     @property
     def firm(self) -> bool:
-        # With most cells missing, the few that are there say too little.
-        return self.strict.firm or (self.loose.firm and self.strict.strays <= self.loose.repeats / 2 + 1)
+        return self.strict.firm or (self.loose.firm and self.strict.strays <= _GAPS * self.strict.repeats + 1)
 
     @property
     def holds(self) -> bool:
@@ -137,6 +144,12 @@ class Dependencies:
         known = (groups.codes > 0) & (values > 0)
         return _usual(groups.codes[known], values[known], groups.count)
 
+    def loaded(self, key: Key, target: Key) -> Codes:
+        """For each row, the target's code on the node of its key. A row without a key has no node, and gets 0."""
+        groups, values = self.groups(key), self.groups(target).codes
+        given = np.bincount(groups.codes[values > 0], minlength=groups.count + 1)
+        return np.where(groups.sizes - given >= _OUTVOTED * given, 0, self.usual(key, target))[groups.codes]
+
     def strays(self, key: Key, target: Key) -> Rows:
         """The rows whose target is not the usual one for their key."""
         codes, values = self.groups(key).codes, self.groups(target).codes
@@ -151,6 +164,10 @@ class Dependencies:
         telling = (hit > 0) & (groups.sizes[hit] > 1)
         whole = counts[telling & (counts == groups.sizes[hit])].sum()
         return bool(whole > 0 and 2 * whole >= counts[telling].sum())
+
+
+def are_few(changed: int, rows: int) -> bool:
+    return changed <= _FEW_SHARE * rows + _FEW_ROWS
 
 
 def combine(parts: Sequence[Codes]) -> Groups:
@@ -177,7 +194,7 @@ def _measure(groups: Groups, target: Groups) -> Dependency:
     if not known.all():
         loose = _agreement(codes[known], values[known], groups.count)
     orphans = target.filled - int(known.sum())
-    attached = orphans <= 0.01 * groups.sizes[0] + 0.03 * target.filled
+    attached = orphans <= 0.01 * groups.sizes[0] + 0.03 * target.filled and are_few(orphans, len(groups.codes))
     evidence = (strict if strict.firm else loose).evidence
     often_blank = groups.sizes[0] > 0.02 * len(groups.codes)
     mirrored = often_blank and orphans <= 0.1 * groups.sizes[0] and known.sum() >= 0.95 * len(codes)
@@ -189,7 +206,7 @@ def _measure(groups: Groups, target: Groups) -> Dependency:
 
 def _agreement(codes: Codes, values: Codes, count: int) -> Agreement:
     if not len(codes):
-        return Agreement(0, 0, 0, 0, 0.0, 0.0, 0.0)
+        return Agreement(0, 0, 0, 0, 0, 0.0, 0.0, 0.0)
     usual, counts = _usual(codes, values, count), np.bincount(values)
     stray = usual[codes] != values
     sizes = np.bincount(codes, minlength=count + 1)
@@ -199,7 +216,8 @@ def _agreement(codes: Codes, values: Codes, count: int) -> Agreement:
     repeats, shares = sizes[sizes > 1] - 1, counts[usual[sizes > 1]] / counts[~odd].sum()
     chance, surprise = float((repeats * (1 - shares)).sum()), -float((repeats * np.log2(shares)).sum())
     typos = int(odd[values[stray]].sum())
-    return Agreement(int(repeats.sum()), int(stray.sum()), clustered, typos, chance, entropy(counts), surprise)
+    strays = int(stray.sum())
+    return Agreement(len(codes), int(repeats.sum()), strays, clustered, typos, chance, entropy(counts), surprise)
 
 
 def _odd(counts: Rows) -> NDArray[np.bool_]:

@@ -1,4 +1,4 @@
-"""Tables from files: CSV and TSV, Parquet, and workbooks. All are read in batches."""
+"""Tables from files: CSV and TSV, Parquet, workbooks and SQLite. All are read in batches."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -8,7 +8,7 @@ from typing import TypeAlias
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
 from corrigo.documents import delimited, headers
-from corrigo.jobs.datamodel.data import parquet, workbooks
+from corrigo.jobs.datamodel.data import parquet, sqlite, workbooks
 from corrigo.jobs.datamodel.data.table import Builder, Table
 from corrigo.jobs.datamodel.words import counted_rows
 
@@ -17,6 +17,8 @@ Row: TypeAlias = tuple[int, list[str]]
 
 FILE = Limit(4000 * MB, "bytes", "Model a sample of the rows.")
 
+_SENTENCE = 8
+"""Words."""
 _BATCH_CELLS, _BATCH_CHARACTERS = 200_000, 20 * MB
 _ODD = {
     "short": "with too few cells, padded with blanks",
@@ -25,26 +27,49 @@ _ODD = {
 }
 
 
-def read(path: Path, sheet: str | None = None) -> Table:
+class Empty(UsageError):
+    """A file with nothing in it."""
+
+
+def read(path: Path, sheet: str | None = None) -> list[Table]:
+    """The file's tables. Each is named as its file is, or as its sheet is if there are several."""
     try:
         FILE.enforce(path.stat().st_size, str(path))
         if not path.is_file():
-            raise UsageError(f"{path} is not a file. Pass a CSV, TSV, Parquet or Excel file.")
+            raise UsageError(f"{path} is not a file. Pass a CSV, TSV, Parquet, Excel or SQLite file.")
         with path.open("rb") as file:
-            start = file.read(4)
-        if path.suffix.lower() in workbooks.SUFFIXES and start in workbooks.SIGNATURES:
-            table = _table(path.name, workbooks.rows(path, sheet))
+            start = file.read(len(sqlite.SIGNATURE))
+        if path.suffix.lower() in workbooks.SUFFIXES and start[:4] in workbooks.SIGNATURES:
+            tables = _sheets(path, sheet)
         elif sheet is not None:
             raise UsageError(f"{path} is not a workbook, so it has no sheets. Leave out --sheet.")
+        elif start == sqlite.SIGNATURE:
+            tables = sqlite.read(path)
         elif path.suffix.lower() == ".parquet" or parquet.is_parquet(path):
-            table = parquet.read(path)
+            tables = [parquet.read(path)]
         else:
-            table = _table(path.name, ((row.line, row.cells) for row in delimited.stream_table(path)))
+            tables = [_table(path.name, ((row.line, row.cells) for row in delimited.stream_table(path)))]
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror or error}. Check the path and the file.") from error
-    if not table.columns:
-        raise UsageError(f"{path} is empty. Pass a table with a header and some rows.")
-    return table
+    if not any(table.columns for table in tables):
+        raise Empty(f"{path} is empty. Pass a table with a header and some rows.")
+    return tables
+
+
+def _sheets(path: Path, sheet: str | None) -> list[Table]:
+    """A sheet with no rows under its first, or with one column of sentences, is a cover or a page of notes."""
+    found = [_table(name, rows) for name, rows in workbooks.sheets(path, sheet)]
+    tables = [table for table in found if len(table) and not _is_notes(table)] or found
+    if left := [repr(table.name) for table in found if table not in tables]:
+        tables[0].notes.append(f"Left out as notes, and no table: the sheet{'s' * (len(left) > 1)} {', '.join(left)}.")
+    if len(tables) == 1:
+        tables[0].name = path.name
+    return tables
+
+
+def _is_notes(table: Table) -> bool:
+    cells = [cell for column in table.columns.values() for cell in column.sample()]
+    return len(table.columns) == 1 and any(len(cell.split()) >= _SENTENCE for cell in cells)
 
 
 def _table(name: str, rows: Iterator[Row]) -> Table:

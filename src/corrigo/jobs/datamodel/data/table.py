@@ -1,31 +1,28 @@
 """A table in memory. Each column holds its distinct values once, and a number for each row."""
 
 import json
-import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corrigo.core.limits import MB, Limit
+from corrigo.jobs.datamodel.data.declared import Reference
 
 Codes: TypeAlias = NDArray[np.int32]
 """A number for each row: 0 for a blank, and from 1 for the distinct values."""
 Rows: TypeAlias = NDArray[np.intp]
 
+TABLES = Limit(300, "tables", "Model some of the tables at a time.")
 COLUMNS = Limit(1000, "columns", "Model a part of the columns at a time.")
 NAME = Limit(500, "characters", "Check that the first row holds the names of the columns.")
 CELLS = Limit(400_000_000, "cells", "Model a sample of the rows.")
 TEXT = Limit(4000 * MB, "bytes of text", "Leave out the longest columns, or model a sample of the rows.")
-
-_PAIR = re.compile("(?!NA)[A-Z]{2}")
-_BLANKS = ("", "NULL", "null", "Null", "\\N", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>")
 
 
 @dataclass(frozen=True)
@@ -66,6 +63,22 @@ class Column:
     def filled(self) -> int:
         return len(self.codes) - int(self.counts[0])
 
+    def code(self, text: str) -> int:
+        """The code of a value, or 0 if no cell has it."""
+        wanted, bounds = text.encode(errors="replace"), self.values.bounds
+        codes = np.flatnonzero(np.diff(bounds) == len(wanted))
+        packed = np.frombuffer(self.values.packed, np.uint8)
+        for place, byte in enumerate(wanted):
+            codes = codes[packed[bounds[codes] + place] == byte]
+        return int(codes[0]) if len(codes) else 0
+
+    def without(self, codes: Sequence[int]) -> "Column":
+        """The column with these values blank."""
+        kept, lengths = np.ones(len(self.values), bool), np.diff(self.values.bounds)
+        kept[list(codes)] = False
+        new = np.where(kept, kept.cumsum() - 1, 0).astype(np.int32)
+        return Column(self.name, new[self.codes], _kept(self.values.packed, lengths, kept))
+
     def text(self, row: int) -> str:
         return self.values.take(self.codes[row : row + 1])[0]
 
@@ -84,9 +97,23 @@ class Table:
     """Where each row is in the file: its line, or its row in a sheet."""
     notes: list[str] = field(default_factory=list)
     """What the reader had to mend or leave out."""
+    files: Column | None = None
+    """The file that each row is from, if the table came in several."""
+    key: Sequence[str] = ()
+    references: Sequence[Reference] = ()
+    """These two as a database declares them."""
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def line(self, row: int) -> str:
+        return f"{self.lines[row]} of {self.files.text(row)}" if self.files else str(self.lines[row])
+
+
+def overlap(a: Column, b: Column) -> float:
+    """The share of the distinct values of the smaller column that the other has too."""
+    ours, theirs = (np.fromiter(map(hash, each.values), np.int64)[1:] for each in (a, b))
+    return len(np.intersect1d(ours, theirs)) / max(min(len(ours), len(theirs)), 1)
 
 
 def as_text(value: Any) -> str:
@@ -137,7 +164,6 @@ class _Heap:
     def __init__(self) -> None:
         self.packed = bytearray()
         self.lengths, self.hashes, self.places = array("I", [0]), array("q", [hash("")]), array("I")
-        self.has_pairs = False
 
     def add(self, cells: Sequence[str]) -> None:
         seen = {cell: place for place, cell in enumerate(dict.fromkeys(cells), len(self.lengths))}
@@ -147,21 +173,21 @@ class _Heap:
         self.lengths.extend(map(len, values if joined.isascii() else map(str.encode, values)))
         self.hashes.extend(map(hash, values))
         self.places.extend(map(seen.__getitem__, cells))
-        self.has_pairs |= any(_PAIR.fullmatch(value) for value in islice(values, 50))
 
     def column(self, name: str) -> Column:
         """Values are matched by their 64-bit hashes: a dict of a million strings would take ten times the memory."""
         hashes, lengths = np.asarray(self.hashes), np.asarray(self.lengths)
-        # NA is R's blank, and among codes of two letters it is Namibia or North America.
-        blanks = _BLANKS if self.has_pairs else (*_BLANKS, "NA")
-        hashes[np.isin(hashes, [hash(blank) for blank in blanks])] = hash("")
         _, first, found = np.unique(hashes, return_index=True, return_inverse=True)
         # Hashes differ from one process to the next, so codes follow the order of the file.
         kept = np.zeros(len(hashes), bool)
         kept[first] = True
         codes = (kept.cumsum(dtype=np.int32) - 1)[first][found][np.asarray(self.places)]
-        packed = np.frombuffer(self.packed, np.uint8)[np.repeat(kept, lengths)].tobytes()
-        return Column(name, codes, Texts(packed, np.append(np.uint32(0), lengths[kept].cumsum(dtype=np.uint32))))
+        return Column(name, codes, _kept(self.packed, lengths, kept))
+
+
+def _kept(packed: bytes | bytearray, lengths: NDArray[np.integer], kept: NDArray[np.bool_]) -> Texts:
+    left = np.frombuffer(packed, np.uint8)[np.repeat(kept, lengths)].tobytes()
+    return Texts(left, np.append(np.uint32(0), lengths[kept].cumsum(dtype=np.uint32)))
 
 
 def _name_apart(columns: list[Column], notes: list[str]) -> None:

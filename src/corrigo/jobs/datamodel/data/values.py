@@ -10,12 +10,12 @@ from typing import Literal
 
 import numpy as np
 
+from corrigo.jobs.datamodel.data.declared import Type
 from corrigo.jobs.datamodel.data.table import Column
 from corrigo.values.cells import read_moment, read_number
 from corrigo.values.date_finder import day_order
 from corrigo.values.locales import DecimalMark
 
-Type = Literal["string", "integer", "number", "boolean", "date", "datetime"]
 Shape = Literal["serial", "code", "integer", "decimal", "time", "text", "prose"]
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")

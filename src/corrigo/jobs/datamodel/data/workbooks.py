@@ -1,4 +1,4 @@
-"""A sheet of an Excel or OpenDocument workbook, which is read whole."""
+"""The sheets of an Excel or OpenDocument workbook. Each is read whole."""
 
 import re
 import zipfile
@@ -29,9 +29,14 @@ _BLOCK = 4 * MB
 _SHARED = re.compile(rb"""t=["']s["'][^<>]{0,80}><v>(\d{1,9})<""")
 
 
-def rows(path: Path, sheet: str | None) -> Iterator[tuple[int, list[str]]]:
+def sheets(path: Path, sheet: str | None) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]]]]:
+    """The name and the rows of the sheet, or of each one that is not empty."""
+    return ((name, _rows(grid, path)) for name, grid in _grids(path, sheet))
+
+
+def _rows(grid: list[list[Any]], path: Path) -> Iterator[tuple[int, list[str]]]:
     """The number and the cells of the header, and then of each row that is not empty."""
-    numbered = ((line, [as_text(value).strip() for value in row]) for line, row in enumerate(_grid(path, sheet), 1))
+    numbered = ((line, [as_text(value).strip() for value in row]) for line, row in enumerate(grid, 1))
     filled = ((line, cells) for line, cells in numbered if any(cells))
     top = list(islice(filled, 100))
     # Title rows are found as in a CSV file, with one line of text for each row.
@@ -42,7 +47,7 @@ def rows(path: Path, sheet: str | None) -> Iterator[tuple[int, list[str]]]:
     return chain((row for row in top if row[0] >= top[0][0] + header_line - 1), filled)
 
 
-def _grid(path: Path, sheet: str | None) -> list[list[Any]]:
+def _grids(path: Path, sheet: str | None) -> Iterator[tuple[str, list[list[Any]]]]:
     calamine = require("python_calamine", extra="datamodel")
     FILE.enforce(path.stat().st_size, str(path))
     try:
@@ -51,16 +56,14 @@ def _grid(path: Path, sheet: str | None) -> list[list[Any]]:
             with zipfile.ZipFile(path) as archive:
                 sheet_areas.measure(archive, sheet, lambda cells: AREA.enforce(cells, str(path)))
         with calamine.CalamineWorkbook.from_path(path) as book:
-            names = [name for name in book.sheet_names if name == sheet or sheet is None]
-            filled = list(islice((each for each in map(book.get_sheet_by_name, names) if each.height), 2))
-            if len(filled) > 1 or not names:
-                fault = f"has no sheet {sheet!r}" if sheet else "has several sheets"
-                raise UsageError(f"{path} {fault}. Choose one with --sheet: {', '.join(book.sheet_names)}.")
-            if not filled:
-                return []
-            AREA.enforce((filled[0].end[0] + 1) * (filled[0].end[1] + 1), str(path))
-            grid: list[list[Any]] = filled[0].to_python(skip_empty_area=False)
-            return grid
+            if sheet is not None and sheet not in book.sheet_names:
+                raise UsageError(
+                    f"{path} has no sheet {sheet!r}. Choose one with --sheet: {', '.join(book.sheet_names)}."
+                )
+            for name in book.sheet_names if sheet is None else [sheet]:
+                if (found := book.get_sheet_by_name(name)).height:
+                    AREA.enforce((found.end[0] + 1) * (found.end[1] + 1), str(path))
+                    yield name, found.to_python(skip_empty_area=False)
     except calamine.PasswordError as error:
         raise UsageError(f"{path} is locked with a password. Save a copy without one, and pass that.") from error
     except (calamine.CalamineError, *_DAMAGE) as error:

@@ -1,6 +1,6 @@
 """Keys of several columns, such as a station and an hour for the weather."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -14,6 +14,9 @@ _MOST_CANDIDATES = 20
 _BEAM = 6
 _LEAST_REPEATS = 0.1
 """A key that repeats in fewer of the rows than this is all but the key of the row."""
+_FEW_TIES = 0.03
+_EXPECTED_CLASHES = 5
+"""Where this many pairs of rows should agree by chance, none does less than one time in a hundred."""
 
 
 def composite_keys(survey: Survey, keys: Sequence[Key]) -> list[Key]:
@@ -51,16 +54,21 @@ def _best(survey: Survey, keys: Sequence[Key]) -> Key | None:
 
 def _parts(survey: Survey, names: Sequence[str], singles: set[str]) -> list[str]:
     usable = [name for name in names if survey.can_be_key(name) and survey.shapes[name] != "prose"]
+    usable = [name for name in usable if _may_be_part(survey, name)]
     usable = [name for name in usable if survey.groups((name,)).repeats > _LEAST_REPEATS * len(survey.table)]
     return sorted(usable, key=lambda name: -_fitness(survey, name, singles))[:_MOST_CANDIDATES]
+
+
+def _may_be_part(survey: Survey, name: str) -> bool:
+    """Figures are kept by year and by band, and never by phone number."""
+    return survey.detail(name) in ("", "a part of a date", "a band")
 
 
 def _fitness(survey: Survey, name: str, singles: set[str]) -> float:
     """How natural a column is as a part of a key."""
     numbers = _is_position(name) and survey.shapes[name] == "serial"
-    return (
-        survey.keyness(name) + 3 * (name in singles) + 3 * survey.is_time(name) + 9 * (numbers and name not in singles)
-    )
+    timed = 3 * survey.is_time(name)
+    return survey.keyness(name) + 3 * (name in singles) + timed + 9 * (numbers and name not in singles)
 
 
 def _amounts(survey: Survey, key: Key) -> list[str]:
@@ -70,7 +78,7 @@ def _amounts(survey: Survey, key: Key) -> list[str]:
 
 
 def _is_position(name: str) -> bool:
-    return not (lexicon.LINES | {"sequence"}).isdisjoint(words.stem(name)[-1:])
+    return not (lexicon.LINES | {"sequence", "slot"}).isdisjoint(words.stem(name)[-1:])
 
 
 def _is_plausible(survey: Survey, key: Key, singles: set[str]) -> bool:
@@ -99,34 +107,50 @@ def _confirmed(survey: Survey, key: Key, names: Sequence[str], singles: set[str]
     return len(held) if len(held) >= needed else 0
 
 
-def row_key(survey: Survey, keys: Sequence[Key], own: Sequence[str]) -> Key:
-    """The fewest, most natural columns that tell all rows apart, or the empty key if there are none."""
-    singles = {key[0] for key in keys if len(key) == 1}
+def row_key(survey: Survey, keys: Sequence[Key], own: Sequence[str], things: Collection[str] = ()) -> Key:
+    """The fewest, most natural columns that tell all rows apart, or the empty key if there are none.
+
+    `things` are columns that identify the rows of other tables.
+    """
+    singles = {key[0] for key in keys if len(key) == 1}.union(things)
     rows = len(survey.table)
     whole = [key for key in keys if survey.groups(key).filled == rows]
     tops = [key for key in keys if not any(_is_finer(survey, other, key) for other in whole)]
     names = [name for name in survey.names if name in own or any(name in key for key in tops)]
     names = [name for name in names if survey.can_be_key(name) and survey.table.columns[name].filled == rows]
+    names = [name for name in names if _may_be_part(survey, name)]
     names = sorted(names, key=lambda name: -_fitness(survey, name, singles))[:10]
     for size in range(1, 5):
         options = sorted(combinations(names, size), key=lambda key: -sum(_fitness(survey, n, singles) for n in key))
         options = [key for key in options if np.prod([float(survey.distinct(name)) for name in key]) >= rows]
         options = [key for key in options if size > 1 or survey.shapes[key[0]] in ("text", "time")]
-        options = [key for key in options if not _is_unique_by_luck(survey, key)]
+        options = [key for key in options if not _is_unique_by_luck(survey, key, singles)]
         # A sample with no repeat is cheap to find, and only a few such keys are then tried on all rows.
         unrefuted = (key for key in options if survey.disagreement(key, key).all())
         for key, _ in zip(unrefuted, range(3), strict=False):
-            if not survey.groups(key).repeats:
+            if not survey.groups(key).repeats and not _breaks_ties(survey, key, singles):
                 return tuple(sorted(key, key=lambda name: name not in singles))
     return ()
 
 
-def _is_unique_by_luck(survey: Survey, key: Key) -> bool:
-    """Enough amounts tell any rows apart. They are a key only if by chance several rows would have had the same."""
+def _is_unique_by_luck(survey: Survey, key: Key, singles: set[str]) -> bool:
+    """Enough columns tell any rows apart. They are a key only if by chance several rows would have had the same.
+
+    Things and positions are the exception: an order and its line make a key however few the rows.
+    """
+    if len(key) == 1 or all(name in singles or _is_position(name) for name in key):
+        return False
     rows = len(survey.table)
     # The chance that two different rows agree, part by part.
     agree = [(rows * (1 - max(survey.chance[name], 0)) - 1) / max(rows - 1, 1) for name in key]
-    return bool(_amounts(survey, key) and rows * (rows - 1) / 2 * np.prod(agree) < 5)
+    return bool(rows * (rows - 1) / 2 * np.prod(agree) < _EXPECTED_CLASHES)
+
+
+def _breaks_ties(survey: Survey, key: Key, singles: set[str]) -> bool:
+    """Whether a part is there only to tell apart the last few rows, which any column might have done."""
+    spare = [name for name in key if not (name in singles or survey.is_id(name) or _is_position(name))]
+    rests = (tuple(part for part in key if part != name) for name in spare if len(key) > 1)
+    return any(survey.groups(rest).repeats < _FEW_TIES * len(survey.table) for rest in rests)
 
 
 def _is_finer(survey: Survey, key: Key, other: Key) -> bool:

@@ -4,23 +4,44 @@ from collections import Counter
 from collections.abc import Sequence
 from math import log2
 
+import numpy as np
+
 from corrigo.jobs.datamodel import lexicon, words
 from corrigo.jobs.datamodel.data.dependencies import Key
+from corrigo.jobs.datamodel.data.table import overlap
+from corrigo.jobs.datamodel.discovery import details
 from corrigo.jobs.datamodel.discovery.survey import Survey
 
 _PROOF = 30
 """The bits of evidence that a column needs when its name does not speak for it."""
+_LEAST_REPEATS, _LEAST_SAVED = 0.05, 0.15
+"""As shares of the rows: those that must repeat such a key, and the cells that its entity must save."""
+_LEAST_SPARE = 0.2
+"""To leave the entity that it is an attribute of, a column must have this share fewer values than that has nodes."""
+_SAME_KIND = 0.5
+"""The share of their values that two columns have in common if they name one kind of thing."""
+_MANY = 8
+"""With fewer values than this, a column is a kind or a state rather than a set of things."""
 
 
 def row_id(survey: Survey) -> str | None:
     """The column that numbers the rows. Rows that are in the table twice do not count against it."""
     ids = [name for name in survey.names if _tells_rows_apart(survey, name)]
     ids = [name for name in ids if survey.is_id(name) or survey.shapes[name] in ("serial", "code")]
+    ids = [name for name in ids if not survey.detail(name) or survey.is_time(name)]
     subject = set(words.title(survey.table.name))
 
     def rank(name: str) -> tuple[bool, ...]:
         stem = set(words.stem(name))
-        return survey.is_id(name), not stem, bool(stem & lexicon.LINES), bool(stem & subject), words.is_strong_id(name)
+        is_subject = bool(stem) and stem <= subject
+        return (
+            survey.is_id(name),
+            is_subject,
+            not stem,
+            bool(stem & lexicon.LINES),
+            bool(stem & subject),
+            words.is_strong_id(name),
+        )
 
     return max(ids, key=rank, default=None)
 
@@ -39,11 +60,23 @@ def candidates(survey: Survey, row: str | None) -> list[str]:
     """One column for each set of columns that tell the same things apart, the finest first."""
     chosen: list[str] = []
     for name in sorted(filter(survey.can_be_key, survey.names), key=survey.keyness, reverse=True):
-        if name == row or not (survey.groups((name,)).repeats or survey.is_id(name)):
+        if name == row or survey.detail(name) or not (survey.groups((name,)).repeats or survey.is_id(name)):
             continue
-        if not any(are_twins(survey, other, name) and not _name_two_things(survey, other, name) for other in chosen):
+        twin = next(
+            (each for each in chosen if are_twins(survey, each, name) and not _name_two_things(survey, each, name)),
+            None,
+        )
+        if twin is None:
             chosen.append(name)
+        elif _would_merge(survey, twin, name):
+            chosen[chosen.index(twin)] = name
     return sorted(chosen, key=survey.distinct, reverse=True)
+
+
+def _would_merge(survey: Survey, key: str, name: str) -> bool:
+    """Whether a code is shared by two things that their names tell apart. An id is trusted: its thing was renamed."""
+    shared = survey.of((key,), name).loose.clustered and not survey.of((name,), key).loose.strays
+    return bool(shared) and not words.is_strong_id(key) and words.noun(name) in lexicon.NOUNS
 
 
 def are_twins(survey: Survey, a: str, b: str) -> bool:
@@ -59,9 +92,18 @@ def are_copies(survey: Survey, a: str, b: str) -> bool:
     return sum(map(str.__ne__, ours, theirs)) <= 0.03 * len(ours)
 
 
+def are_roles(survey: Survey, a: str, b: str) -> bool:
+    """Two ids of one kind that seldom differ. The team that scores is nearly always the scorer's, but not by a slip."""
+    found, columns = survey.of((a,), b).loose, survey.table.columns
+    differ = survey.is_id(a) and words.is_strong_id(b) and found.strays > found.typos
+    return differ and overlap(columns[a], columns[b]) >= _SAME_KIND
+
+
 def _name_two_things(survey: Survey, a: str, b: str) -> bool:
     """`customer_id` and `address_id` may go one to one, and yet they are the keys of two entities."""
     first, second = set(words.stem(a)), set(words.stem(b))
+    if are_roles(survey, a, b):
+        return True
     if not (survey.is_id(a) and words.is_strong_id(b) and first and second) or first <= second or second <= first:
         return False
     return len(first) == len(second) == 1 or not are_copies(survey, a, b)
@@ -86,11 +128,18 @@ def _is_entity(survey: Survey, name: str, keys: Sequence[Key]) -> bool:
     twins = [other for other in owned if survey.decides((other,), name) and not are_copies(survey, name, other)]
     if not owners:
         # Nothing else can hold what it decides, which would otherwise be repeated row after row.
+        news = [other for other in owned if not _is_read_off(survey, name, other)]
+        if not saves_enough(survey, (name,), len(news)):
+            return False
         plain = survey.shapes[name] in ("serial", "code", "text") and not survey.is_time(name)
-        return len(owned) >= 2 or (plain and bool(twins or (owned and survey.variety(name) >= 8)))
-    # It is an attribute already, and leaves its owner only if it is plainly a thing of its own.
-    spare = min(survey.groups(key).count for key in owners) - survey.variety(name)
+        return len(news) >= 2 or (plain and (bool(twins) or survey.variety(name) >= _MANY))
+    # It is an attribute already, and leaves its owner only if it is plainly a thing of its own. Its owner's rows all
+    # repeat one fact, so the evidence is in the owners that share a value, and not in the rows that do.
+    nodes = min(survey.groups(key).count for key in owners)
+    spare = nodes - survey.variety(name)
     if survey.variety(name) < 3 or spare * log2(survey.variety(name)) < 10 or survey.is_time(name):
+        return False
+    if spare < _LEAST_SPARE * nodes:
         return False
     namesakes = [other for other in owned if words.echoes(other, name)]
     if words.mentions(name, lexicon.ADDRESS) and not namesakes:
@@ -106,6 +155,50 @@ def _is_entity(survey: Survey, name: str, keys: Sequence[Key]) -> bool:
     return len(owned) >= 2 and (_was_handed_out(survey, name) or len(namesakes) >= 2)
 
 
+def saves_enough(rows: Survey, key: Key, columns: int) -> bool:
+    """Whether an entity with this key, and so many other columns, removes enough repetition to be worth its nodes."""
+    groups = rows.groups(key)
+    return groups.repeats >= _LEAST_REPEATS * groups.filled and groups.repeats * columns >= _LEAST_SAVED * groups.filled
+
+
+def _is_read_off(survey: Survey, name: str, other: str) -> bool:
+    """Whether one column only repeats a part of another, as a year does of a date."""
+    if survey.shapes[name] == "time" or survey.is_time(name):
+        return survey.is_time(other) or details.is_date_part(other) or survey.detail(other) == "a flag"
+    whole, part = (survey.table.columns[each] for each in (name, other))
+    rows = np.flatnonzero(part.codes)[:: part.filled // 100 + 1]
+    pairs = zip(part.values.take(part.codes[rows]), whole.values.take(whole.codes[rows]), strict=True)
+    return all(small in large for small, large in pairs)
+
+
+def is_named_thing(survey: Survey, name: str, row: Key) -> bool:
+    """Whether a column that decides nothing is still a set of nodes, since its names come up again and again.
+
+    People and firms are. So is what the rows are kept by, and a place that is in two roles, such as from and to.
+    """
+    is_names = survey.shapes[name] in ("text", "code", "prose") and not (survey.detail(name) or survey.is_time(name))
+    if not (is_names and survey.variety(name) >= _MANY and saves_enough(survey, (name,), 1)):
+        return False
+    if name in row or words.deed(name) or words.noun(name) in lexicon.PEOPLE | lexicon.ORGANIZATIONS:
+        return survey.shapes[name] != "prose" or name in row
+    places = [each for each in survey.names if words.completed(words.noun(each)) in lexicon.PLACES - lexicon.ADDRESS]
+    columns = survey.table.columns
+    others = [each for each in places if each != name and not are_copies(survey, name, each)]
+    return name in places and any(overlap(columns[name], columns[each]) >= _SAME_KIND for each in others)
+
+
+def full_names(survey: Survey, keys: Sequence[Key]) -> list[Key]:
+    """First and last names that together identify people whom no column does alone."""
+    firsts, lasts = ([name for name in survey.names if details.name_part(name) == part] for part in ("first", "last"))
+    found: list[Key] = []
+    for key in zip(firsts, lasts, strict=False):
+        if not any(survey.decides(other, key[0]) and survey.decides(other, key[1]) for other in keys):
+            owned = [name for name in survey.suspects(key) if survey.decides(key, name, _PROOF)]
+            if owned and saves_enough(survey, key, len(owned)):
+                found.append(key)
+    return found
+
+
 def _was_handed_out(survey: Survey, name: str) -> bool:
     """Whether the values are numbers in a row, or codes of one length."""
     lengths = Counter(map(len, survey.table.columns[name].sample()))
@@ -115,6 +208,8 @@ def _was_handed_out(survey: Survey, name: str) -> bool:
 
 def _would_own(survey: Survey, name: str, other: str, keys: Sequence[Key], owners: Sequence[Key]) -> bool:
     if (other,) in keys or not survey.decides((name,), other, _PROOF) or not survey.of((name,), other).attached:
+        return False
+    if survey.has_changed((name,), other):
         return False
     cost = survey.of((name,), other).cost
     if any(survey.decides(key, other) and survey.of(key, other).cost <= cost for key in keys):

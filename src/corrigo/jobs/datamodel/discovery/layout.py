@@ -44,6 +44,7 @@ def discover(survey: Survey, declared: Sequence[str] = ()) -> Layout:
     # Composite keys come before numbers and prose, which might pass for the key of a composite's entity.
     keys = single.accept(survey, [name for name in names if single.looks_like_key(survey, name)], [])
     keys = single.accept(survey, [name for name in names if survey.shapes[name] in ("text", "time")], keys)
+    keys += single.full_names(survey, keys)
     keys += composite_keys(survey, keys)
     keys = single.accept(survey, names, keys)
     homes = place(survey, keys, row)
@@ -51,10 +52,15 @@ def discover(survey: Survey, declared: Sequence[str] = ()) -> Layout:
         keys = [key for key in keys if key not in idle]
         homes = place(survey, keys, row)
     own = [name for name in survey.names if homes[name] == row]
+    own_key = given or row or row_key(survey, keys, own)
+    for name in [name for name in own if (name,) != own_key and single.is_named_thing(survey, name, own_key)]:
+        homes[name] = (name,)
+        keys.append((name,))
+        own.remove(name)
     keys.sort(key=lambda key: -survey.groups(key).count)
     parts = [Part(key, [name for name in survey.names if homes[name] == key]) for key in keys]
     if own or not _covers(survey, parts):
-        parts.insert(0, Part(given or row or row_key(survey, keys, own), own))
+        parts.insert(0, Part(own_key, own))
     return with_people(Layout(parts, _links(survey, parts)))
 
 
@@ -67,7 +73,8 @@ def _idle(survey: Survey, keys: Sequence[Key], homes: Mapping[str, Key]) -> list
         name, groups = key[0], survey.groups(key)
         others = [other for other in keys if other != key]
         shared = len(key) == 1 and survey.is_id(name) and groups.repeats >= 0.05 * groups.filled
-        alias = any(len(other) == 1 and single.are_twins(survey, other[0], name) for other in others)
+        twins = [other[0] for other in others if len(other) == 1 and single.are_twins(survey, other[0], name)]
+        alias = any(not single.are_roles(survey, twin, name) for twin in twins)
         leads_on = any(len(other) == 1 and survey.decides(key, other[0], 30) for other in others)
         if not shared or alias or survey.is_time(name) or not (words.is_strong_id(name) or leads_on):
             idle.append(key)
@@ -125,10 +132,14 @@ def with_people(layout: Layout) -> Layout:
     groups: dict[str, list[str]] = {}
     for name in row.columns:
         first, *rest = words.words(name) or ("",)
-        if rest and first in lexicon.PEOPLE and not any(first in words.words(key) for key in row.key):
+        if rest and words.completed(first) in lexicon.PEOPLE and not any(first in words.words(key) for key in row.key):
             groups.setdefault(first, []).append(name)
     named = {word for part in others for name in part.key for word in words.words(name)}
-    people = [Part(row.key, names, [first]) for first, names in groups.items() if len(names) > 1 and first not in named]
+    people = [
+        Part(row.key, names, [words.completed(first)])
+        for first, names in groups.items()
+        if len(names) > 1 and first not in named
+    ]
     people = [part for part in people if any(words.mentions(name, lexicon.PERSONAL) for name in part.columns)]
     left = [name for name in row.columns if not any(name in part.columns for part in people)]
     if not people or not left:

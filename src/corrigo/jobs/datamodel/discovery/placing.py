@@ -1,5 +1,6 @@
 """Put each column under the coarsest key that decides it. Names and neighbours settle what the rows leave open."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ from corrigo.jobs.datamodel.discovery.survey import Survey
 
 _MARGIN = 6
 """The bits by which one key must beat another before the rows have spoken."""
+_MOST = 0.7
 
 
 def place(survey: Survey, keys: Sequence[Key], row: Key) -> dict[str, Key]:
@@ -20,14 +22,67 @@ def place(survey: Survey, keys: Sequence[Key], row: Key) -> dict[str, Key]:
         options |= {part: [key] for part in key if options.get(part) == [row]}
     _keep_series_together(survey, options, row)
     homes |= {name: found[0] for name, found in options.items() if len(found) == 1}
-    neighbours = [homes[a] == homes[b] for a, b in pairwise(survey.names) if a in homes and b in homes]
-    in_order = sum(neighbours) >= 0.5 * len(neighbours)
-    for index, name in enumerate(survey.names):
-        if name not in homes:
-            before = homes[survey.names[index - 1]] if index and in_order else None
-            hints = [before, _addressed(homes) if words.mentions(name, lexicon.ADDRESS) else None, options[name][0]]
-            homes[name] = next(key for key in hints if key is not None and key in options[name])
+    families = _families(survey, homes, keys)
+    in_order = _is_in_order(survey, homes, keys)
+    for name, home in list(homes.items()):
+        neighbours = _neighbours(survey, name, homes, keys) if in_order else []
+        amid = neighbours[0] if len(neighbours) == 1 and row not in (home, *neighbours) else None
+        if (usual := families.get(name, amid)) is not None and _may_follow(survey, name, home, usual, row):
+            homes[name] = usual
+    for name in [name for name in survey.names if name not in homes]:
+        found = options[name]
+        hints = [families.get(name), *(key for key in found if key != row and _is_about(name, key))]
+        hints += _neighbours(survey, name, homes, keys) if in_order else []
+        hints += [_addressed(homes) if words.mentions(name, lexicon.ADDRESS) else None, found[0]]
+        homes[name] = next(key for key in hints if key is not None and key in found)
+    _keep_prices_paid(survey, homes, row)
     return {name: homes[name] for name in survey.names}
+
+
+def _families(survey: Survey, homes: Mapping[str, Key], keys: Sequence[Key]) -> dict[str, Key]:
+    """For the columns whose names start alike, such as `o_status` and `o_date`, the home that most of them have."""
+    families: dict[tuple[str, ...], list[str]] = {}
+    for name in survey.names:
+        if (name,) not in keys and len(words.words(name)) > 1:
+            families.setdefault(words.words(name)[:1], []).append(name)
+    usual: dict[str, Key] = {}
+    # If all columns start alike, the start says nothing.
+    for names in (names for names in families.values() if len(names) < _MOST * (len(survey.names) - len(keys))):
+        votes = Counter(homes[name] for name in names if name in homes)
+        for home, count in votes.most_common(1):
+            usual |= dict.fromkeys(names, home) if count >= max(3, _MOST * votes.total()) else {}
+    return usual
+
+
+def _may_follow(survey: Survey, name: str, home: Key, usual: Key, row: Key) -> bool:
+    """Whether a column can go with its family or its neighbours, though another key happens to decide it."""
+    if home in (row, usual) or name in home or any(words.echoes(name, part) for part in home):
+        return False
+    is_label = survey.of((name,), home).firm
+    return not is_label and (usual == row or survey.of(usual, name).holds)
+
+
+def _keep_prices_paid(survey: Survey, homes: dict[str, Key], row: Key) -> None:
+    """The unit price beside a quantity is what was charged that time, even if it has not yet changed."""
+    if any(homes[name] == row and words.words(name) == ("quantity",) for name in survey.names):
+        homes |= {name: row for name in survey.names if words.words(name) == ("unit", "price")}
+
+
+def _is_in_order(survey: Survey, homes: Mapping[str, Key], keys: Sequence[Key]) -> bool:
+    """Whether each entity's columns stand together, as after a join. Keys stand anywhere, and do not count."""
+    placed = [homes[name] for name in survey.names if name in homes and (name,) not in keys]
+    breaks, fewest = sum(a != b for a, b in pairwise(placed)), len(set(placed)) - 1
+    by_chance = len(placed) - sum(count**2 for count in Counter(placed).values()) / max(len(placed), 1)
+    return breaks - fewest <= (by_chance - fewest) / 2
+
+
+def _neighbours(survey: Survey, name: str, homes: Mapping[str, Key], keys: Sequence[Key]) -> list[Key | None]:
+    """The homes of the nearest placed columns, the likeliest first. A key may start its entity's columns."""
+    index = survey.names.index(name)
+    sides = (reversed(survey.names[:index]), survey.names[index + 1 :])
+    before, after = (next((homes[n] for n in side if n in homes and (n,) not in keys), None) for side in sides)
+    last = homes.get(survey.names[index - 1]) if index else None
+    return [before] if before == after else [last, before, after] if last == after else [before, last, after]
 
 
 def _addressed(homes: Mapping[str, Key]) -> Key | None:
@@ -45,20 +100,27 @@ def _options(survey: Survey, name: str, keys: Sequence[Key], row: Key) -> list[K
     named = _named(survey, name, keys, row, proven)
     if not proven:
         free = _unopposed(survey, name, keys)
-        return named or [key for key in free if _is_about(name, key)] or [row, *free]
+        return named or [row, *free]
     least = min(survey.of(key, name).cost for key in proven)
     best = [key for key in proven if survey.of(key, name).cost <= least + _MARGIN]
     best.sort(key=lambda key: (-survey.groups(key).count, not _is_about(name, key), survey.names.index(key[0])))
     if agreed := [key for key in named if key in best]:
         return agreed
     # `ship_city` stays with the order, although each customer has so far had one.
-    if named and not any(_affinity(name, key) for key in best) and named[0] in proven:
+    if named and not any(_affinity(name, key) for key in best) and _is_headed_by(name, named[0], proven):
         return named
-    return [key for key in best if _is_about(name, key)] or best
+    return best
+
+
+def _is_headed_by(name: str, key: Key, proven: Sequence[Key]) -> bool:
+    first = words.words(name)[0]
+    return first in lexicon.DELIVERY or (key in proven and first in words.words(key[0]))
 
 
 def _proven(survey: Survey, name: str, keys: Sequence[Key]) -> list[Key]:
     found = [key for key in keys if survey.decides(key, name) and survey.of(key, name).attached]
+    found = [key for key in found if _affinity(name, key) or not survey.has_changed(key, name)]
+    found = [key for key in found if not any(_fits_far_better(survey, other, key, name) for other in found)]
     found = [key for key in found if survey.of(key, name).strict.firm] or found
     found = [key for key in found if not any(survey.explains(other, key, name) for other in found if other != key)]
     goods = [key for key in found if len(key) == 1 and lexicon.GOODS.intersection(words.stem(key[0]))]
@@ -66,6 +128,12 @@ def _proven(survey: Survey, name: str, keys: Sequence[Key]) -> list[Key]:
         # A genre has no price, even if all its tracks cost the same.
         return [max(goods, key=lambda key: survey.groups(key).count)]
     return [key for key in found if survey.of(key, name).mirrored] or found
+
+
+def _fits_far_better(survey: Survey, key: Key, other: Key, name: str) -> bool:
+    """A typo spoils every key alike. Exceptions that one key has, and one tested as hard has not, are facts."""
+    ours, theirs = survey.of(key, name).loose, survey.of(other, name).loose
+    return theirs.strays >= 5 * (ours.strays + 1) and 2 * ours.repeats >= theirs.repeats
 
 
 def _named(survey: Survey, name: str, keys: Sequence[Key], row: Key, proven: Sequence[Key]) -> list[Key]:
@@ -98,7 +166,7 @@ def _is_about(name: str, key: Key) -> bool:
         return words.mentions(name, lexicon.PERSONAL)
     if words.mentions(key[0], frozenset({"address", "location"})):
         return words.mentions(name, lexicon.ADDRESS | {"district"})
-    return words.mentions(key[0], frozenset({"payment"})) and "amount" in words.words(name)
+    return words.mentions(key[0], lexicon.TRANSACTIONS | {"payment"}) and "amount" in words.words(name)
 
 
 def _keep_series_together(survey: Survey, options: dict[str, list[Key]], row: Key) -> None:

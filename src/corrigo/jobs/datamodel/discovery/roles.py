@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations, islice
 
 import numpy as np
@@ -9,8 +10,12 @@ from numpy.typing import NDArray
 
 from corrigo.jobs.datamodel import lexicon, words
 from corrigo.jobs.datamodel.data.dependencies import Dependencies
+from corrigo.jobs.datamodel.data.table import Column
+from corrigo.jobs.datamodel.data.values import shape
 from corrigo.jobs.datamodel.model import Entity, Model
 
+_HALF, _SOME = 0.5, 0.02
+"""The share of their keys that two roles have in common. Few people have two jobs, and yet they are all people."""
 _MOST_NODES, _COMPARED = 200_000, 200
 
 
@@ -25,14 +30,15 @@ class _Facts:
     """Of the texts: a row for each code of the key, and a column for each name."""
 
 
-def with_roles(model: Model, rows: Dependencies) -> Model:
+def with_roles(model: Model, table: str | None, rows: Dependencies) -> Model:
     """Give such entities one label, and their matching attributes one name, so that they load as the same nodes."""
     entities = {entity.name: entity for entity in model.entities}
     keyed = [each for each in model.entities if len(each.key) == 1 < len(each.columns) and each.key[0] in each.columns]
+    keyed = [each for each in keyed if each.table == table]
     facts = {each.name: _facts(each, rows) for each in keyed if rows.groups(each.key).count <= _MOST_NODES}
     for first, second in combinations(facts, 2):
         a, b = entities[first], entities[second]
-        if b.label or not (matches := _matches(facts[first], facts[second])) or rows.of(a.key, b.key).firm:
+        if b.label or not (matches := _matches(facts[first], facts[second])) or _are_the_same(a, b, rows):
             continue
         if not a.label:
             others = [name for name in entities if name not in (first, second)]
@@ -46,9 +52,58 @@ def with_roles(model: Model, rows: Dependencies) -> Model:
     return replace(model, entities=tuple(entities.values()))
 
 
+def _are_the_same(a: Entity, b: Entity, rows: Dependencies) -> bool:
+    found = rows.of(a.key, b.key)
+    return found.firm and found.loose.strays == found.loose.typos
+
+
+class Values:
+    """The keys of an entity's nodes."""
+
+    def __init__(self, column: Column) -> None:
+        self.column = column
+
+    @cached_property
+    def hashes(self) -> NDArray[np.int64]:
+        return np.fromiter(map(hash, self.column.values), np.int64)[1:]
+
+    @cached_property
+    def are_numbers(self) -> bool:
+        return shape(self.column) in ("serial", "integer")
+
+
+def with_shared_values(model: Model, values: Mapping[str, Values]) -> Model:
+    """Roles that only their keys give away: directors who are also in the cast, or a list of another table's ids."""
+    entities = {entity.name: entity for entity in model.entities}
+    tables = {entity.table: entity.name for entity in reversed(model.entities)}
+    for pair in combinations(sorted(values, key=lambda name: -len(entities[name].columns)), 2):
+        a, b = (entities[name] for name in pair)
+        is_copy = a.table != b.table and b.name != tables[b.table] and a.key == b.key
+        is_lone = len(b.columns) == 1 and b.name != tables[b.table]
+        if b.label or not (is_lone or is_copy) or not _are_one_kind(a, values[a.name], b, values[b.name]):
+            continue
+        if not a.label and a.name != tables[a.table]:
+            others = [name for name in entities if name not in pair]
+            entities[a.name] = a = replace(a, label=words.unused(_label(*pair), others))
+        key = next(each.name for each in a.attributes if (each.column,) == a.key)
+        attributes = tuple(replace(each, name=key) if is_lone else each for each in b.attributes)
+        entities[b.name] = replace(b, label=a.label or a.name, attributes=attributes)
+    return replace(model, entities=tuple(entities.values()))
+
+
+def _are_one_kind(a: Entity, ours: Values, b: Entity, theirs: Values) -> bool:
+    nouns = [words.words(each.name)[-1] if words.words(each.name) else "" for each in (a, b)]
+    # Numbers overlap anywhere.
+    if (ours.are_numbers or theirs.are_numbers) and nouns[0] != nouns[1]:
+        return False
+    shared, fewer = len(np.intersect1d(ours.hashes, theirs.hashes)), min(len(ours.hashes), len(theirs.hashes))
+    return shared >= 3 and shared >= (_SOME if lexicon.PEOPLE.issuperset(nouns) else _HALF) * fewer
+
+
 def _label(first: str, second: str) -> str:
     """A start station and an end station are stations. An author and a reviewer are persons."""
     shared = words.pascal(word for word in words.words(first) if word in words.words(second))
+    shared = shared if shared[:1].isalpha() else ""
     kinds = (
         kind for kind, nouns in lexicon.NOUN_KINDS.items() if all(words.mentions(n, nouns) for n in (first, second))
     )

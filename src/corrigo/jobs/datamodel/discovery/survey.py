@@ -1,6 +1,6 @@
 """What the search knows of a table. It looks for dependencies in samples, and believes only what all rows confirm."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,11 +8,15 @@ from numpy.typing import NDArray
 
 from corrigo.jobs.datamodel import lexicon, words
 from corrigo.jobs.datamodel.data.dependencies import Dependencies, Key, combine
+from corrigo.jobs.datamodel.data.lists import separator
 from corrigo.jobs.datamodel.data.table import Rows, Table
 from corrigo.jobs.datamodel.data.values import shape
+from corrigo.jobs.datamodel.discovery import details
 
 SAMPLE = 12_000
 _PAIRS = 1_000
+_RUN = 5
+"""Fewer rows than this may agree on a wrong value by accident."""
 
 
 class Survey(Dependencies):
@@ -36,10 +40,36 @@ class Survey(Dependencies):
         return bool(self.table.columns[name].counts.max(initial=0) >= 0.99 * len(self.table))
 
     def is_id(self, name: str) -> bool:
-        return words.is_id(name) and self.shapes[name] not in ("decimal", "prose")
+        return name in self._ids
+
+    @cached_property
+    def _ids(self) -> set[str]:
+        """Named as ids, with cells to match. A column `ID` that says "Secret Identity" is none."""
+        named = [name for name in self.names if words.is_id(name) and self.shapes[name] not in ("decimal", "prose")]
+        return {name for name in named if not details.is_phrases(self.table.columns[name])}
+
+    def detail(self, name: str) -> str:
+        """What a column is, such as "a phone number", if that is only ever said of a thing. Else nothing."""
+        return "a list" if name in self.lists else self._details[name]
+
+    @cached_property
+    def _details(self) -> dict[str, str]:
+        return {name: details.detail(column, self.shapes[name]) for name, column in self.table.columns.items()}
+
+    @cached_property
+    def lists(self) -> dict[str, str]:
+        """The columns whose cells are lists, each with its separator. Addresses and remarks have commas too."""
+        names = [name for name in self.names if self._details[name] not in ("a part of an address", "a remark")]
+        found = {name: separator(self.table.columns[name]) for name in names}
+        return {name: mark for name, mark in found.items() if mark and not self._is_label(name, found)}
+
+    def _is_label(self, name: str, separators: Mapping[str, str]) -> bool:
+        """`Smith/Jones` is one firm if `firm_id` has a number for it."""
+        ids = (each for each in self._ids if not separators.get(each) and words.noun(name) in words.stem(each))
+        return any(self.of((each,), name).firm and self.groups((each,)).repeats for each in ids)
 
     def can_be_key(self, name: str) -> bool:
-        if self.distinct(name) < 2 or self.shapes[name] == "decimal":
+        if self.distinct(name) < 2 or self.shapes[name] == "decimal" or name in self.lists:
             return False
         if self.shapes[name] not in ("serial", "integer") or self.is_id(name) or self.is_time(name):
             return True
@@ -60,15 +90,19 @@ class Survey(Dependencies):
         column = self.table.columns[name]
         looks = {"serial": 2, "code": 2, "integer": 1.25, "text": 1, "time": 0.25}.get(self.shapes[name], 0)
         named = 4 * self.is_id(name) + words.is_strong_id(name) - 1.5 * words.mentions(name, lexicon.ADDRESS)
-        named += 0.2 * words.mentions(name, lexicon.NOUNS) - 0.5 * words.mentions(
-            name, lexicon.PERSONAL | lexicon.LABELS
-        )
-        named += bool(words.deed(name))
+        named += 0.7 * (words.noun(name) in lexicon.NOUNS and not self.is_id(name)) + bool(words.deed(name))
+        named -= 0.5 * words.mentions(name, lexicon.PERSONAL | lexicon.LABELS - {"name"})
+        named -= details.is_link(column)
         return named + looks + 3 * column.filled / len(self.table) - 0.01 * len(words.words(name))
 
     def decides(self, key: Key, name: str, bits: float = 10) -> bool:
         """Whether the rows show, by more than luck would, that a key decides a column."""
         return name in self.suspects(key) and self.of(key, name).firm and self.of(key, name).evidence >= bits
+
+    def has_changed(self, key: Key, name: str) -> bool:
+        """Whether a column's exceptions are history, as when a member changes party: runs of another key's value."""
+        found = self.of(key, name).loose
+        return found.clustered >= max(_RUN, found.strays / 3) and not self.of((name,), key).firm
 
     def suspects(self, key: Key) -> set[str]:
         """The columns that a key seems to decide, going by a sample."""

@@ -2,10 +2,11 @@
 
 import html
 import re
+from dataclasses import replace
 
 from corrigo.jobs.datamodel import words
 from corrigo.jobs.datamodel.model import Entity, Model, Relationship
-from corrigo.jobs.datamodel.output.text import visible
+from corrigo.jobs.datamodel.output.text import origin, visible
 from corrigo.jobs.datamodel.schemaorg.vocabulary import term
 
 _INK, _GREY, _HEAD, _CHANGED, _CHANGED_FILL = "#1f2933", "#66717e", "#dbe7f3", "#b45309", "#fde9b8"
@@ -28,17 +29,20 @@ def dot(model: Model, previous: Model | None = None) -> str:
     for each, source, target in model.joined():
         style = "" if _was_there(each, before, model) else f', color="{_CHANGED}", fontcolor="{_CHANGED}", penwidth=2'
         ends = f"e{model.entities.index(source)} -> e{model.entities.index(target)}"
-        lines.append(f"  {ends} [label=< {_html(each.name)} <BR/>{_small(_RATIOS[each.cardinality])}>{style}];")
+        said = [", ".join([_RATIOS[each.cardinality], *([origin(each)] if each.target_columns else [])])]
+        said += [f"{{{', '.join(attribute.name for attribute in each.attributes)}}}"] if each.attributes else []
+        lines.append(f"  {ends} [label=< {_html(each.name)} <BR/>{'<BR/>'.join(map(_small, said))}>{style}];")
     return "\n".join([*lines, "}\n"])
 
 
 def _box(entity: Entity, before: Model) -> str:
     old = before.entity(entity.name)
-    kinds = [f"a role of {entity.label}"] * bool(entity.label) + [f"schema:{term(entity.schema_org)}"] * bool(
-        entity.schema_org
-    )
+    kinds = [f"a role of {entity.label}"] if entity.label else []
+    kinds += [f"from {entity.table}"] if entity.table else []
+    kinds += ["each item of a list"] if entity.separator else []
+    kinds += [f"schema:{term(entity.schema_org)}"] if entity.schema_org else []
     title = "<BR/>".join([f"<B>{_html(entity.name)}</B>", *map(_small, kinds)])
-    fill = _HEAD if old and old.key == entity.key else _CHANGED_FILL
+    fill = _HEAD if old and replace(old, attributes=()) == replace(entity, attributes=()) else _CHANGED_FILL
     rows = [f'<TR><TD COLSPAN="2" CELLPADDING="5" BGCOLOR="{fill}">{title}</TD></TR>']
     rows += [_row(f"<I>{_html(name)}</I>", "key, by link", False) for name in entity.key if name not in entity.columns]
     known = {(each.column, each.name) for each in (old or _same_key(entity, before) or _NOTHING).attributes}
@@ -61,7 +65,7 @@ def _same_key(entity: Entity, model: Model) -> Entity | None:
 def _was_there(relationship: Relationship, before: Model, model: Model) -> bool:
     def told(each: Relationship, within: Model) -> tuple[object, ...]:
         ends = (within.entity(name) for name in (each.source, each.target))
-        return each.name, each.cardinality, *(end and end.key for end in ends)
+        return each.name, each.cardinality, each.target_columns, each.attributes, *(end and end.key for end in ends)
 
     return any(told(each, before) == told(relationship, model) for each in before.relationships)
 

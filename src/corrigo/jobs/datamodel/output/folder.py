@@ -11,27 +11,23 @@ from pathlib import Path
 from corrigo.core.errors import UsageError, require
 from corrigo.core.extras import install_line
 from corrigo.core.records import Finding
-from corrigo.jobs.datamodel.checks.rows import firm, slips
-from corrigo.jobs.datamodel.data.dependencies import Dependencies
+from corrigo.jobs.datamodel.checks import slips
+from corrigo.jobs.datamodel.data.folders import OUTPUT
 from corrigo.jobs.datamodel.model import Model
-from corrigo.jobs.datamodel.modeller import Study
 from corrigo.jobs.datamodel.output import cypher
 from corrigo.jobs.datamodel.output.diagrams import dot, mermaid
 from corrigo.jobs.datamodel.output.plan import plan
 from corrigo.jobs.datamodel.output.rows import write_rows
+from corrigo.jobs.datamodel.study import Study
 
-ROWS, SLIPS = "load.rows.csv", "data-errors.csv"
-
-_OURS = re.compile(
-    r"round-\d+\.(?:dot|svg|png)|model\.(?:json|mmd)|load\.(?:rows\.csv|neo4j\.cypher|ladybug\.cypher)|data-errors\.csv"
-)
+SLIPS = "data-errors.csv"
 
 
 class Folder:
     def __init__(self, path: Path, study: Study, inputs: Sequence[Path]) -> None:
         self.path, self.study = path, study
         for each in inputs:
-            if _OURS.fullmatch(each.name) and each.resolve().parent == path.resolve():
+            if OUTPUT.fullmatch(each.name) and each.resolve().parent == path.resolve():
                 raise UsageError(f"The output would replace {each}. Pass another folder with --out.")
 
     def show(self, number: int, model: Model, previous: Model | None) -> str:
@@ -40,7 +36,7 @@ class Folder:
         with self._writing():
             # An earlier run's files would pass for this run's.
             for old in list(self.path.iterdir()) if number == 1 else ():
-                if _OURS.fullmatch(old.name) and old.stem != "model":
+                if OUTPUT.fullmatch(old.name) and old.stem != "model":
                     old.unlink()
             self._write("model.json", json.dumps(model.to_json(), indent=2, ensure_ascii=False) + "\n")
             self._write("model.mmd", mermaid(model))
@@ -55,8 +51,7 @@ class Folder:
     def finish(self, model: Model, is_sound: bool) -> list[Finding]:
         """Only a sound model gets Cypher: under a broken key, loading would lose cells."""
         with self._writing():
-            if self.study.rows is not None:
-                self._list_slips(model, self.study.rows)
+            self._list_slips(model)
             if is_sound:
                 self._load_files(model)
         notes = [] if is_sound else [("no-cypher", "No Cypher was written, since the model has errors.")]
@@ -67,34 +62,39 @@ class Folder:
         return [Finding(rule, message, severity="note") for rule, message in notes]
 
     def _load_files(self, model: Model) -> None:
-        dataset, table = self.study.dataset, self.study.dataset.table
-        # Neo4j's reader takes a backslash in quotes for an escape, or not, by a setting of the server.
-        encoded = [name for name, column in table.columns.items() if b"\\" in column.values.packed] if table else []
-        made = plan(model, dataset, encoded)
-        if self.study.rows is not None:
-            write_rows(self.path / ROWS, model, made, self.study, encoded)
-        path = (self.path / ROWS).resolve().as_posix()
-        hint = (
-            ""
-            if table
-            else f"// No rows were given. Save the table as {ROWS}: UTF-8, commas, the columns in their order.\n"
-        )
-        self._write(
-            "load.neo4j.cypher",
-            f"{hint}// For Neo4j 5.23 or later. Copy {ROWS} to its import folder.\n" + cypher.neo4j(made, ROWS),
-        )
+        made, hints = plan(model, self.study), ""
+        for file in made.files:
+            table = self.study.tables[file.table]
+            if table.rows is not None:
+                write_rows(self.path / file.name, file, table.dataset, table.rows)
+            elif self.study.is_several and table.dataset.is_read:
+                self._write(
+                    file.name, ",".join('"' + each.name.replace('"', '""') + '"' for each in file.fields) + "\n"
+                )
+            else:
+                columns = "each item's owner, position and text" if file.items else "the columns in their order"
+                hints += f"// No rows were given. Save them as {file.name}: UTF-8, commas, {columns}.\n"
+        files = made.files[0].name if len(made.files) == 1 else "the load.rows files"
+        neo4j = f"{hints}// For Neo4j 5.23 or later. Copy {files} to its import folder.\n{cypher.neo4j(made)}"
+        self._write("load.neo4j.cypher", neo4j)
+        folder = self.path.resolve().as_posix() + "/"
         # Ladybug reads these characters in a path as a pattern, so such a folder must be the working one.
-        self._write("load.ladybug.cypher", hint + cypher.ladybug(made, ROWS if re.search(r"[*?\[\]]", path) else path))
+        self._write(
+            "load.ladybug.cypher", hints + cypher.ladybug(made, "" if re.search(r"[*?\[\]]", folder) else folder)
+        )
 
-    def _list_slips(self, model: Model, rows: Dependencies) -> None:
-        found = [slip for _, key, target in firm(model, self.study, rows) for slip in slips(rows, key, target)]
+    def _list_slips(self, model: Model) -> None:
+        found = sorted(slips.every(model, self.study), key=lambda slip: (slip.table, slip.row))
         if not found:
             return
         with (self.path / SLIPS).open("w", newline="", encoding="utf-8-sig") as file:
             writer = csv.writer(file)
-            writer.writerow(["line", "column", "found", "expected", "key"])
-            for slip in sorted(found, key=lambda slip: slip.line):
-                writer.writerow([slip.line, *map(_no_formula, (slip.column, slip.found, slip.expected, slip.key))])
+            writer.writerow(["line", "column", "found", "expected", "key", "load", "table"])
+            for slip in found:
+                load = "changed" if slip.is_changed else "kept"
+                writer.writerow(
+                    map(_no_formula, (slip.line, slip.column, slip.found, slip.expected, slip.key, load, slip.table))
+                )
 
     def _write(self, name: str, text: str) -> Path:
         (self.path / name).write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -1,47 +1,67 @@
-"""What a graph database is to hold, whichever one it is: labels, properties, and the columns that fill them."""
+"""What a graph database is to hold, whichever one it is: labels, properties, and the files that fill them."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from corrigo.jobs.datamodel import words
-from corrigo.jobs.datamodel.data.dataset import Dataset
-from corrigo.jobs.datamodel.model import Entity, Model
+from corrigo.jobs.datamodel.checks.references import checked_ends
+from corrigo.jobs.datamodel.data.dependencies import Key
+from corrigo.jobs.datamodel.data.values import readings
+from corrigo.jobs.datamodel.model import Entity, Model, Relationship
 from corrigo.jobs.datamodel.output.text import visible
+from corrigo.jobs.datamodel.study import Study
 
-_RESERVED = (
-    "_id",
-    "_label",
-    "_src",
-    "_dst",
-    "_nodes",
-    "_rels",
-    "_direction",
-    "_length",
-    "_row",
-    "_key",
-    "_place_holder",
-    "_row_offset",
-    "_src_offset",
-    "_dst_offset",
-)
 ROW = "_row"
+ROWS = "load.rows.csv"
+_RESERVED = (
+    *("_id", "_label", "_src", "_dst", "_nodes", "_rels", "_direction", "_length", "_key", "_place_holder"),
+    *("_row_offset", "_src_offset", "_dst_offset", ROW),
+)
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column of a file."""
+
+    name: str
+    holds: Literal["cell", "item", "position", "row"]
+    column: str = ""
+    type: str = "integer"
+    settled_by: Key = ()
+    """The key whose usual value takes the place of a likely error."""
+    is_key: bool = False
+    encoded: bool = False
+    """Whether the file has its backslashes as %5C, and its per cent signs as %25."""
+
+
+@dataclass(eq=False)
+class File:
+    name: str
+    table: str | None
+    fields: list[Field] = field(default_factory=list)
+    items: tuple[Entity, Entity] | None = None
+    """For a file with a row for each item of a list: the entity that has the list, and that of its items."""
+
+    def add(self, wanted: Field) -> Field:
+        self.fields.append(replace(wanted, name=_free(wanted.name, [each.name for each in self.fields])))
+        return self.fields[-1]
 
 
 @dataclass(frozen=True)
 class Property:
     name: str
-    field: str
-    """Its column in the file that is loaded."""
+    field: Field
     type: str
-    encoded: bool = False
-    """Whether the file has its backslashes as %5C, and its per cent signs as %25."""
 
 
 @dataclass(frozen=True)
 class Nodes:
     label: str
+    file: File
     key: Sequence[Property]
-    others: Sequence[Property]
+    others: Sequence[Property] = ()
 
 
 @dataclass(frozen=True)
@@ -49,46 +69,158 @@ class Edges:
     type: str
     source: Nodes
     target: Nodes
+    """Both ends as the relationship's file has them."""
+    properties: Sequence[Property] = ()
+    is_each_row: bool = False
+    """Whether each row is a relationship of its own. Else one stands for all rows with the same ends."""
+    primary: Sequence[Property] = ()
+    """The target's own key, if it is found by other properties."""
 
 
 @dataclass(frozen=True)
 class Plan:
-    fields: Sequence[str]
+    files: Sequence[File]
     nodes: Sequence[Nodes]
-    """One for each entity. Roles of one thing share a label."""
+    """One for each entity, and for each foreign key with orphans. Roles of one thing share a label."""
     edges: Sequence[Edges]
 
 
-def plan(model: Model, dataset: Dataset, encoded: Sequence[str]) -> Plan:
-    fields = dict(zip(dataset.fields, _apart(list(dataset.fields)), strict=True))
-    keys = {name for entity in model.entities for name in entity.key}
-    properties = {}
-    for column, field in fields.items():
+NUMBER = Field(ROW, "row")
+"""The number of a row of a table's own file, which the database counts."""
+
+
+def plan(model: Model, study: Study) -> Plan:
+    return _Planner(model, study).plan()
+
+
+class _Planner:
+    def __init__(self, model: Model, study: Study) -> None:
+        self.model, self.study = model, study
+        self.files: list[File] = []
+        self.tables = {name: self._table_file(name) for name in study.datasets}
+        labels = list(dict.fromkeys(entity.label or entity.name for entity in model.entities))
+        types = list(dict.fromkeys(each.name for each in model.relationships))
+        names = _apart([*labels, *types])
+        self.labels = dict(zip(labels, names, strict=False))
+        self.types = dict(zip(types, names[len(labels) :], strict=True))
+        self.nodes = {entity.name: self._nodes(entity) for entity in model.entities}
+
+    def plan(self) -> Plan:
+        edges, orphans = [], []
+        for link, source, target in dict.fromkeys(self.model.joined()):
+            edges.append(self._edges(link, source, target))
+            orphans += self._orphans(link, source, target, edges[-1])
+        nodes = [*self.nodes.values(), *orphans]
+        everything = [*nodes, *(each.source for each in edges), *(each.target for each in edges if not each.primary)]
+        agreed = []
+        for each in edges:
+            # A target that is found by other properties takes their types as they are.
+            end = each.target if each.primary else _as_role(each.target, everything)
+            primary = _first(end, nodes).key if each.primary else ()
+            agreed.append(replace(each, source=_as_role(each.source, everything), target=end, primary=primary))
+        return Plan(self.files, [_as_role(each, everything) for each in nodes], agreed)
+
+    def _file(self, table: str | None, title: str | None) -> File:
+        """A file's name has plain characters only, since it goes into a URL and a pattern."""
+        stem = re.sub(r"[^A-Za-z0-9_-]+", "-", title or "")[:60].strip("-") or "table"
+        stem = words.unused(stem, (each.name.split(".")[2] for each in self.files))
+        self.files.append(File(ROWS if title is None else f"load.rows.{stem}.csv", table))
+        return self.files[-1]
+
+    def _table_file(self, table: str | None) -> File:
+        file, keys, part = self._file(table, table), self.model.keys(table), self.model.within(table)
+        for column in self.study.datasets[table].fields:
+            home = part.home(column)
+            file.add(self._field(table, column, column in keys, home.key if home and column not in keys else ()))
+        return file
+
+    def _field(self, table: str | None, column: str, is_key: bool, settled_by: Key = ()) -> Field:
+        dataset = self.study.datasets[table]
         # Without rows, nothing is known of how numbers and dates are written, so all is loaded as text.
-        kind = dataset.reading(column, key=column in keys).type if dataset.table else "string"
-        properties[column] = Property("", field, kind, column in encoded)
-    labels = list(dict.fromkeys(entity.label or entity.name for entity in model.entities))
-    types = list(dict.fromkeys(each.name for each in model.relationships))
-    names = _apart([*labels, *types])
-    label, kind_of = dict(zip(labels, names, strict=False)), dict(zip(types, names[len(labels) :], strict=True))
-    nodes: dict[str, Nodes] = {}
-    for entity in model.entities:
-        nodes[entity.name] = _nodes(entity, label[entity.label or entity.name], model, properties)
-    nodes = {name: _as_role(each, list(nodes.values())) for name, each in nodes.items()}
-    edges = [Edges(kind_of[each.name], nodes[a.name], nodes[b.name]) for each, a, b in model.joined()]
-    numbered = any(part.field == ROW for each in nodes.values() for part in each.key)
-    return Plan([*fields.values(), *[ROW] * numbered], list(nodes.values()), list({repr(e): e for e in edges}.values()))
+        kind = dataset.reading(column, key=is_key).type if dataset.table else "string"
+        # Neo4j's reader takes a backslash in quotes for an escape, or not, by a setting of the server.
+        encoded = bool(dataset.table and b"\\" in dataset.table.columns[column].values.packed)
+        return Field(column, "cell", column, kind, settled_by, is_key, encoded)
+
+    def _cell(self, table: str | None, column: str, name: str) -> Property:
+        found = next(each for each in self.tables[table].fields if each.column == column)
+        return Property(name, found, found.type)
+
+    def _nodes(self, entity: Entity) -> Nodes:
+        label, file = self.labels[entity.label or entity.name], self.tables[entity.table]
+        others = (other for other in self.model.entities if other.table == entity.table)
+        named = {each.column: each.name for other in (*others, entity) for each in other.attributes}
+        columns = list(dict.fromkeys([*entity.columns, *entity.key]))
+        names = _apart([named.get(column) or words.camel(words.words(column)) for column in columns])
+        if entity.separator and (owner := self.model.owner(entity)):
+            return self._item_nodes(label, names[0], owner, entity)
+        made = {column: self._cell(entity.table, column, name) for column, name in zip(columns, names, strict=True)}
+        rest = [self._settled(made[column], entity) for column in entity.columns if column not in entity.key]
+        return Nodes(label, file, [made[column] for column in entity.key] or [Property(ROW, NUMBER, "integer")], rest)
+
+    def _settled(self, value: Property, entity: Entity) -> Property:
+        """A column that is a part of some key stays as it is. As an attribute with slips, it is written once more."""
+        rows = self.study.tables[entity.table].rows
+        if not (rows and value.field.is_key and rows.of(entity.key, value.field.column).strict.strays):
+            return value
+        return replace(value, field=self.tables[entity.table].add(replace(value.field, settled_by=entity.key)))
+
+    def _item_nodes(self, label: str, name: str, owner: Entity, entity: Entity) -> Nodes:
+        file = self._file(entity.table, entity.name)
+        file.items = owner, entity
+        for column in owner.key:
+            file.add(self._field(entity.table, column, True))
+        if not owner.key:
+            file.add(Field("row", "row"))
+        file.add(Field("position", "position"))
+        whole = self._field(entity.table, entity.key[0], True)
+        items = self.study.items(entity.table, entity.key[0], entity.separator or "")
+        kind = (
+            "integer" if items and [way.type for way in readings(items.column, key=True)] == ["integer"] else "string"
+        )
+        item = file.add(replace(whole, holds="item", type=kind))
+        return Nodes(label, file, [Property(name, item, kind)])
+
+    def _edges(self, link: Relationship, source: Entity, target: Entity) -> Edges:
+        kind, start, end = self.types[link.name], self.nodes[source.name], self.nodes[target.name]
+        if target.separator:
+            *owner, position, _ = end.file.fields
+            key = [replace(part, field=found) for part, found in zip(start.key, owner, strict=True)]
+            return Edges(
+                kind, Nodes(start.label, end.file, key), end, [Property("position", position, "integer")], True
+            )
+        names = _apart([each.name for each in link.attributes])
+        properties = [self._cell(link.table, column, name) for column, name in zip(link.columns, names, strict=True)]
+        matched = [
+            each for column in link.references for each in (*end.key, *end.others) if each.field.column == column
+        ]
+        return Edges(
+            kind,
+            self._by_foreign_key(start, start.key, link.table, link.source_columns),
+            self._by_foreign_key(end, matched or end.key, link.table, link.target_columns),
+            properties,
+            bool(properties or link.source_columns),
+            end.key if matched else (),
+        )
+
+    def _by_foreign_key(self, nodes: Nodes, matched: Sequence[Property], table: str | None, columns: Key) -> Nodes:
+        if not columns:
+            return Nodes(nodes.label, nodes.file, nodes.key)
+        key = [self._cell(table, column, part.name) for column, part in zip(columns, matched, strict=True)]
+        if matched is not nodes.key:
+            key = [replace(ours, type=theirs.type) for ours, theirs in zip(key, matched, strict=True)]
+        return Nodes(nodes.label, self.tables[table], key)
+
+    def _orphans(self, link: Relationship, source: Entity, target: Entity, edges: Edges) -> list[Nodes]:
+        """The ends whose foreign key may name a node that its own table lacks. It is made, so that no key is lost."""
+        known = checked_ends(link, source, target, self.study)
+        sound = [reference.columns for _, reference in known if not len(self.study.matcher.match(reference).orphans)]
+        ends = [(edges.source, link.source_columns), (edges.target, () if link.references else link.target_columns)]
+        return [nodes for nodes, columns in ends if columns and columns not in sound]
 
 
-def _nodes(entity: Entity, label: str, model: Model, properties: dict[str, Property]) -> Nodes:
-    named = {each.column: each.name for other in (*model.entities, entity) for each in other.attributes}
-    key = entity.key
-    columns = list(dict.fromkeys([*entity.columns, *key]))
-    names = dict(zip(columns, _apart([named[column] for column in columns]), strict=True))
-    made = {c: Property(names[c], properties[c].field, properties[c].type, properties[c].encoded) for c in columns}
-    if entity.key:
-        return Nodes(label, [made[column] for column in key], [made[c] for c in entity.columns if c not in key])
-    return Nodes(label, [Property(ROW, ROW, "integer")], [made[column] for column in entity.columns])
+def _first(nodes: Nodes, everything: Sequence[Nodes]) -> Nodes:
+    return next(each for each in everything if each.label == nodes.label)
 
 
 def _as_role(nodes: Nodes, everything: Sequence[Nodes]) -> Nodes:
@@ -98,16 +230,20 @@ def _as_role(nodes: Nodes, everything: Sequence[Nodes]) -> Nodes:
     def agreed(own: Property, name: str, peers: Sequence[Property]) -> Property:
         types = {peer.type for peer in peers}
         kind = own.type if len(types) == 1 else "number" if types == {"integer", "number"} else "string"
-        return Property(name, own.field, kind, own.encoded)
+        return Property(name, own.field, kind)
 
     key = [agreed(own, roles[0].key[i].name, [role.key[i] for role in roles]) for i, own in enumerate(nodes.key)]
     others = [agreed(own, own.name, [p for r in roles for p in r.others if p.name == own.name]) for own in nodes.others]
-    return Nodes(nodes.label, key, others)
+    return Nodes(nodes.label, nodes.file, key, others)
 
 
 def _apart(names: Sequence[str]) -> list[str]:
-    """Names that both databases take and tell apart. None has a backslash: Neo4j reads escapes even in a name."""
     taken: list[str] = []
     for name in names:
-        taken.append(words.unused(visible(name).replace("\\", "/") or "_", [*_RESERVED, *taken]))
+        taken.append(_free(name, taken))
     return taken
+
+
+def _free(name: str, taken: Sequence[str]) -> str:
+    """A name that both databases take and tell apart. It has no backslash: Neo4j reads escapes even in a name."""
+    return words.unused(visible(name).replace("\\", "/") or "_", [*_RESERVED, *taken])

@@ -1,19 +1,28 @@
 """The model in a few lines of text."""
 
-from corrigo.jobs.datamodel.model import Model
+from corrigo.jobs.datamodel.model import Model, Relationship
 
 
 def outline(model: Model) -> str:
     lines = []
     for entity in model.entities:
         role = f" as {entity.label}" if entity.label and entity.label != entity.name else ""
-        lines.append(f"{entity.name}{role} ({'key ' + ', '.join(entity.key) if entity.key else 'one for each row'})")
+        key = f"key {', '.join(entity.key)}" if entity.key else "one for each row"
+        key = f"each item of {', '.join(entity.key)}" if entity.separator else key
+        lines.append(f"{entity.name}{role} ({key}{f', in {entity.table}' if entity.table else ''})")
         if others := [name for name in entity.columns if name not in entity.key]:
             lines.append(f"  {', '.join(others)}")
         for each in [each for each in model.relationships if each.source == entity.name]:
-            unusual = f" ({each.cardinality})" if each.cardinality != "many-to-one" else ""
-            lines.append(f"  -[{each.name}]-> {each.target}{unusual}")
+            said = [each.cardinality] if each.cardinality != "many-to-one" else []
+            said += [origin(each)] if each.target_columns else []
+            own = f": {', '.join(each.columns)}" if each.columns else ""
+            lines.append(f"  -[{each.name}{own}]-> {each.target}" + (f" ({', '.join(said)})" if said else ""))
     return "\n".join(map(visible, lines))
+
+
+def origin(link: Relationship) -> str:
+    """Where a relationship between tables comes from."""
+    return f"each row of {link.table or 'the table'}" if link.source_columns else f"by {', '.join(link.target_columns)}"
 
 
 def visible(text: str) -> str:

@@ -17,12 +17,13 @@ from corrigo.core.records import Run
 from corrigo.core.waiting import call
 from corrigo.jobs.contract import contract
 from corrigo.jobs.datamodel.changes import Action, Change
-from corrigo.jobs.datamodel.checks import structure
+from corrigo.jobs.datamodel.checks import columns, structure
 from corrigo.jobs.datamodel.faults import Fault
 from corrigo.jobs.datamodel.model import Cardinality, Model
-from corrigo.jobs.datamodel.modeller import Study
+from corrigo.jobs.datamodel.modeller import TableStudy
 from corrigo.jobs.datamodel.review.desk import MOST_CHANGES
 from corrigo.jobs.datamodel.schemaorg import vocabulary
+from corrigo.jobs.datamodel.study import Study
 from corrigo.models.chat import Chat
 
 _MODELLER = """\
@@ -46,10 +47,13 @@ Each change has an `action`, and leaves empty the fields that it does not use:
 - key: the entity `subject` gets the `key`.
 - link: a relationship from `subject` to `target`, with a `cardinality`.
 - drop: `subject` is a relationship to remove.
+- split: the one column in `columns` holds lists, whose items become the new entity `target`.
+- role: the entity `subject` loads as the same nodes as all others that are a kind of `target`, such as Person.
+With several tables, `table` says where the columns are, and a link's `columns` are its foreign key.
 An attribute is always exactly one column. Never combine columns into one attribute, and never add a column."""
 
 _REVIEWER = f"""\
-You review a graph data model that someone else made from one wide table. Judge its names, and whether it is under- or \
+You review a graph data model that someone else made from tables. Judge its names, and whether it is under- or \
 over-normalised. `findings` come from checks on the data, and those marked as errors are being mended already. Ask for \
 at most {MOST_CHANGES} changes, the most useful first, each with a few words of `why`. If the model is good, ask for \
 none.{_CHANGES}"""
@@ -88,6 +92,7 @@ class RequestedChange(BaseModel):
     columns: list[str] | None = None
     key: list[str] | None = None
     cardinality: Cardinality | None = None
+    table: str | None = None
     why: str | None = None
 
 
@@ -125,32 +130,39 @@ class Consultant:
         return await within(loop, json.dumps(await call(lambda: self._profile) | more, ensure_ascii=False))
 
     def _column_faults(self, proposal: Proposal) -> list[str]:
-        return [f.message for f in structure.faults(_to_model(proposal), self.study) if f.rule in _COLUMN_RULES]
+        model = _to_model(proposal)
+        found = [*columns.faults(model, self.study.tables[None], self.study), *structure.faults(model)]
+        return [fault.message for fault in found if fault.rule in _COLUMN_RULES]
 
     @cached_property
     def _profile(self) -> dict[str, Any]:
-        dataset, table = self.study.dataset, self.study.dataset.table
+        profiles = [self._table(table) for table in self.study.tables.values()]
+        return {"tables": profiles} if self.study.is_several else profiles[0]
+
+    def _table(self, study: TableStudy) -> dict[str, Any]:
+        dataset, table = study.dataset, study.dataset.table
         profile: dict[str, Any] = {"table": dataset.name, "description": dataset.description[:3000]}
-        profile["columns"] = [self._column(name) for name in dataset.fields]
+        profile["columns"] = [_column(study, name) for name in dataset.fields]
         if table is None:
             return profile | {"declared_key": list(dataset.key)}
-        entities = self.study.proposal.entities
         profile["rows"] = len(table)
-        profile["dependencies"] = [{"key": each.key, "decides": each.columns} for each in entities]
+        profile["dependencies"] = [{"key": each.key, "decides": each.columns} for each in study.proposal.entities]
         if self.send_rows:
             rows = range(0, len(table), max(len(table) // self.send_rows, 1))[: self.send_rows]
             profile["sample_rows"] = [[column.text(row)[:100] for column in table.columns.values()] for row in rows]
         return profile
 
-    def _column(self, name: str) -> dict[str, Any]:
-        dataset = self.study.dataset
-        field = dataset.fields[name]
-        said = {"description": field.description[:300], "references": field.references}
-        found = {"name": name, "type": dataset.reading(name).type} | {key: text for key, text in said.items() if text}
-        if dataset.table is None:
-            return found
-        column = dataset.table.columns[name]
-        return found | {"distinct": column.distinct, "blank": len(dataset.table) - column.filled}
+
+def _column(study: TableStudy, name: str) -> dict[str, Any]:
+    dataset = study.dataset
+    field = dataset.fields[name]
+    said = {"description": field.description[:300], "references": field.references}
+    found = {"name": name, "type": dataset.reading(name).type} | {key: text for key, text in said.items() if text}
+    if study.rows is None:
+        return found
+    column = study.rows.table.columns[name]
+    counts = {"distinct": column.distinct, "blank": len(study.rows.table) - column.filled}
+    return found | counts | ({"holds_lists": True} if name in study.rows.lists else {})
 
 
 def _to_model(proposal: Proposal) -> Model:
@@ -158,11 +170,10 @@ def _to_model(proposal: Proposal) -> Model:
 
 
 def _to_change(asked: RequestedChange) -> Change:
-    columns = tuple(asked.columns or ())
-    key = tuple(asked.key or (columns[:1] if asked.action == "extract" else ()))
-    return Change(
-        asked.action, asked.subject or "", asked.target or "", columns, key, asked.cardinality or "", asked.why or ""
-    )
+    names = tuple(asked.columns or ())
+    key = tuple(asked.key or (names[:1] if asked.action == "extract" else ()))
+    subject, target, cardinality = asked.subject or "", asked.target or "", asked.cardinality or ""
+    return Change(asked.action, subject, target, names, key, cardinality, asked.why or "", asked.table or "")
 
 
 def _with_real_terms(model: Model) -> Model:
@@ -176,10 +187,16 @@ def _brief(model: Model) -> dict[str, Any]:
     return {
         "entities": [
             {"name": e.name, "key": e.key, "attribute_of_column": {a.column: a.name for a in e.attributes}}
+            | {
+                part: said
+                for part, said in (("table", e.table), ("role_of", e.label), ("separator", e.separator))
+                if said
+            }
             for e in model.entities
         ],
         "relationships": [
             {"name": r.name, "from": r.source, "to": r.target, "cardinality": r.cardinality}
+            | {part: said for part, said in (("foreign_key", r.target_columns), ("columns", r.columns)) if said}
             for r in model.relationships
         ],
     }

@@ -1,7 +1,7 @@
 """The short commands that a person reviews with."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import Limit
@@ -11,11 +11,15 @@ from corrigo.jobs.datamodel.model import CARDINALITIES, Model
 HELP = """\
   extract ENTITY: COLUMN, ... [key COLUMN, ...]    merge ENTITY into ENTITY
   move COLUMN, ... to ENTITY                       rename NAME to NAME
-  key ENTITY: COLUMN, ...                          link ENTITY to ENTITY [many-to-many]
+  key ENTITY: COLUMN, ...                          link ENTITY to ENTITY [by COLUMN] [many-to-many]
+  split COLUMN into ENTITY [by ","]                role ENTITY of KIND
   drop RELATIONSHIP                                accept   (takes the checks' suggestions)
   Join up to three with ';'. Put a name in "quotes" if it holds , ; or :"""
 
 LINE = Limit(4000, "characters", "Make the change in several steps.")
+
+Tables = Mapping[str | None, Collection[str]]
+"""The columns of each."""
 
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _HELD = re.compile("\0([0-9]+)\0")
@@ -25,12 +29,15 @@ _FORMS = {
     "move": r"(?P<columns>.+) (?:to|into) (?P<target>.+)",
     "rename": r"(?P<subject>.+) (?:to|as) (?P<target>.+)",
     "key": r"(?P<subject>[^:]+): ?(?P<key>.+)",
-    "link": rf"(?P<subject>.+?) to (?P<target>.+?)(?: (?P<cardinality>{'|'.join(CARDINALITIES)}))?",
+    "link": rf"(?P<subject>.+?) to (?P<target>.+?)(?: by (?P<columns>.+?)(?: from (?P<key>.+?))?)?"
+    rf"(?: (?P<cardinality>{'|'.join(CARDINALITIES)}))?",
+    "split": r"(?P<columns>.+) into (?P<target>.+?)(?: by (?P<separator>.+))?",
+    "role": r"(?P<subject>.+?) of (?P<target>.+)",
     "drop": r"(?P<subject>.+)",
 }
 
 
-def parse(line: str, model: Model, columns: Sequence[str]) -> list[Change]:
+def parse(line: str, model: Model, tables: Tables) -> list[Change]:
     """Raises `Refused` for a line that is not commands."""
     try:
         LINE.enforce(len(line), "The line")
@@ -54,26 +61,33 @@ def parse(line: str, model: Model, columns: Sequence[str]) -> list[Change]:
         if action not in _FORMS or not (match := re.fullmatch(_FORMS[action], rest)):
             raise Refused(f"{release(command)!r} is not a command.")
         said = {part: text for part, text in match.groupdict().items() if text}
-        names = {part: release(said.get(part, "")) for part in ("subject", "target", "cardinality")}
-        lists = {
-            part: tuple(_column(release(name), model, columns) for name in said[part].split(","))
-            if part in said
-            else ()
+        names = {part: release(said.get(part, "")) for part in ("subject", "target", "cardinality", "separator")}
+        names["separator"] = names["separator"].replace("\\n", "\n")
+        places = {
+            part: [_column(release(name), model, tables) for name in said[part].split(",")] if part in said else []
             for part in ("columns", "key")
         }
+        lists = {part: tuple(column for _, column in found) for part, found in places.items()}
         if action == "extract" and not lists["key"]:
             lists["key"] = lists["columns"][:1]
-        found.append(Change(action, **names, **lists))  # type: ignore[arg-type]
+        named = {table for found in places.values() for table, _ in found if table}
+        if len(named) > 1:
+            raise Refused(f"One change takes columns of one table, and these are in {', '.join(sorted(named))}.")
+        found.append(Change(action, **names, **lists, table=next(iter(named), "")))  # type: ignore[arg-type]
     return found
 
 
-def _column(name: str, model: Model, columns: Sequence[str]) -> str:
-    """A column by its name, in any case, or by the name of its attribute."""
-    if name in columns:
-        return name
+def _column(name: str, model: Model, tables: Tables) -> tuple[str | None, str]:
+    """A column by its name, in any case, or by the name of its attribute. Its table too, if the name says which."""
+    every = [(table, column) for table, columns in tables.items() for column in columns]
     attributes = [(entity, each) for entity in model.entities for each in entity.attributes]
-    found = [column for column in columns if column.casefold() == name.casefold()]
-    found = found or [each.column for entity, each in attributes if name in (each.name, f"{entity.name}.{each.name}")]
-    if len(found) != 1:
+    found = [(table, column) for table, column in every if name in (column, f"{table}.{column}")]
+    found = found or [(t, c) for t, c in every if name.casefold() in (c.casefold(), f"{t}.{c}".casefold())]
+    found = found or [
+        (entity.table, each.column)
+        for entity, each in attributes
+        if name in (each.name, f"{entity.name}.{each.name}", f"{entity.name}.{each.column}")
+    ]
+    if len({column for _, column in found}) != 1:
         raise Refused(f"{name!r} is not a column, or the name of just one attribute.")
-    return found[0]
+    return found[0] if len(found) == 1 else (None, found[0][1])

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from corrigo.core.records import Finding
-from corrigo.jobs.datamodel import changes, checks
+from corrigo.jobs.datamodel import checks, editor
 from corrigo.jobs.datamodel.changes import Change, Refused
 from corrigo.jobs.datamodel.faults import Fault
 from corrigo.jobs.datamodel.model import Model
-from corrigo.jobs.datamodel.modeller import Study
+from corrigo.jobs.datamodel.study import Study
 
 MOST_CHANGES = 3
 _MOST_TRIALS = 12
@@ -31,6 +31,7 @@ class Desk:
     def offer(self, change: Change, *, insists: bool = False) -> Fault | None:
         """Accept a change, or say why not. One who `insists` may bring on warnings, but no more of what fails."""
         try:
+            change = self.study.completed(change, self.model)
             model = self._edited(change)
         except Refused as error:
             return Fault("refused-change", f"Not done: {change}. {error}", severity="note")
@@ -67,7 +68,7 @@ class Desk:
     def _edited(self, change: Change) -> Model:
         if len(self.accepted) >= MOST_CHANGES:
             raise Refused(f"A round takes at most {MOST_CHANGES} changes.")
-        model = self.study.finished(changes.apply(self.model, change))
+        model = self.study.finished(editor.apply(self.model, change))
         if model == self.model or model in self.earlier:
             raise Refused("The model is like that, or was in an earlier round.")
         return model

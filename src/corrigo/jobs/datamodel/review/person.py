@@ -49,7 +49,7 @@ async def _answer(ask: Ask, shown: str, desk: Desk) -> str:
 
 async def _meant(line: str, desk: Desk, chat: Consultant | None) -> Sequence[Change]:
     try:
-        return commands.parse(line, desk.model, list(desk.study.dataset.fields))
+        return commands.parse(line, desk.model, {name: each.fields for name, each in desk.study.datasets.items()})
     except Refused:
         if chat is None:
             raise

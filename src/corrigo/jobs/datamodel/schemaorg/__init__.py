@@ -1,1 +1,1 @@
-"""The schema.org vocabulary, and the closest term in it for each part of a model."""
+"""The schema.org vocabulary."""

@@ -1,8 +1,9 @@
 """Match names to terms. A term is given only if the vocabulary has it and allows it there; else there is none."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from corrigo.jobs.datamodel import lexicon, words
+from corrigo.jobs.datamodel import lexicon, meaning, words
 from corrigo.jobs.datamodel.model import Entity
 from corrigo.jobs.datamodel.schemaorg.vocabulary import BASE, lineage, properties, term, types
 
@@ -13,36 +14,30 @@ def _table(text: str) -> dict[str, list[str]]:
 
 TYPES = _table("""
     OrderLine=OrderItem OrderDetail=OrderItem InvoiceLine=OrderItem LineItem=OrderItem Shipment=ParcelDelivery
-    Delivery=ParcelDelivery Track=MusicRecording Song=MusicRecording Album=MusicAlbum Film=Movie Aircraft=Vehicle
-    Plane=Vehicle Category=CategoryCode Subcategory=CategoryCode Genre=DefinedTerm Type=CategoryCode
-    Status=CategoryCode Address=PostalAddress Nation=Country Area=AdministrativeArea District=AdministrativeArea
-    Region=AdministrativeArea County=AdministrativeArea University=CollegeOrUniversity Clinic=MedicalClinic
-    Team=SportsTeam Booking=Reservation Payment=PayAction Rental=RentAction Item=Product Part=Product
-    Weather=Observation Diagnosis=MedicalCondition Procedure=MedicalProcedure Crime=Event Incident=Event Visit=Event
-    Appointment=Event Match=SportsEvent Doctor=Person Physician=Person Shop=Store Loan=LoanOrCredit
+    Delivery=ParcelDelivery Song=MusicRecording Category=CategoryCode Subcategory=CategoryCode Genre=DefinedTerm
+    Type=CategoryCode Status=CategoryCode Address=PostalAddress Area=AdministrativeArea District=AdministrativeArea
+    Region=AdministrativeArea County=AdministrativeArea Booking=Reservation Item=Product Doctor=Person Physician=Person
 """)
 PROPERTIES = _table("""
-    firstName=givenName lastName=familyName surname=familyName fullName=name title=jobTitle rating=ratingValue
-    phone=telephone phoneNumber=telephone fax=faxNumber emailAddress=email sex=gender dateOfBirth=birthDate
-    born=birthDate city=addressLocality town=addressLocality state=addressRegion province=addressRegion
+    firstName=givenName lastName=familyName fullName=name title=jobTitle rating=ratingValue sex=gender
+    dateOfBirth=birthDate city=addressLocality town=addressLocality state=addressRegion province=addressRegion
     region=addressRegion country=addressCountry street=streetAddress zip=postalCode zipCode=postalCode
-    altitude=elevation quantity=orderQuantity unitPrice=price listPrice=price productPrice=price pricePaid=price
-    total=totalPaymentDue contactTitle=jobTitle company=legalName|worksFor companyName=legalName|worksFor
-    date=startDate|dateCreated placedAt=orderDate dateOccurred=startDate distance=flightDistance milliseconds=duration
-    length=duration deliverTo=deliveryAddress website=url picture=image photo=image releaseYear=datePublished
-    year=datePublished seats=seatingCapacity engine=vehicleEngine built=productionDate code=codeValue
+    altitude=elevation quantity=orderQuantity unitPrice=price listPrice=price total=totalPaymentDue
+    company=legalName|worksFor companyName=legalName|worksFor date=startDate|dateCreated website=url
+    releaseYear=datePublished code=codeValue
 """)
 RELATIONS = _table("""
-    account=customer artist=byArtist album=inAlbum airline=provider carrier=provider shipper=provider
-    destination=arrivalAirport origin=departureAirport store=seller rep=broker employee=broker order=partOfOrder
-    department=worksFor area=location|containedInPlace district=location|containedInPlace city=containedInPlace
-    country=containedInPlace state=containedInPlace region=containedInPlace premise=location place=location
-    language=inLanguage team=memberOf
+    store=seller employee=broker order=partOfOrder department=worksFor area=location|containedInPlace
+    district=location|containedInPlace city=containedInPlace country=containedInPlace state=containedInPlace
+    region=containedInPlace place=location language=inLanguage team=memberOf cast=actor
 """)
+"""These three hold everyday words for which schema.org has quite another, so that no likeness of meaning finds it."""
+_SAME_TYPE, _SAME_PROPERTY = 0.77, 0.75
+"""The cosine from which a term means what a name does. Below it, terms are only of the same field."""
 _ANYWHERE = frozenset({"PostalAddress", "GeoCoordinates", "PriceSpecification"})
 """schema.org nests addresses and prices in objects of their own, which a flat attribute stands in for."""
 _PLAIN = lexicon.word_set("""
-    author birthDate brand category color composer deliveryStatus discount duration email gender genre height isbn
+    author birthDate brand category color discount duration email gender genre height isbn
     jobTitle nationality publisher sku telephone weight width
 """)
 """These mean one thing wherever they stand, so they are the closest term even outside their domain."""
@@ -64,7 +59,19 @@ def for_entity(entity: Entity) -> str | None:
         kind = "Organization"
     is_person = said & {"firstName", "lastName", "fullName"} or any(map(words.deed, entity.key))
     kind = kind or ("Person" if is_person else None)
+    near = meaning.closest(" ".join(found), _things(), _SAME_TYPE)
+    kind = near if near and (kind in (None, "Product") or kind in lineage(near)) else kind
     return BASE + kind if kind else None
+
+
+@cache
+def _things() -> list[str]:
+    return [name for name in types() if not lineage(name) & _NOT_THINGS]
+
+
+@cache
+def _said_of(kind: str) -> list[str]:
+    return [name for name, (domain, _) in properties().items() if not (lineage(kind) | _ANYWHERE).isdisjoint(domain)]
 
 
 def for_attribute(name: str, entity: Entity, *, is_key: bool) -> str | None:
@@ -77,7 +84,11 @@ def for_attribute(name: str, entity: Entity, *, is_key: bool) -> str | None:
     if len(found) == 2 and found[0] in lexicon.DELIVERY and found[1] in lexicon.ADDRESS:
         choices += PROPERTIES.get(found[1], ())
     plain = next((BASE + each for each in choices if each in _PLAIN and whole != "title"), None)
-    return _first(choices, lineage(kind) | _ANYWHERE) or plain or _general(name, kind)
+    if known := _first(choices, lineage(kind) | _ANYWHERE) or plain or _general(name, kind):
+        return known
+    near = meaning.closest(" ".join(found), _said_of(kind), _SAME_PROPERTY) if found else None
+    # `home phone` is a telephone, but `image width` is no image: the last word says what a name is.
+    return BASE + near if near and meaning.closest(found[-1], _said_of(kind), 0) == near else None
 
 
 def _general(name: str, kind: str) -> str | None:
@@ -95,6 +106,7 @@ def for_relationship(name: str, source: Entity, target: Entity) -> str | None:
     domain, goal = lineage(term(source.schema_org)), term(target.schema_org)
     nouns = words.words(target.name)
     choices = [words.camel(words.split(name)), words.camel(nouns), *nouns[-1:]]
+    choices += [f"{word}{words.pascal(nouns)}" for word in ("by", "in")]
     choices += [each for noun in nouns for each in RELATIONS.get(noun, ())]
     fitting = [each for each in choices if each in properties() and _reaches(each, goal)]
     if goal and goal not in _VAGUE:

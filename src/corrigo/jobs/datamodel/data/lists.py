@@ -1,0 +1,144 @@
+"""Cells that are lists, such as "Dramas, Mysteries", and the table of their items."""
+
+import ast
+import csv
+import json
+import re
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from statistics import median
+
+import numpy as np
+
+from corrigo.jobs.datamodel import words
+from corrigo.jobs.datamodel.data.table import CELLS, Builder, Column, Rows, as_text
+
+BRACKETS = "[]"
+"""The separator of lists as JSON, Python and PostgreSQL write them: `["a", "b"]`, `['a', 'b']` and `{a,b}`."""
+
+_MARKS = ("|", ";", ",", "\n", "/")
+_SAMPLE = 20_000
+"""Distinct cells. An item of a long tail, such as an actor, is seen twice only in a large sample."""
+_LONGEST_ITEM, _LONGEST_CELL = 40, 20_000
+"""In characters. Longer items, by their median, are clauses of a sentence."""
+_LEAST_CELLS, _LEAST_SHARE = 3, 0.01
+_LEAST_UNNAMED = 8
+"""With fewer cells that have a comma, and no plural name, they are a few labels such as "first half, extra time"."""
+_FIGURES = re.compile(r"[\W\d]*(?:[AP]M)?")
+_IDS = re.compile(r"\d+(?:(?:, | ?[;|] ?)\d+)*")
+_QUOTED_ITEMS = re.compile(r"""\[(?: ?u?(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"),?)*+\]""")
+_BATCH = 20_000
+
+
+@dataclass(frozen=True)
+class Items:
+    """One entry for each item of each row."""
+
+    rows: Rows
+    positions: Rows
+    """From 1, within the cell."""
+    column: Column
+
+
+def separator(column: Column) -> str:
+    """What parts the items, or nothing if the cells are not lists."""
+    glance = [cell for cell in column.sample() if len(cell) <= _LONGEST_CELL]
+    if glance and all(_bracketed(cell) is not None for cell in glance):
+        # An id in braces is no list.
+        return BRACKETS if any(len(split(cell, BRACKETS)) > 1 for cell in glance) else ""
+    # Dates, amounts and coordinates have commas and slashes too.
+    if all(map(_FIGURES.fullmatch, glance)) and not all(map(_IDS.fullmatch, glance)):
+        return ""
+    least = max(_LEAST_SHARE * len(glance), 1)
+    marks = [mark for mark in _MARKS if sum(mark in cell for cell in glance) >= least]
+    if not marks:
+        return ""
+    step = column.distinct // _SAMPLE + 1
+    cells = [cell[:_LONGEST_CELL] for cell in column.values.take(np.arange(1, column.distinct + 1, step))]
+    is_plural = any(words.singular(word) != word or word == "list" for word in words.words(column.name)[-1:])
+    return next((mark for mark in marks if _are_lists([split(cell, mark) for cell in cells], mark, is_plural)), "")
+
+
+def _are_lists(cells: Sequence[Sequence[str]], mark: str, is_plural: bool) -> bool:
+    """The items of a list can stand anywhere in it. The parts of "Leeds, England" or "Smith, Ann" keep their places."""
+    several = [cell for cell in cells if len(cell) > 1]
+    later = [item for cell in several for item in cell[1:]]
+    if len(several) < _LEAST_CELLS or median(map(len, later)) > _LONGEST_ITEM:
+        return False
+    first, leading = {cell[0] for cell in cells if cell}, {cell[0] for cell in several}
+    also_first = sum(item in first for item in later) / len(later)
+    also_later = len(leading.intersection(later)) / len(leading)
+    sizes = [len(cell) for cell in cells]
+    if max(map(sizes.count, set(sizes) - {1}), default=0) >= 0.9 * len(cells):
+        # Nearly always as many parts: fields, unless they change places freely. Some surnames are first names too.
+        return min(also_first, also_later) >= 0.4
+    # Bars and semicolons are rare in running text, and a plural name speaks for a list, so these need less.
+    if mark in "|;" or is_plural:
+        return also_first >= 0.05
+    return also_first >= 0.1 and also_later >= 0.05 and len(several) >= _LEAST_UNNAMED
+
+
+def split(cell: str, mark: str) -> list[str]:
+    """The items of a cell. A separator within brackets belongs to its item, as in "Smith (Leeds, UK)"."""
+    if mark == BRACKETS:
+        found = _bracketed(cell)
+        parts = [cell] if found is None else found
+    elif "(" in cell:
+        parts = _outside_brackets(cell.split(mark), mark)
+    else:
+        parts = cell.split(mark)
+    return [item for item in map(str.strip, parts) if item]
+
+
+def _outside_brackets(parts: Sequence[str], mark: str) -> list[str]:
+    items: list[list[str]] = []
+    depth = 0
+    for part in parts:
+        if depth > 0:
+            items[-1].append(part)
+        else:
+            items.append([part])
+        depth = max(depth + part.count("(") - part.count(")"), 0)
+    return list(parts) if depth else [mark.join(item) for item in items]
+
+
+def _bracketed(cell: str) -> list[str] | None:
+    """None unless the cell is a list of plain values. Pairs of fractions are points, and vectors."""
+    if cell[:1] + cell[-1:] == "{}" and '":' not in cell and "':" not in cell:
+        with suppress(csv.Error):
+            return next(csv.reader([cell[1:-1]], escapechar="\\"), [])
+    if cell[:1] + cell[-1:] != "[]":
+        return None
+    found = _literal(cell)
+    if not isinstance(found, list) or not all(type(item) in (str, int) for item in found):
+        return None
+    return [as_text(item).encode(errors="replace").decode() for item in found]
+
+
+def _literal(cell: str) -> object:
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell)
+    if not _QUOTED_ITEMS.fullmatch(cell):
+        return None
+    with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
+        return ast.literal_eval(cell)
+    return None
+
+
+def items(column: Column, mark: str) -> Items:
+    builder, cells = Builder(column.name, ["item"]), iter(column.values)
+    counts: list[int] = []
+    while batch := [split(cell, mark) for cell in islice(cells, _BATCH)]:
+        counts += map(len, batch)
+        flat = [item for cell in batch for item in cell]
+        builder.add([flat], range(len(flat)))
+    of_cells, sizes = builder.finish().columns["item"], np.array(counts, np.intp)
+    starts, in_row = sizes.cumsum() - sizes, sizes[column.codes]
+    CELLS.enforce(int(in_row.sum()), f"The lists of {column.name}")
+    rows = np.repeat(np.arange(len(in_row)), in_row)
+    places = np.arange(len(rows)) - (in_row.cumsum() - in_row)[rows]
+    codes = of_cells.codes[starts[column.codes][rows] + places]
+    return Items(rows, places + 1, Column(column.name, codes, of_cells.values))

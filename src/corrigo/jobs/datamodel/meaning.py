@@ -1,0 +1,60 @@
+"""What a name means, by the local embedding model. It gives names and terms, and has no say in a model's shape."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corrigo.core.errors import ModelError
+from corrigo.jobs.datamodel import lexicon, words
+from corrigo.jobs.datamodel.schemaorg import vocabulary
+from corrigo.models import embeddings
+from corrigo.models.hub import prepared
+
+_MARGIN = 0.05
+"""A choice must be this much closer than the next. `Payment` is as near a method as a service, and is neither."""
+_LONGEST = 300
+"""Characters of a text that count."""
+
+
+def closest(text: str, choices: Sequence[str], least: float) -> str | None:
+    """Of some schema.org terms or topics, the one that is plainly nearest, if their cosine is at least `least`."""
+    known = _known()
+    if isinstance(known, ModelError) or not choices:
+        return None
+    places, vectors = known
+    cosines = vectors[[places[choice] for choice in choices]] @ _vector(text[:_LONGEST])
+    best, *others = np.argsort(-cosines)[:2]
+    is_plain = all(cosines[best] - cosines[other] >= _MARGIN for other in others)
+    return choices[best] if is_plain and cosines[best] >= least else None
+
+
+def failure() -> str:
+    """Why the model could not be had, if it was wanted and could not."""
+    known = _known() if _known.cache_info().currsize else None
+    return str(known) if isinstance(known, ModelError) else ""
+
+
+@cache
+def _known() -> tuple[dict[str, int], NDArray[np.float32]] | ModelError:
+    """The terms' vectors take some seconds, so they are kept beside the model."""
+    terms = [*vocabulary.types(), *vocabulary.properties(), *sorted(lexicon.TOPICS)]
+
+    def build(folder: Path) -> None:
+        np.save(folder / "vectors.npy", np.array([embeddings.embed(" ".join(words.split(term))) for term in terms]))
+
+    version = sha256(" ".join([embeddings.FOLDER, *terms]).encode()).hexdigest()[:12]
+    try:
+        _vector("")
+        vectors = np.load(prepared(f"schema-terms-{version}", build) / "vectors.npy")
+    except ModelError as error:
+        return error
+    return {term: place for place, term in enumerate(terms)}, vectors
+
+
+@lru_cache(maxsize=4096)
+def _vector(text: str) -> NDArray[np.float32]:
+    return embeddings.embed(text)

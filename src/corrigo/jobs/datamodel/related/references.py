@@ -1,0 +1,197 @@
+"""Foreign keys, from declarations, names and values. Small whole numbers overlap anywhere, so they need a name."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrigo.jobs.datamodel import lexicon, words
+from corrigo.jobs.datamodel.data.dataset import Dataset
+from corrigo.jobs.datamodel.data.declared import Reference
+from corrigo.jobs.datamodel.data.dependencies import Key
+from corrigo.jobs.datamodel.discovery.survey import Survey
+from corrigo.jobs.datamodel.related.hints import Hint, hint, is_other_kind, is_own_key
+from corrigo.jobs.datamodel.related.matching import Match, Matcher
+
+LEAST_MATCHED = 0.3
+"""The share of the rows that must find their target when the names agree. Samples of tables have many orphans."""
+_MOST, _NEARLY_ALL = 0.8, 0.98
+_FEW_DUPLICATES = 0.01
+_FEWEST_FOUND = 3
+_SPARSE, _FAR = 0.2, 1000
+"""The share of the numbers in a range that are ids, and the least id, from which a match says something."""
+_SMALL = 3
+"""Ids count from the start if the least of them is below this."""
+_LEAST_COVERED = 20
+"""Two runs of numbers that are shorter than this are as long as each other by chance."""
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    reference: Reference
+    hint: Hint
+    match: Match
+    is_named: bool
+    """Whether the target table is named after the column that is referred to."""
+    covered: float
+    """The share of the target's rows that are referred to."""
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        return self.hint, self.is_named, round(self.match.row_share, 2), self.covered
+
+
+class Finder:
+    def __init__(self, datasets: Mapping[str, Dataset], surveys: Mapping[str, Survey], matcher: Matcher) -> None:
+        self.datasets, self.surveys, self.matcher = datasets, surveys, matcher
+        self.declared = [each for dataset in datasets.values() for each in dataset.references]
+        self.unique = {name: self._unique(dataset) for name, dataset in datasets.items()}
+
+    def single(self) -> list[Reference]:
+        """The declared foreign keys, and those of one column that the data shows."""
+        found: list[Reference] = []
+        for table, dataset in self.datasets.items():
+            declared = [each for each in self.declared if each.table == table]
+            free = [name for name in dataset.fields if not any(name in each.columns for each in declared)]
+            best = (max(self._candidates(table, name), key=lambda each: each.rank, default=None) for name in free)
+            found += declared + self._without_copies(table, declared, [each for each in best if each])
+        # Of two tables that go one to one, only one refers to the other.
+        return [each for place, each in enumerate(found) if _reverse(each) not in found[:place]]
+
+    def composite(self, keys: Mapping[str, Key], known: Sequence[Reference]) -> Iterator[Reference]:
+        """Pairs of columns with the names and the values of another table's key, as a station and an hour are."""
+        for target, key in keys.items() if not self.declared else ():
+            linking = {name for each in known if each.table == target for name in each.columns}
+            # A table that pairs two things is a fact about them, and so are other tables with the same two columns.
+            if len(key) != 2 or linking.issuperset(key):
+                continue
+            for table, rows in self.surveys.items():
+                if table != target and set(key) <= set(rows.names) and rows.groups(key).repeats:
+                    reference = Reference(table, key, target, key)
+                    if self.matcher.match(reference).row_share >= _MOST:
+                        yield reference
+
+    def _unique(self, dataset: Dataset) -> list[str]:
+        """The columns that others might refer to. An id may be there twice by a slip."""
+        rows = self.surveys.get(dataset.name)
+        if rows is None:
+            return (
+                list(dataset.key)
+                if len(dataset.key) == 1
+                else [n for n in dataset.fields if is_own_key(n, dataset.name)]
+            )
+        found = []
+        for name in rows.names:
+            groups, slips = rows.groups((name,)), _FEW_DUPLICATES * len(rows.table) * rows.is_id(name)
+            is_full = groups.filled >= len(rows.table) - max(slips, rows.is_id(name)) and groups.count > 0
+            if is_full and groups.repeats <= slips and (_may_refer(rows, name) or (name,) == tuple(dataset.key)):
+                found.append(name)
+        return found
+
+    def _candidates(self, table: str, column: str) -> Iterator[_Candidate]:
+        rows = self.surveys.get(table)
+        is_unique = column in self.unique[table]
+        if (rows and not _may_refer(rows, column)) or (is_unique and is_own_key(column, table)):
+            return
+        for target, names in self.unique.items():
+            for name in [name for name in names if (target, name) != (table, column)]:
+                reference = Reference(table, (column,), target, (name,))
+                said, theirs = hint(reference), self.surveys.get(target)
+                if rows is None or theirs is None:
+                    if said >= Hint.QUALIFIED and words.is_id(column):
+                        yield _Candidate(reference, said, self.matcher.match(reference), is_own_key(name, target), 0)
+                elif self._is_worth_a_look(reference, said, rows):
+                    match = self.matcher.match(reference)
+                    found = _Candidate(
+                        reference, said, match, is_own_key(name, target), match.found / len(theirs.table)
+                    )
+                    if _is_reference(found, rows, theirs, is_unique):
+                        yield found
+
+    def _is_worth_a_look(self, reference: Reference, said: Hint, rows: Survey) -> bool:
+        if said == Hint.NONE and self.declared:
+            return False
+        least = LEAST_MATCHED if said == Hint.SAME else _MOST
+        return self.matcher.glance(reference) >= least / 2 and rows.distinct(reference.columns[0]) > 0
+
+    def _without_copies(self, table: str, known: Sequence[Reference], found: Sequence[_Candidate]) -> list[Reference]:
+        """A team's name beside its id leads to the same row, and is no second relationship."""
+        kept = list(known)
+        for each in sorted(
+            found, key=lambda each: (not each.is_named, -each.hint, not words.is_id(each.reference.columns[0]))
+        ):
+            ours = each.reference
+            rivals = [one for one in kept if one.target == ours.target and one.target_columns != ours.target_columns]
+            same = (self.matcher.match(one).targets == each.match.targets for one in rivals)
+            if not any(len(rows) and rows.mean() >= _MOST for rows in same):
+                kept.append(ours)
+        order = list(self.datasets[table].fields)
+        return sorted(kept[len(known) :], key=lambda each: order.index(each.columns[0]))
+
+
+def _reverse(each: Reference) -> Reference:
+    return Reference(each.target, each.target_columns, each.table, each.columns)
+
+
+def _may_refer(rows: Survey, name: str) -> bool:
+    if rows.is_id(name) and name not in rows.lists:
+        return not rows.detail(name) or rows.is_time(name) or "postal" in words.words(name)
+    plain = rows.shapes[name] not in ("decimal", "prose") and not words.is_measure(name)
+    return plain and (not rows.detail(name) or words.mentions(name, frozenset({"zip", "postal"})))
+
+
+def _is_reference(found: _Candidate, rows: Survey, theirs: Survey, is_unique: bool) -> bool:
+    (column,), (key,), match = found.reference.columns, found.reference.target_columns, found.match
+    if found.hint == Hint.SAME:
+        # `city` is in the tables of offices and of customers, and is the key of neither.
+        is_key = (
+            found.is_named or theirs.is_id(key) or _is_subject(key, found.reference.target) or theirs.names[0] == key
+        )
+        return is_key and match.row_share >= (LEAST_MATCHED if rows.is_id(column) or found.is_named else _MOST)
+    if match.row_share < _MOST or match.value_share < _MOST / 2:
+        return False
+    if rows.shapes[column] not in ("serial", "integer"):
+        if rows.shapes[column] == "time":
+            return _is_subject("date", found.reference.target) or _is_subject("calendar", found.reference.target)
+        # Two lists of names, each once, share many without one referring to the other.
+        is_plain = match.found >= _FEWEST_FOUND and not is_unique and match.value_share >= _MOST
+        return found.hint > Hint.NONE or (is_plain and not is_other_kind(found.reference))
+    if not (theirs.is_id(key) or theirs.names[0] == key) or match.value_share < _MOST:
+        return False
+    ids, numbers = _numbers(theirs, key), _numbers(rows, column)
+    if len(ids) and len(numbers) and _are_unlikely(numbers, ids):
+        return found.hint > Hint.NONE or (match.found >= _FEWEST_FOUND and not is_unique)
+    return _is_small_reference(found, rows, len(ids), is_unique)
+
+
+def _are_unlikely(numbers: np.ndarray, ids: np.ndarray) -> bool:
+    """Ids that lie far apart, or all far from nought, are not hit by chance."""
+    low, high = numbers[len(numbers) // 4], numbers[len(numbers) * 3 // 4]
+    among = np.searchsorted(ids, high, side="right") - np.searchsorted(ids, low)
+    is_sparse = len(numbers) >= _FEWEST_FOUND and among <= _SPARSE * (high - low)
+    return bool(is_sparse or ids[0] >= max(_FAR, ids[-1] - ids[0]))
+
+
+def _is_small_reference(found: _Candidate, rows: Survey, ids: int, is_unique: bool) -> bool:
+    """Any count, rank or other table's id is among the numbers from 1 to N."""
+    (column,), match = found.reference.columns, found.match
+    numbers = _numbers(rows, column)
+    if found.hint == Hint.NONE:
+        # With no help from the name, the numbers must use up the target's and no more.
+        is_whole = found.covered >= _MOST and ids >= _LEAST_COVERED and match.row_share >= _NEARLY_ALL
+        return is_whole and not is_unique and (rows.is_id(column) or words.noun(column) in lexicon.NOUNS)
+    # The first few numbers of a long run are the ids of some shorter table.
+    is_own_run = len(numbers) > 2 and numbers[0] < _SMALL and numbers[-1] < min(len(numbers) + _SMALL, ids / 2)
+    is_above = found.reference.table == found.reference.target
+    return (is_above or not is_own_run) and (found.hint == Hint.QUALIFIED or match.row_share >= _NEARLY_ALL)
+
+
+def _is_subject(column: str, table: str) -> bool:
+    return bool(words.stem(column)) and "".join(words.title(table)).endswith("".join(words.stem(column)))
+
+
+def _numbers(rows: Survey, name: str) -> np.ndarray:
+    cells = (cell.removesuffix(".0") for cell in rows.table.columns[name].values)
+    return np.sort(
+        np.fromiter((int(cell) for cell in cells if cell.isascii() and cell.isdecimal() and len(cell) < 19), np.int64)
+    )

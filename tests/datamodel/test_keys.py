@@ -1,0 +1,224 @@
+"""A dependency is evidence, and not yet an entity."""
+
+import random
+
+import pytest
+from support.graphs import differences, listed_as_changed
+from support.tables import entity, groups, messages, write
+
+from corrigo.core.errors import ModelError
+from corrigo.jobs.datamodel import datamodel, meaning
+
+CUSTOMER = {"CUSTOMERNAME", "PHONE", "ADDRESSLINE1", "CITY", "ZONE", "CONTACTLASTNAME"}
+ORDER = {"ORDERNUMBER", "ORDERDATE", "QTR_ID", "MONTH_ID"}
+
+
+def sales():
+    """Some contacts share a surname, nearly always within one zone."""
+    chance, rows = random.Random(0), []
+    zones = ["NA", "EMEA", "APAC"]
+    customers = [
+        {
+            "PHONE": f"(555) 010-{n:04}",
+            "ADDRESSLINE1": f"{n + 1} Mill Road",
+            "CUSTOMERNAME": f"Shop {chr(65 + n % 26)}{chr(97 + n // 26)}",
+            "CITY": f"Town {chr(65 + n % 21)}",
+            "ZONE": zones[(n + (n == 59)) % 3],
+            "CONTACTLASTNAME": f"Mc{chr(65 + n % 48 % 26)}{'in' * (n % 48 // 26)}",
+        }
+        for n in range(60)
+    ]
+    for order in range(200):
+        month, customer = chance.randint(1, 12), customers[order % 60]
+        head = {"ORDERNUMBER": 5000 + order, "ORDERDATE": f"2024-{month:02}-{chance.randint(1, 28):02}"}
+        head |= {"QTR_ID": (month + 2) // 3, "MONTH_ID": month}
+        for line in range(1, 5):
+            amount = chance.randrange(900)
+            band, code = [("0-299", "S"), ("300-599", "M"), ("600+", "L")][amount // 300]
+            rows.append(head | {"LINE": line, "AMOUNT": amount, "SIZE": band, "SIZE_BAND": code} | customer)
+    return [{name: str(cell) for name, cell in row.items()} for row in rows]
+
+
+def draft(*entities, links):
+    return {
+        "entities": [{"name": name, "key": key, "columns": sorted(columns)} for name, key, columns in entities],
+        "relationships": [{"from": a, "to": b} for a, b in links],
+    }
+
+
+LINE = ("Line", ["ORDERNUMBER", "LINE"], {"LINE", "AMOUNT", "SIZE", "SIZE_BAND"})
+LINKS = [("Line", "Order"), ("Order", "Customer")]
+
+
+def test_a_thing_is_keyed_by_its_name_and_date_parts_and_bands_are_attributes(tmp_path):
+    run = datamodel(write(tmp_path / "sales.csv", rows := sales()), out=tmp_path / "out").run()
+    assert (run.status, len(run.rounds), run.final.findings) == ("passed", 1, [])
+    assert groups(run.value) == set(map(frozenset, (LINE[2], ORDER, CUSTOMER)))
+    assert entity(run.value, "Customer")["key"] == ["CUSTOMERNAME"]
+    assert differences(tmp_path / "out", {None: rows}) == set()
+
+
+def test_without_names_the_cells_show_what_is_a_phone_or_a_street(tmp_path):
+    real = {f"c{number}": name for number, name in enumerate(sales()[0])}
+    rows = [dict(zip(real, row.values(), strict=True)) for row in sales()]
+    keys = [
+        [real[name] for name in e["key"]] for e in datamodel(write(tmp_path / "t.csv", rows)).run().value["entities"]
+    ]
+    assert ["CUSTOMERNAME"] in keys
+
+
+@pytest.mark.parametrize(
+    ("rule", "said", "entities", "links"),
+    [
+        (
+            "weak-key",
+            "'PHONE', which is a phone number",
+            [("Order", ["ORDERNUMBER"], ORDER), ("Customer", ["PHONE"], CUSTOMER)],
+            [],
+        ),
+        (
+            "over-normalised",
+            "'QTR_ID', which is a part of a date",
+            [
+                ("Order", ["ORDERNUMBER"], ORDER - {"QTR_ID"}),
+                ("Customer", ["CUSTOMERNAME"], CUSTOMER),
+                ("Qtr", ["QTR_ID"], {"QTR_ID"}),
+            ],
+            [("Order", "Qtr")],
+        ),
+        (
+            "broken-key",
+            "does not decide 'ZONE'",
+            [
+                ("Order", ["ORDERNUMBER"], ORDER),
+                ("Customer", ["CUSTOMERNAME"], CUSTOMER - {"ZONE", "CONTACTLASTNAME"}),
+                ("Zone", ["CONTACTLASTNAME"], {"ZONE", "CONTACTLASTNAME"}),
+            ],
+            [("Customer", "Zone")],
+        ),
+    ],
+)
+def test_the_reviewer_takes_back_what_is_no_entity(tmp_path, rule, said, entities, links):
+    run = datamodel(write(tmp_path / "sales.csv", sales())).run(draft(LINE, *entities, links=LINKS + links))
+    assert said in " ".join(messages(run.rounds[0], rule))
+    assert (run.status, run.final.findings) == ("passed", [])
+    assert groups(run.value) == set(map(frozenset, (LINE[2], ORDER, CUSTOMER)))
+
+
+def test_a_few_repeated_titles_make_no_entity(tmp_path):
+    rows = [
+        {"show_id": n, "title": f"Tale {n % 396}", "year": 1950 + n % 396 % 70, "plot": f"On {n % 396}"}
+        for n in range(400)
+    ]
+    path = write(tmp_path / "shows.csv", rows)
+    assert len(datamodel(path).run().value["entities"]) == 1
+    split = draft(
+        ("Show", ["show_id"], {"show_id"}), ("Title", ["title"], {"title", "year", "plot"}), links=[("Show", "Title")]
+    )
+    run = datamodel(path).run(split)
+    assert messages(run.rounds[0], "over-normalised")
+    assert len(run.value["entities"]) == 1
+
+
+def members(changes):
+    """Each of the first `changes` members is of another party in the last two of ten terms."""
+    return [
+        {"member_id": n, "born": f"19{n % 60 + 20}-01-{n % 28 + 1:02}", "term": term}
+        | {"party": ["Red", "Blue", "Green"][(n + (n < changes and term > 7)) % 3]}
+        for n in range(200)
+        for term in range(10)
+    ]
+
+
+def test_what_changed_over_time_stays_with_the_row(tmp_path):
+    run = datamodel(write(tmp_path / "terms.csv", members(6))).run()
+    assert entity(run.value, "Member")["columns"] == ["member_id", "born"]
+
+
+@pytest.mark.parametrize(("every", "status"), [(199, "passed"), (31, "failed")])
+def test_a_few_rows_that_disagree_are_listed_and_more_fail(tmp_path, every, status):
+    rows = [row | {"party": "Grey"} if n % every == 5 else row for n, row in enumerate(members(0))]
+    model = draft(
+        ("Term", [], {"term"}), ("Member", ["member_id"], {"member_id", "born", "party"}), links=[("Term", "Member")]
+    )
+    assert datamodel(write(tmp_path / "t.csv", rows), max_repairs=0, out=tmp_path / "out").run(model).status == status
+    if status == "passed":
+        assert differences(tmp_path / "out", {None: rows}) == listed_as_changed(tmp_path / "out")
+        assert len(listed_as_changed(tmp_path / "out")) == 11
+
+
+def test_one_stray_value_does_not_fill_a_blank_attribute(tmp_path):
+    rows = [row | {"CITY": ""} if row["CUSTOMERNAME"] == "Shop Aa" else row for row in sales()]
+    rows[1]["CITY"], rows[5]["CITY"] = "Leeds", ""
+    datamodel(write(tmp_path / "t.csv", rows), out=tmp_path / "out").run()
+    assert (
+        differences(tmp_path / "out", {None: rows})
+        == listed_as_changed(tmp_path / "out")
+        == {(None, 2, "CITY"), (None, 6, "CITY")}
+    )
+
+
+def test_two_ids_that_seldom_differ_are_two_roles(tmp_path):
+    chance = random.Random(0)
+    teams = [(f"T{n:02}", f"Club {chr(65 + n)}") for n in range(20)]
+    rows = []
+    for goal in range(900):
+        ours = chance.choice(teams)
+        cells = (goal, *ours, *(ours if goal % 100 else teams[teams.index(ours) - 1]))
+        rows.append(
+            dict(zip(["goal_id", "team_id", "team_name", "scorer_team_id", "scorer_team_name"], cells, strict=True))
+        )
+    run = datamodel(write(tmp_path / "goals.csv", rows), out=tmp_path / "out").run()
+    assert [each.get("label") for each in run.value["entities"]] == [None, "Team", "Team"]
+    assert differences(tmp_path / "out", {None: rows}) == set()
+
+
+def test_people_without_an_id_are_keyed_by_both_names(tmp_path):
+    rows = [
+        {
+            "visit_id": n,
+            "first_name": f"Al{chr(97 + n % 60 % 7)}",
+            "last_name": f"Mc{chr(65 + n % 60 // 7)}",
+            "phone": f"555-010-{n % 60:04}",
+        }
+        for n in range(300)
+    ]
+    assert entity(datamodel(write(tmp_path / "visits.csv", rows)).run().value, "Person")["key"] == [
+        "first_name",
+        "last_name",
+    ]
+
+
+def test_a_column_of_other_rows_ids_is_a_role(tmp_path):
+    rows = [{"employee_id": n, "name": f"Kim {chr(64 + n)}", "reports_to": n // 4 or ""} for n in range(1, 26)]
+    run = datamodel(write(tmp_path / "employees.csv", rows), out=tmp_path).run()
+    assert [each.get("label") for each in run.value["entities"]] == [None, "Employee"]
+    assert differences(tmp_path, {None: rows}) == set()
+
+
+@pytest.mark.parametrize("cells", [("Secret Identity", "Public Identity"), ("A1", "B2", "C3")])
+def test_no_entity_is_called_id(tmp_path, cells):
+    rows = [{"page_id": n, "ID": cells[n % len(cells)]} for n in range(90)]
+    assert "Id" not in [each["name"] for each in datamodel(write(tmp_path / "t.csv", rows)).run().value["entities"]]
+
+
+def test_terms_are_found_by_meaning_and_the_run_does_without_the_model(tmp_path, monkeypatch):
+    path = write(tmp_path / "films.csv", [{"film_id": n, "picture": f"{n}.png"} for n in range(9)])
+
+    def terms(run):
+        film = entity(run.value, "Film")
+        return film["schema_org"], film["attributes"][1]["schema_org"]
+
+    assert terms(datamodel(path).run()) == ("https://schema.org/Movie", "https://schema.org/image")
+
+    def offline(text):
+        raise ModelError("Could not download it.")
+
+    monkeypatch.setattr(meaning, "_vector", offline)
+    meaning._known.cache_clear()
+    try:
+        run = datamodel(path).run()
+    finally:
+        meaning._known.cache_clear()
+    assert (run.status, terms(run)[1]) == ("passed", None)
+    assert "Could not download it." in messages(run.final, "plain-names")[0]

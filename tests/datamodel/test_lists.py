@@ -1,0 +1,128 @@
+import json
+import random
+
+import pytest
+from support.graphs import differences, loaded
+from support.tables import entity, links, messages, write
+
+from corrigo.jobs.datamodel import datamodel
+from corrigo.jobs.datamodel.data import files, lists
+
+GENRES = ["Dramas", "Comedies", "Mysteries", "Thrillers", "Documentaries", "Westerns", "Musicals"]
+FIRST, LAST = ["Ada", "Bo", "Cy", "Di", "Eve", "Flo", "Gus", "Hal"], ["Ames", "Bell", "Cole", "Dean", "Eads", "Gus"]
+PEOPLE = [f"{first} {last}" for first in FIRST for last in LAST]
+
+
+def some(chance, items, most=3):
+    return chance.sample(items, chance.randint(1, most))
+
+
+def shows():
+    chance = random.Random(0)
+    return [
+        {
+            "show_id": f"s{n}",
+            "title": f"Tale number {n}",
+            "director": ", ".join(some(chance, PEOPLE[:20], 2)) if n % 7 else "",
+            "cast": ", ".join(some(chance, PEOPLE[12:], 5)),
+            "listed_in": "|".join(sorted(some(chance, GENRES))),
+        }
+        for n in range(120)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("make", "separator"),
+    [
+        (lambda c: ", ".join(some(c, GENRES)), ","),
+        (lambda c: "; ".join(f"{c.choice(LAST)}, {c.choice(FIRST)}" for _ in range(c.randint(1, 3))), ";"),
+        (lambda c: "/".join(some(c, ["US", "UK", "DE", "FR", "JP"])), "/"),
+        (lambda c: "\n".join(some(c, GENRES)), "\n"),
+        (lambda c: json.dumps(some(c, GENRES)), "[]"),
+        (lambda c: repr(some(c, [*GENRES, "Kids' films"])), "[]"),
+        (lambda c: "{" + ",".join(some(c, GENRES)) + "}", "[]"),
+        (lambda c: ";".join(map(str, some(c, range(40)))), ";"),
+        (lambda c: f"{c.choice(LAST)}, {c.choice(FIRST)}", ""),
+        (lambda c: c.choice([f"{c.choice(LAST)}ton, ", ""]) + c.choice(["England", "Wales", "Ohio"]), ""),
+        (lambda c: c.choice(PEOPLE) + c.choice([", Inc.", ", Ltd", ""]), ""),
+        (lambda c: f"{c.randint(1, 12)}/{c.randint(1, 12)}/2024", ""),
+        (lambda c: f"March {c.randint(1, 28)}, {c.randint(2001, 2024)}", ""),
+        (lambda c: f"{c.randint(1, 999):,}{c.choice(['', ',120', ',500'])}", ""),
+        (lambda c: f"[{c.random():.3f}, {c.random():.3f}]", ""),
+        (lambda c: f"https://example.org/{c.choice(FIRST)}/{c.choice(FIRST)}", ""),
+        (lambda c: f"When {c.choice(PEOPLE)} comes home, {c.choice(PEOPLE)} has left.", ""),
+    ],
+)
+def test_the_separator_is_found_from_the_cells(tmp_path, make, separator):
+    chance = random.Random(0)
+    (table,) = files.read(write(tmp_path / "t.csv", [{"n": n, "value": make(chance)} for n in range(200)]))
+    assert lists.separator(table.columns["value"]) == separator
+
+
+def test_a_separator_in_brackets_belongs_to_its_item():
+    assert lists.split("Ames (Leeds, UK), Bell,, ", ",") == ["Ames (Leeds, UK)", "Bell"]
+    assert lists.split("Sad :(, Glad", ",") == ["Sad :(", "Glad"]
+
+
+def test_lists_become_relationships_and_directors_and_cast_are_the_same_people(tmp_path):
+    run = datamodel(write(tmp_path / "shows.csv", rows := shows()), out=tmp_path).run()
+    assert (run.status, len(run.rounds)) == ("passed", 1)
+    assert links(run.value) == {
+        ("Show", "DIRECTED_BY", "Director"),
+        ("Show", "HAS_CAST", "Cast"),
+        ("Show", "LISTED_IN", "Genre"),
+    }
+    assert {each["cardinality"] for each in run.value["relationships"]} == {"many-to-many"}
+    people = {name for row in rows for cell in (row["director"], row["cast"]) if cell for name in cell.split(", ")}
+    assert dict(loaded(tmp_path)("MATCH (n) RETURN label(n), count(*)")) == {
+        "Show": 120,
+        "Genre": 7,
+        "Person": len(people),
+    }
+    assert differences(tmp_path, {None: rows}) == set()
+    assert "file:///load.rows.Cast.csv" in (tmp_path / "load.neo4j.cypher").read_text()
+
+
+def test_a_list_that_many_rows_repeat_and_one_whose_rows_have_no_key(tmp_path):
+    chance = random.Random(1)
+    rows = [
+        chance.choice(shows()[:30]) | {"tags": json.dumps(some(chance, ['a "b"', "c\\d", "e,f", "g"]))}
+        for _ in range(200)
+    ]
+    run = datamodel(write(tmp_path / "views.csv", rows), out=tmp_path).run()
+    assert {("View", "HAS_TAG", "Tag"), ("Show", "LISTED_IN", "Genre")} <= links(run.value)
+    assert differences(tmp_path, {None: rows}) == set()
+
+
+def flat():
+    return {"entities": [{"name": "Show", "key": ["show_id"], "columns": list(shows()[0])}]}
+
+
+def test_the_reviewer_splits_the_lists_of_a_draft(tmp_path):
+    draft = flat()
+    draft["entities"][0]["columns"].remove("listed_in")
+    draft["entities"].append({"name": "Genre", "key": ["listed_in"], "columns": ["listed_in"]})
+    draft["relationships"] = [{"from": "Show", "to": "Genre"}]
+    run = datamodel(write(tmp_path / "shows.csv", shows())).run(draft)
+    assert "different cells for 7 items" in messages(run.rounds[0], "unsplit-list")[2]
+    assert [each.get("separator") for each in run.value["entities"]] == [None, "|", ",", ","]
+    assert not run.final.findings
+
+
+def test_a_person_splits_joins_roles_and_takes_a_split_back(tmp_path):
+    lines = [
+        'split title into Word by ";"',
+        "split title into Word",
+        'split cast into Actor; split director into Maker by ","; split listed_in into Kind',
+        "role Actor of Human; role Maker of Actor; merge Kind into Show",
+        "rename Human to Artist",
+        "",
+    ]
+    shown = []
+    path = write(tmp_path / "shows.csv", rows := shows())
+    run = datamodel(path, reviewer=lambda text: shown.append(text) or lines.pop(0), out=tmp_path).run(flat())
+    assert "splits no cell" in shown[1]
+    assert "No separator was found" in shown[2]
+    assert (entity(run.value, "Actor")["label"], entity(run.value, "Maker")["label"]) == ("Artist", "Artist")
+    assert "listed_in" in entity(run.value, "Show")["columns"]
+    assert differences(tmp_path, {None: rows}) == set()

@@ -1,0 +1,111 @@
+"""What `datamodel --out` wrote, loaded into Ladybug and compared with the source."""
+
+import ast
+import json
+from collections import Counter, defaultdict
+from datetime import date
+
+import ladybug
+from support.tables import read
+
+
+def loaded(out):
+    database = ladybug.Database(":memory:", buffer_pool_size=512 << 20, max_db_size=1 << 30, max_num_threads=1)
+    connection = ladybug.Connection(database)
+    connection.execute((out / "load.ladybug.cypher").read_text(encoding="utf-8"))
+    return lambda query: connection.execute(query).get_all()
+
+
+def plain(value):
+    """A cell and a loaded value, in one spelling."""
+    if isinstance(value, date):
+        return str(value).removesuffix(" 00:00:00")
+    text = "" if value is None else str(value).strip()
+    try:
+        return repr(float(text))
+    except ValueError:
+        return text.lower() if text.lower() in ("true", "false") else text.removesuffix(" 00:00:00")
+
+
+def differences(out, tables, spell=plain):
+    """Each (table, row number, column) whose value the graph does not give back, by the model alone.
+
+    `tables` has the rows of each table by its name in the model, which is None for the only one.
+    """
+    model, query = json.loads((out / "model.json").read_text(encoding="utf-8")), loaded(out)
+    entities = {each["name"]: each for each in model["entities"]}
+    graph = _Graph(query, entities, spell)
+    found = set()
+    for entity in [each for each in entities.values() if "separator" not in each]:
+        nodes = {graph.key(node, entity): node for (node,) in query(f"MATCH (n:`{_label(entity)}`) RETURN n")}
+        for number, row in enumerate(tables[entity.get("table")], 1):
+            node = nodes.get(graph.cells(row, number, entity["key"]), {})
+            for each in [each for each in entity["attributes"] if each["column"] not in entity["key"]]:
+                if spell(node.get(each["name"])) != spell(row[each["column"]]):
+                    found.add((entity.get("table"), number, each["column"]))
+    for link in model["relationships"]:
+        source, target = entities[link["from"]], entities[link["to"]]
+        table = link.get("table", source.get("table"))
+        check = graph.items if "separator" in target else graph.links
+        found |= {(table, *place) for place in check(link, source, target, tables[table])}
+    return found
+
+
+def listed_as_changed(out, several=False):
+    """The same from data-errors.csv, for tables with one line to a row."""
+    rows = read(out / "data-errors.csv", "utf-8-sig") if (out / "data-errors.csv").exists() else []
+    changed = [row for row in rows if row["load"] == "changed"]
+    return {(row["table"] if several else None, int(row["line"]) - 1, row["column"]) for row in changed}
+
+
+def _label(entity):
+    return entity.get("label", entity["name"])
+
+
+class _Graph:
+    def __init__(self, query, entities, spell):
+        self.query, self.entities, self.spell = query, entities, spell
+
+    def cells(self, row, number, columns):
+        return tuple(self.spell(row[name]) for name in columns) or (self.spell(number),)
+
+    def key(self, node, entity, columns=None):
+        """Roles are found by the key of the first of them."""
+        first = next(each for each in self.entities.values() if _label(each) == _label(entity))
+        peers = [each for each in self.entities.values() if each.get("table") == first.get("table")]
+        names = {a["column"]: a["name"] for each in (*peers, first) for a in each["attributes"]}
+        spelt = {name.lower(): name for name in node}
+        wanted = [names.get(c) or spelt["".join(filter(str.isalnum, c)).lower()] for c in columns or first["key"]]
+        return tuple(self.spell(node[name]) for name in wanted or ["_row"])
+
+    def edges(self, link, source, target):
+        for a, r, b in self.query(f"MATCH (a)-[r:`{link['name']}`]->(b) RETURN a, r, b"):
+            yield self.key(a, source), r, self.key(b, target, link.get("references"))
+
+    def links(self, link, source, target, rows):
+        own = link.get("attributes", [])
+        graph = Counter(
+            (a, b, *(self.spell(r[each["name"]]) for each in own)) for a, r, b in self.edges(link, source, target)
+        )
+        starts, ends = link.get("from_columns", source["key"]), link.get("to_columns", target["key"])
+        linked, wanted = {edge[0] for edge in graph}, Counter()
+        for number, row in enumerate(rows, 1):
+            a, b = self.cells(row, number, starts), self.cells(row, number, ends)
+            edge = (a, b, *(self.spell(row[each["column"]]) for each in own))
+            wanted[edge] += 1
+            if all(a) and (edge not in graph if all(b) else a in linked and link["cardinality"].endswith("one")):
+                yield number, " + ".join(ends)
+        assert not graph - wanted, f"{link['name']} has relationships that no row has"
+        assert "from_columns" not in link or graph == wanted
+
+    def items(self, link, source, target, rows):
+        lists, (column,) = defaultdict(list), target["key"]
+        for owner, _, (item,) in sorted(self.edges(link, source, target), key=lambda edge: edge[1]["position"]):
+            lists[owner].append(item)
+        for number, row in enumerate(rows, 1):
+            cell, mark = row[column], target["separator"]
+            items = (ast.literal_eval(cell) if mark == "[]" else cell.split(mark)) if cell else []
+            if lists[self.cells(row, number, source["key"])] != [
+                self.spell(each) for each in items if str(each).strip()
+            ]:
+                yield number, column
