@@ -4,6 +4,7 @@ import pytest
 
 import corrigo
 from corrigo import Judgement, Span, Text, UsageError
+from corrigo.jobs.facts.judges.protocol import Caution
 from corrigo.jobs.facts.judges.verifier import Verifier
 from corrigo.testing import ScriptedJudge
 
@@ -41,6 +42,28 @@ def test_an_async_judge_sees_the_setting_and_names_its_evidence_and_the_fault(no
     (finding,) = corrigo.facts([DAM], judges=[judge], max_repairs=0).run(text).final.findings
     assert (finding.message, finding.at.of(text)) == ("Size: no.", "tiny")
     assert [quote.text for quote in finding.evidence] == ["It is 90 metres tall."]
+
+
+def test_a_judge_offers_its_own_words_for_review_and_shows_its_working(no_model):
+    judgement = Judgement("contradicted", "Too old.", at=Span(11, 13), instead="65", working="2026 - 1961 = 65")
+    judge = ScriptedJudge({"75": judgement})
+    run = corrigo.facts([DAM], judges=[judge]).run("The dam is 75 years old.")
+    (finding,) = run.final.findings
+    assert (run.value, finding.message) == (run.original, "Too old. 2026 - 1961 = 65")
+    assert (finding.fix.safety, [edit.new for edit in finding.fix.edits]) == ("review", ["65"])
+
+
+def test_a_judge_warns_with_evidence_from_anywhere(no_model):
+    far = Text("# Lisk\n\n" + "Barges carry grain to many towns along the canal. " * 40 + "Its lock leaks.", "canal.md")
+
+    def judge(claim, evidence):
+        lock = evidence.sources.passages[-1]
+        return Judgement("supported", cautions=[Caution("leak", "See the lock.", evidence=[lock], at=Span(4, 7))])
+
+    run = corrigo.facts([DAM, far], judges=[judge]).run("The dam opened in 1961.")
+    (finding,) = run.final.findings
+    assert (run.status, finding.rule, finding.severity, finding.at) == ("passed", "leak", "warning", Span(4, 7))
+    assert [quote.text for quote in finding.evidence] == ["Its lock leaks."]
 
 
 def test_a_retriever_takes_the_place_of_the_search_by_words():

@@ -4,7 +4,7 @@ import hashlib
 import math
 import zlib
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -61,6 +61,21 @@ class Index:
     def extent(self, source: int) -> range:
         """The numbers of a source's passages."""
         return range(self._firsts[source], self._firsts[source + 1])
+
+    def number_of(self, passage: Passage) -> int | None:
+        """None for a passage that is not one of these. Of equal ones in several sources, the very one is found."""
+        equal = None
+        for first, source in zip(self._firsts, self.sources, strict=False):
+            number = bisect_left(source.passages, passage.start, key=lambda one: one.start)
+            while number < len(source.passages) and source.passages[number].start == passage.start:
+                if self.passages[first + number] is passage:
+                    return first + number
+                if equal is None and source.passages[number] == passage:
+                    equal = first + number
+                number += 1
+        if equal is None and passage in self.passages:
+            return self.passages.index(passage)
+        return equal
 
     def quote(self, number: int) -> Evidence:
         return self.sources[self.source_of(number)].quote(self.passages[number])

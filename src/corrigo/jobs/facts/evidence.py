@@ -10,7 +10,7 @@ from typing import Any
 from corrigo.documents.source import Passage
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.regions import regions
-from corrigo.sources.index import Index
+from corrigo.sources.index import Index, Scope
 from corrigo.values.words import stems, terms
 
 FIRST_LOOK = 90
@@ -34,6 +34,8 @@ class Selection(Sequence[Passage]):
     """The chosen passages that each account for more of the claim. The rest only fill the budget."""
     covered: frozenset[str]
     """The claim's terms that the chosen passages hold."""
+    scope: Scope | None = None
+    """Where a judge may search for more. None if it must keep to `candidates`, as it must to a user's retriever's."""
 
     @classmethod
     def empty(cls, sources: Index) -> "Selection":
@@ -103,7 +105,7 @@ def widen(claim: Statement, first: Selection, among: Collection[int] | None = No
     if not added:
         return None
     telling = [*first.telling, *(number for number in added if number in wider.telling)]
-    return Selection(first.sources, [*first.chosen, *added], wider.candidates, telling, frozenset(covered))
+    return Selection(first.sources, [*first.chosen, *added], wider.candidates, telling, frozenset(covered), first.scope)
 
 
 def from_ranking(claim: Statement, index: Index, ranking: Sequence[int], budget: int) -> Selection:

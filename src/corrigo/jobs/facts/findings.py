@@ -4,16 +4,21 @@ from collections.abc import Sequence
 
 from corrigo.core.edits import cover
 from corrigo.core.records import Claim, Finding, Severity, Verdict
+from corrigo.documents.source import Passage
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts import messages
 from corrigo.jobs.facts.faults import fault_in
+from corrigo.jobs.facts.judges.protocol import Caution
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.presets import DOUBT
 from corrigo.jobs.facts.repair.correct import Correction
-from corrigo.jobs.facts.repair.fixes import fixes
+from corrigo.jobs.facts.repair.fixes import fixes, replacement
 from corrigo.jobs.facts.rulings import Ruling
+from corrigo.sources.index import Index
 
 _QUOTED = 4
+_MOST_NAMED = 12
+"""A judge that names its evidence gets more quoted, since a sum needs all of its terms."""
 _MOST_OF_IT = 0.7
 """A fault that takes up more of a claim than this is marked on all of it."""
 
@@ -26,9 +31,11 @@ def ruling(claim: Statement, look: Look, threshold: float, correction: Correctio
     first += [objection.passage] if objection and objection.passage is not None else []
     evidence = [*map(look.selection.sources.quote, _telling(look, first))]
     reasoning = look.judgement.reasoning or messages.reasoning(look, verdict, correction)
+    reasoning = f"{reasoning} {look.judgement.working}".strip()
+    cautions = tuple(_warning(claim, look.selection.sources, caution) for caution in look.judgement.cautions)
     record = Claim(claim.text, claim.at, verdict, round(look.risk, 4), reasoning, evidence)
     if look.risk < min(DOUBT, threshold):
-        return Ruling(claim, record)
+        return Ruling(claim, record, cautions)
     fault = cover(swap.at for swap in correction.swaps) if correction else fault_in(look)
     severity: Severity = "warning"
     if look.risk < threshold:
@@ -50,7 +57,7 @@ def ruling(claim: Statement, look: Look, threshold: float, correction: Correctio
         alternatives=alternatives,
     )
     may_be_true = objection is not None and objection.speaks_for_the_claim
-    return Ruling(claim, record, (finding,), corrected=correction is not None, may_be_true=may_be_true)
+    return Ruling(claim, record, (finding, *cautions), corrected=correction is not None, may_be_true=may_be_true)
 
 
 def _verdict(look: Look, threshold: float, correction: Correction | None) -> Verdict:
@@ -63,5 +70,21 @@ def _verdict(look: Look, threshold: float, correction: Correction | None) -> Ver
 def _telling(look: Look, first: Sequence[int]) -> list[int]:
     """The passages worth quoting: the model reads some only to fill its budget."""
     selection = look.selection
-    named = [number for number in selection.chosen if selection.sources.passages[number] in look.judgement.evidence]
-    return list(dict.fromkeys([*first, *(named or selection.telling)]))[:_QUOTED]
+    named = _numbers(selection.sources, look.judgement.evidence)
+    return list(dict.fromkeys([*first, *(named or selection.telling)]))[: max(_QUOTED, len(named))]
+
+
+def _numbers(index: Index, passages: Sequence[Passage]) -> list[int]:
+    return [number for number in map(index.number_of, passages[:_MOST_NAMED]) if number is not None]
+
+
+def _warning(claim: Statement, index: Index, caution: Caution) -> Finding:
+    at = claim.prose.span(caution.at.start, caution.at.end) if caution.at else claim.at
+    return Finding(
+        caution.rule,
+        caution.message,
+        severity="warning",
+        at=at if at.start < at.end else claim.at,
+        evidence=[*map(index.quote, dict.fromkeys(_numbers(index, caution.evidence)))],
+        fix=replacement(claim, caution.at, caution.instead),
+    )

@@ -117,7 +117,7 @@ class Judging:
         if look.judgement.verdict == "unchecked":
             return Ruling.not_checked(claim, look.judgement.reasoning or "A judge could not check it.")
         correction = None
-        if mend and look.selection and look.risk >= self.threshold:
+        if mend and look.selection and look.risk >= self.threshold and not look.judgement.rules_out_repair:
             look_at, look_elsewhere = partial(self.look, scope=look.scope), partial(self._look_without, look)
             correction = await correct(claim, look, look_at, look_elsewhere, self.preset)
         return findings.ruling(claim, look, self.threshold, correction)

@@ -55,7 +55,7 @@ class Retrieval:
 
         asked = (claim.wording, claim.around, scope.among)
         chosen, candidates, telling, covered = remembered("evidence", scope.index, asked, work, cached=self._cached)
-        return Selection(scope.index, chosen, candidates, telling, frozenset(covered))
+        return Selection(scope.index, chosen, candidates, telling, frozenset(covered), scope)
 
     async def _ask(self, retriever: Retriever, claim: Statement, scope: Scope) -> Selection | None:
         if scope not in self._numbers:

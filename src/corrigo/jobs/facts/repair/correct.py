@@ -80,7 +80,15 @@ async def correct(
 
 def _options(claim: Statement, look: Look) -> list[Swap]:
     owned = (swap for swap in swaps(look) if all(claim.prose.owns(at.start, at.end) for at, _ in swap.changes))
-    return [swap for swap in owned if may_be_corrected(claim, swap)]
+    return [swap for swap in owned if may_be_corrected(claim, swap) and _is_the_judges(claim, look, swap)]
+
+
+def _is_the_judges(claim: Statement, look: Look, swap: Swap) -> bool:
+    """A judge that says what should stand in the claim, or shows its sums, is not second-guessed."""
+    at, instead = look.judgement.at, look.judgement.instead
+    if at and instead is not None:
+        return changed(claim.text, [swap]) == claim.text[: at.start] + instead + claim.text[at.end :]
+    return not (at and look.judgement.working) or swap.at.overlaps(at)
 
 
 def _plans(options: Sequence[Swap], before: Look) -> list[list[Swap]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from corrigo.core.records import Edit, Fix, Span, Verdict
 from corrigo.documents.statements import Statement
+from corrigo.jobs.facts import stance
 from corrigo.jobs.facts.claims import SOFTENER
 from corrigo.jobs.facts.faults import fault_in
 from corrigo.jobs.facts.looks import Look
@@ -19,7 +20,8 @@ def fixes(
     blunt = [fix for fix in _blunt(claim, look, verdict) if fix.edits]
     swap = _swap(claim, correction) if correction else None
     if not correction or not swap:
-        return next(iter(blunt), None), blunt[1:]
+        offered = replacement(claim, look.judgement.at, look.judgement.instead)
+        return (offered, blunt) if offered else (next(iter(blunt), None), blunt[1:])
     objection = correction.objection
     if not objection or not objection.needs_a_person:
         return swap, blunt
@@ -27,6 +29,16 @@ def fixes(
     if objection.speaks_for_the_claim:
         return None, [swap, *blunt]
     return next(iter(blunt), None), [*blunt[1:], swap]
+
+
+def replacement(claim: Statement, at: Span | None, instead: str | None) -> Fix | None:
+    """What a judge would write. It may replace nothing that the sentence denies or only supposes."""
+    if at is None or instead is None or not claim.prose.owns(at.start, at.end):
+        return None
+    if not stance.asserts(claim, at, may_be_negated=True, may_be_quoted=True):
+        return None
+    edits = _edits(claim, [(at, instead)])
+    return Fix(edits, "review", "Use what the source gives") if edits else None
 
 
 def _swap(claim: Statement, correction: Correction) -> Fix | None:
