@@ -1,6 +1,6 @@
 """A record of format 1 and a store of schema 1, as the first release wrote them. Every release must take them up.
 
-Never write run-1.json or store-1.sql anew. Add files beside them for a new format or schema.
+Never write run-1.json or the store-1 files anew. Add files beside them for a new format or schema.
 """
 
 import json
@@ -33,13 +33,13 @@ def record():
     return json.loads((HERE / "run-1.json").read_text("utf-8"))
 
 
-def restored(address, folder, monkeypatch):
+def restored(address, folder, monkeypatch, dump="store-1.sql"):
     """The store, with the files that its runs were started on."""
     for name, text in FILES.items():
         (folder / name).write_bytes(text.encode())
     monkeypatch.chdir(folder)
     monkeypatch.setenv("CORRIGO_STORE", address)
-    script = (HERE / "store-1.sql").read_text("utf-8").replace("/project", folder.as_posix())
+    script = (HERE / dump).read_text("utf-8").replace("/project", folder.as_posix())
     if address.startswith("postgres"):
         import psycopg
 
@@ -99,6 +99,20 @@ def test_an_interrupted_fix_goes_on_from_its_checkpoint_and_writes(tmp_path, mon
     run = ended("resume", IDS["interrupted"])
     assert run["rounds"][0]["claims"][0]["evidence"][0]["text"] == RIGHT
     assert (tmp_path / "report.md").read_text() == run["value"] == FILES["report.md"].replace("1971", "1961")
+
+
+def test_runs_that_were_killed_at_any_step_are_finished_and_written(store_address, tmp_path, monkeypatch):  # noqa: F811
+    """Each document is named for what its run's process had last stored, or was doing, when it died."""
+    restored(str(store_address), tmp_path, monkeypatch, "store-1-killed.sql")
+    rounds = {"section1.md": 2, "check2.md": 2, "end1.md": 2, "write.md": 2, "produce1.md": 3, "waiting.md": 2}
+    for name in rounds:
+        (tmp_path / name).write_bytes(b"The Harlow Dam opened in 1971.\n")
+    for entry in corrigo("runs", "list", "--format", "json").runs:
+        assert entry["status"] == ("waiting" if entry["name"] == "waiting.md" else "interrupted")
+        run = ended("approve" if entry["status"] == "waiting" else "resume", entry["id"])
+        assert (run["status"], len(run["rounds"])) == ("passed", rounds.pop(entry["name"]))
+        assert (tmp_path / entry["name"]).read_text() == f"{RIGHT}\n"
+    assert (rounds, len(corrigo("runs", "list", "--status", "passed", "--format", "json").runs)) == ({}, 6)
 
 
 def reply_to(prompt):
