@@ -2,10 +2,12 @@
 
 import re
 
-_BOX = re.compile("[☐☑☒⬜🗹🗷]\ufe0f?|□(?<!\\S□)(?!\\S)")
+from corrigo.documents.patterns import lazy
+
+_BOX = lazy("[☐☑☒⬜🗹🗷]\ufe0f?|□(?<!\\S□)(?!\\S)")
 _EMPTY = "☐⬜□"
-_ANSWER = re.compile(r"(?i)yes|no|true|false|n/?a|ja|nein|oui|non|s[ií]")
-_QUESTION = re.compile(r".*[?:]", re.DOTALL)
+_ANSWER = lazy(r"(?i)yes|no|true|false|n/?a|ja|nein|oui|non|s[ií]")
+_QUESTION = lazy(r".*[?:]", re.DOTALL)
 _IN_A_CELL = {**dict.fromkeys([*"☑☒✓✔✅🗹🗷", "[x]", "[X]"], "yes"), **dict.fromkeys([*"☐⬜✗✘❌✖", "[ ]"], "no")}
 _AROUND_LABEL = " ,;/|"
 

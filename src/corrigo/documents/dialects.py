@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from corrigo.documents.patterns import lazy
+
 _STRING = r"""(?:"[^"]*+"|'[^'\n]*+'|`[^`]*+`)"""
 
 
@@ -21,7 +23,7 @@ _EXPRESSION = _braces(5)
 ATTRIBUTES = rf"""(?:\s++(?:[\w:.@-]++(?:\s*+=\s*+(?:{_STRING}|{_EXPRESSION}|[^\s"'<>]++))?|{_EXPRESSION}))*+"""
 """A pattern for the attributes of an HTML or JSX tag."""
 _ATTRIBUTE = rf"""(?:[#.][\w:.-]++|[\w-]++=(?:{_STRING}|[^\s{{}}]++))"""
-TEMPLATE = re.compile(
+TEMPLATE = lazy(
     rf"""\{{\{{[<%] (?:(?!\{{\{{[<%]).)*? [>%]\}}\}}       # Hugo's and Quarto's shortcodes
     | \{{\{{ [^{{}}]{{1,500}}+ \}}\}}                      # a variable
     | \{{% (?:(?!\{{%).)*? %\}}                            # Liquid and Jinja
@@ -37,24 +39,24 @@ TEMPLATE = re.compile(
 )
 """Markup that may stand anywhere, and shows no words of its own."""
 
-_COMPONENT = re.compile(rf"</?(?:[A-Z]\w*[a-z][\w.]*+{ATTRIBUTES}\s*+/?)?>")
-_HTML_WITH_CODE = re.compile(rf"<[a-z][\w-]*+(?=[^<>]*=\{{){ATTRIBUTES}\s*+/?>")
-_LINE = re.compile(
+_COMPONENT = lazy(rf"</?(?:[A-Z]\w*[a-z][\w.]*+{ATTRIBUTES}\s*+/?)?>")
+_HTML_WITH_CODE = lazy(rf"<[a-z][\w-]*+(?=[^<>]*=\{{){ATTRIBUTES}\s*+/?>")
+_LINE = lazy(
     r"""\[\[?_?(?:TOC|toc)_?\]\]? | \([\w:. -]{1,200}\)= | \+\+\+(?:\ \{.*)? | -{1,2}8<-{1,2}.* | \*\[[^\]\n]{1,80}\]:.*
     | (?:\#[\w/-]*[^\W\d][\w/-]*+[ \t]*+)++ | \\(?:newpage|pagebreak|clearpage|tableofcontents) | \#\|\ .*
     | import\s++(?:[\w$*, ]*+(?:\{[^{}]{0,2000}+\})?\s*+(?:from\s++)?)["'][^"'\n]++["'];?""",
     re.VERBOSE,
 )
-_EXPORT = re.compile(
+_EXPORT = lazy(
     r"export\s++(?:default\s++\w++\s*+[(;\n]|default\s++(?:function|[({])|(?:const|let|var)\s++\w++\s*+[=:]|function\s|[{*])"
 )
-_EXPORT_PART = re.compile(r"[{}]|\n[ \t]*+\n|\Z")
-_SHOWN_SENTENCE = re.compile(
+_EXPORT_PART = lazy(r"[{}]|\n[ \t]*+\n|\n(?=export\s)|\Z")
+_SHOWN_SENTENCE = lazy(
     r"""\b(?:title|caption|description|alt|summary)="(?P<words>(?:[^\s"]++ ){3,200}+[^\s"]*[.!])\""""
 )
-_MYST = re.compile(r"^(?:(?:`{3,}|:{3,})\{[a-z]|\([\w-]++\)=$)", re.MULTILINE)
-_SPACE = re.compile(r"[ \t]*+")
-_MATHS = re.compile(
+_MYST = lazy(r"^(?:(?:`{3,}|:{3,})\{[a-z]|\([\w-]++\)=$)", re.MULTILINE)
+_SPACE = lazy(r"[ \t]*+")
+_MATHS = lazy(
     r"""(?: \$\$ (?:[^$`\n]|\n(?![ \t]*\n)){1,2000}+ \$\$
     | \\\[ (?!\d+\\\]) (?:(?!\\[][])[^`\n]|\n(?![ \t]*\n)){1,2000}+ \\\]
     | \\begin\{(?P<name>\w+\*?)\} (?:(?!\\begin\{(?P=name)\}).|\n){1,5000}? \\end\{(?P=name)\}
@@ -62,7 +64,7 @@ _MATHS = re.compile(
     re.VERBOSE,
 )
 _CODE_NAMES = r"highlight|comment|code(?:-?block|-toggle)?|mermaid|math|katex"
-_PAIRED_CODE = re.compile(
+_PAIRED_CODE = lazy(
     rf"""\{{%-?\s*+(?P<liquid>{_CODE_NAMES})\b (?:(?!\{{%-?\s*+(?P=liquid)\b).)*? \{{%-?\s*+end(?P=liquid)\s*+-?%\}}
     | \{{\{{[<%]\s*+(?P<hugo>{_CODE_NAMES})[\s>%] (?:(?!\{{\{{[<%]\s*+(?P=hugo)\b).)*?
       \{{\{{[<%]\s*+/\s*+(?P=hugo)\s*+[>%]\}}\}}
@@ -70,7 +72,7 @@ _PAIRED_CODE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
-_OPENER = re.compile(
+_OPENER = lazy(
     r"""(?P<indents>(?:!!!|\?\?\?\+?)\ ?[a-z][\w-]*+(?:\ [a-z][\w-]*+){0,3}(?=\s*+(?:"|$))|===[!+]{0,2}(?=\ "))
         \s*+ (?:"(?P<quoted>.*)")?
     | (?::{3,}+|/{3,}+(?=\s|$)) \s*+ (?:\{(?P<name>[^{}]*+)\}|[\w.-]++)? \s*+ (?:\|\s*+)?
@@ -78,36 +80,36 @@ _OPENER = re.compile(
     | \[![\w-]++(?:\|[\w -]*+)?\](?![(\[]) [-+]? \s*+ (?P<callout>.*)""",
     re.VERBOSE,
 )
-_DIRECTIVE = re.compile(r"\{(?P<name>[a-z][\w:-]*+)\}\s*+(?P<rest>.*)|(?P<plugin>ad-[\w-]++|mdx-code-block)")
-_CODE_DIRECTIVE = re.compile(
+_DIRECTIVE = lazy(r"\{(?P<name>[a-z][\w:-]*+)\}\s*+(?P<rest>.*)|(?P<plugin>ad-[\w-]++|mdx-code-block)")
+_CODE_DIRECTIVE = lazy(
     r"""(?:code|auto|eval|literal|jupyter|glue|bibliography|toc|raw|math|mermaid|graphviz|include|csv|sourcecode).*
     | r|python|julia|ojs|bash|sh|sql|dot|js|css|stan|tikz|cpp|index""",
     re.VERBOSE,
 )
-OPTION = re.compile(r":[\w-]++:(?:\s.*)?|(?:collapse|icon|color):.*|title:\s*+(?P<title>.*)")
+OPTION = lazy(r":[\w-]++:(?:\s.*)?|(?:collapse|icon|color):.*|title:\s*+(?P<title>.*)")
 """A line at the top of a directive."""
 
 _THOUGHT = r"(?:think|thinking|thought|reasoning|scratchpad)"
-_OPENS_REASONING = re.compile(rf"<{_THOUGHT}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>", re.IGNORECASE)
-_CLOSES_REASONING = re.compile(rf"</{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>", re.IGNORECASE)
+_OPENS_REASONING = lazy(rf"<{_THOUGHT}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>", re.IGNORECASE)
+_CLOSES_REASONING = lazy(rf"</{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>", re.IGNORECASE)
 
-_FRONT_MATTER = re.compile(
+_FRONT_MATTER = lazy(
     r"""\ ?(?: ---[ \t]*+\n (?:[ \t]*+(?:\#.*)?\n)*+ (?=[\w"'-]+:)
                 (?:(?:[\w"'][\w"'. /-]{0,60}+:(?:[ \t].*)?|[ \t#\]}].*|-\ .*|)\n)*? (?:---|\.\.\.)
              | \+\+\+[ \t]*+\n (?:(?:[\w"'.-]++\s?=.*|[ \t#\[\]].*|)\n)*? \+\+\+ ) [ \t]*+(?=\n|\Z)""",
     re.VERBOSE,
 )
-_FIELD = re.compile(r"""^(?P<key>[\w-]++)[ \t]*+[:=][ \t]*+["']?(?P<value>[^\s>|].*?)["']?[ \t]*+$""", re.MULTILINE)
-_LONGEST_FIELD = 2000
+_FIELD = lazy(r"""^(?P<key>[\w-]++)[ \t]*+[:=][ \t]*+["']?(?P<value>[^\s>|].*?)["']?[ \t]*+$""", re.MULTILINE)
+_LONGEST_FIELD, _LONGEST_EXPORT = 2000, 100_000
 
-_CODE_LINE = re.compile(
+_CODE_LINE = lazy(
     r"""[{}\[(]\s*$ | \w\([^()]*\)[:;]?\s*$ | \S;\s*$(?<!\w{2};) | [\w\])]\s?(?:[-+:=!]?=|=>|->)\s?[\w"'\[{(] | </?\w+>
     | ^\s*(?:[$>]\s|//|/\*|\#!|[})\]]|"\w+":|(?:SELECT|FROM|WHERE|INSERT|CREATE)\s) | \s--?[a-z]
     | ^\s*[a-z_][\w./:-]*(?:\s\S+){0,3}(?<![.!?])$""",
     re.VERBOSE,
 )
-_SENTENCE = re.compile(r"\w \w+ \S+\.$|(?: [a-z]++,?){9}")
-_COMMENT = re.compile(r"#|//|/\*")
+_SENTENCE = lazy(r"\w \w+ \S+\.$|(?: [a-z]++,?){9}")
+_COMMENT = lazy(r"#|//|/\*")
 _TELLING_LINES, _TELLING_CHARACTERS = 200, 300
 
 
@@ -186,12 +188,14 @@ def _after_space(text: str, at: int) -> int:
 def _end_of_export(text: str, start: int) -> int:
     """At the first blank line outside its braces or, if those are never closed, at the first blank line."""
     depth, first = 0, None
-    for part in _EXPORT_PART.finditer(text, start, start + _LONGEST_FIELD * 10):
+    for part in _EXPORT_PART.finditer(text, start, start + _LONGEST_EXPORT):
         depth += (part[0] == "{") - (part[0] == "}")
         if not part[0].strip():
             first = first or part.start()
             if depth <= 0:
                 return part.start()
+            if text.startswith("export", part.end()):
+                break
     return first or start
 
 

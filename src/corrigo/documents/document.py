@@ -68,7 +68,7 @@ class Table:
     note: str = ""
     """The words around it that give its unit or scale, such as "Figures are in millions of dollars"."""
     note_in_doubt: bool = False
-    """They may be meant for another table."""
+    """They may be meant for another table. Without any, the scale of other tables may be meant for this one."""
 
 
 class Inner(NamedTuple):

@@ -1,22 +1,22 @@
 """Which rows at the top of a table are its heads. Most files do not say, so the content must tell."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from corrigo.documents.measures import of_column, of_table
+from corrigo.documents.patterns import lazy
 from corrigo.documents.pieces import is_prose
 
 SAMPLE_ROWS = 50
 """How many rows at the top decide what a table's rows and columns are."""
 
 _MOST_HEAD_ROWS = 4
-_FIGURE = re.compile(r"(?:[A-Z]{2,3}(?=[$ ]))?[^\w#]{0,4}\d[\d.,:/'’\s%)€–-]*")
-_AMOUNT = re.compile(rf"{_FIGURE.pattern}(?:(?<=\s)[^\W\d][^\s\d]{{0,11}}|[a-zµ°]{{1,2}})?")
-_YEAR = re.compile(r"(?:1[89]|20)\d\d")
-_PERIOD = re.compile(r"(?:1[89]|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?:\s?\(\d\))?")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}")
-_UNIT = re.compile(r"\D{1,12}[23]?\)?|\W{0,4}000s?\W?")
-_NOTE = re.compile(r"\(.*\)|(?i:.*\bin (?:thousands|millions|billions)\b.*)")
+_FIGURE = lazy(r"(?:[A-Z]{2,3}(?=[$ ]))?[^\w#]{0,4}\d[\d.,:/'’\s%)€–-]*")
+_AMOUNT = lazy(rf"{_FIGURE.pattern}(?:(?<=\s)[^\W\d][^\s\d]{{0,11}}|[a-zµ°]{{1,2}})?")
+_YEAR = lazy(r"(?:1[89]|20)\d\d")
+_PERIOD = lazy(r"(?:1[89]|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?:\s?\(\d\)|\s\S{0,3}[$€£¥₹%]\S{0,4})?")
+_DATE = lazy(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}")
+_UNIT = lazy(r"\D{1,12}[23]?\)?|\W{0,4}000s?\W?")
 
 
 class Shown(NamedTuple):
@@ -71,7 +71,7 @@ def is_units(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
 
 def count_head_rows(rows: Sequence[Sequence[Shown]], *, usual: bool = False) -> int:
     """How many of a table's first rows are titles and heads. `usual` is for a format in which tables have heads."""
-    first = next((index for index, row in enumerate(rows) if _width(row) > 1 or usual), len(rows))
+    first = next((index for index, row in enumerate(rows) if not _is_title(row)), 0 if usual else len(rows))
     body = rows[first:]
     if len(body) < 2:
         return 0
@@ -79,12 +79,23 @@ def count_head_rows(rows: Sequence[Sequence[Shown]], *, usual: bool = False) -> 
     most = min(_MOST_HEAD_ROWS, len(body) - 1)
     count = next((index for index in range(most) if not _is_marked(body[index])), most)
     if not count:
-        if is_data(texts[0], texts[1:]) if usual else not _looks_like_heads(body[0], texts):
+        if is_data(texts[0], texts[1:]) if usual and not first else not _looks_like_heads(body[0], texts):
             return 0
-        count = 1 + (len(body) > 2 and _width(body[0]) < _width(body[1]))
+        has_subheads = len(body) > 2 and _width(body[0]) < _width(body[1]) and not any(map(_is_sum, texts[1]))
+        count = 1 + has_subheads
     while count < most and _goes_on(texts[:count], texts[count], texts[count + 1 :]):
         count += 1
     return first + count
+
+
+def _is_title(row: Sequence[Shown]) -> bool:
+    """One cell across the table, or words in the first cell alone."""
+    return _width(row) == 1 or (len(row) > 2 and bool(row[0].text) and not any(cell.text for cell in row[1:]))
+
+
+def _is_sum(cell: str) -> bool:
+    """An amount, and not the "$000" or "m2" of a unit."""
+    return is_amount(cell) and not _UNIT.fullmatch(cell)
 
 
 def _are_keys(top: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:
@@ -110,10 +121,11 @@ def _goes_on(heads: Sequence[Sequence[str]], row: Sequence[str], below: Sequence
     """Whether a row under the heads is more of them: years, units or a note, over columns of amounts."""
     if not any(map(any, heads)):
         return not is_data(row, below) and len(row) > 2 and not any(map(is_amount, row))
-    if not any(row[1:]) or any(is_amount(cell) and not _UNIT.fullmatch(cell) for cell in row):
+    if not any(row[1:]) or any(map(_is_sum, row)):
         return False
     has_gaps = not all(any(head[column : column + 1] != [""] for head in heads) for column in range(1, len(row)))
-    if row[0] and not _NOTE.fullmatch(row[0]) and not (has_gaps and not any(head[0] for head in heads if head)):
+    gives_units = all(of_column(cell) for cell in row[1:] if cell)
+    if row[0] and not (gives_units or of_table(row[0]) or (has_gaps and not any(head[0] for head in heads if head))):
         return False
     over = [[each[column] for each in below if column < len(each) and each[column]] for column in range(len(row))]
     said = [column for cell, column in zip(row[1:], over[1:], strict=True) if cell and column]

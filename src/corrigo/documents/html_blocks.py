@@ -8,23 +8,25 @@ from corrigo.core.records import Span
 from corrigo.documents.dialects import ATTRIBUTES
 from corrigo.documents.document import Block, Cell, Document, Item, Kind, Table
 from corrigo.documents.headers import SAMPLE_ROWS, Shown, count_head_rows
+from corrigo.documents.patterns import lazy
 
 _BLOCK_NAMES = r"""address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fig(?:caption|ure)|footer
     |h[1-6r]|head|header|html|iframe|li|link|main|meta|nav|[ou]l|p|section|summary|t(?:able|body|foot|head|itle|[dhr])"""
-_START = re.compile(
+_START = lazy(
     rf"""(?P<comment><!--) | <(?P<raw>script|style|pre|textarea|svg|math)(?=[\s>]|$)
     | (?P<block></?(?:{_BLOCK_NAMES})(?=[\s/>]|$) | <[?!][a-z]) | </?[a-z][\w-]*+{ATTRIBUTES}\s*+/?>$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_BOUNDARY = re.compile(
+_BOUNDARY = lazy(
     rf"""<!--(?:(?:(?!<!--).)*?-->)? | <[?!][^<>]*+>
     | <(?P<raw>script|style|pre|textarea|svg|math)\b(?:(?!<(?P=raw)\b).)*?</(?P=raw)\s*>
     | <(?P<closes>/?)(?P<name>{_BLOCK_NAMES})(?P<attributes>{ATTRIBUTES}\s*+/?|\s[^<>]*+)> | \Z""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
-_SPAN = re.compile(r"""\b(col|row)span\s*=\s*["'{]?([1-9]\d?)\b""", re.IGNORECASE)
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_TAG = re.compile(r"<[^<>]*+>")
+_SPAN = lazy(r"""\b(col|row)span\s*=\s*["'{]?([1-9]\d?)\b""", re.IGNORECASE)
+_LINE = lazy(r"\S(?:[^\n]*\S)?")
+_TAG = lazy(r"<[^<>]*+>")
+_MOST_MERGED_COLUMNS = 100
 _CAPTIONS = ("caption", "figcaption", "summary")
 
 
@@ -98,6 +100,9 @@ class _Grid:
     def add_cell(self, cell: Cell, head: bool, attributes: str) -> None:
         self._fill()
         spans = {way.lower(): int(count) for way, count in _SPAN.findall(attributes)}
+        if len(self._cells) >= _MOST_MERGED_COLUMNS:  # Or a few tags could make millions of cells.
+            self._cells.append(cell)
+            return
         for _ in range(spans.get("col", 1)):
             self._hanging[len(self._cells)] = cell, len(self._rows) + spans.get("row", 1)
             self._cells.append(cell)

@@ -13,6 +13,7 @@ from corrigo.core.records import Span
 from corrigo.documents.dialects import ATTRIBUTES, TEMPLATE
 from corrigo.documents.document import Mark, Run
 from corrigo.documents.markup import Piece, pair
+from corrigo.documents.patterns import lazy
 
 
 class Link(NamedTuple):
@@ -42,44 +43,44 @@ class _Run:
     closes: bool
 
 
-_NEXT = re.compile(
+_NEXT = lazy(
     r"""(?=[\\`*_~=!\[\]<&h{%^:$])
     (?: \\[!-/:-@\[-`{-~\r\n] | `+ | \*+ | _+ | ~~+ | ==(?!=) | !?\[ | \] | < | &\#?\w{1,32}; | https?://
       | [{^] | %% | :(?=[a-z][\w-]{3,60}+:) | \$(?=[^$\n]{1,200}+\$) )""",
     re.VERBOSE,
 )
-_ANY = re.compile(r"[\\`*_~=\[\]<&{^]|%%|:[a-z][\w-]{3,60}+:")
-_MATHS = re.compile(
+_ANY = lazy(r"[\\`*_~=\[\]<&{^]|%%|:[a-z][\w-]{3,60}+:")
+_MATHS = lazy(
     r"""\$\$[^$]{1,500}+\$\$ | \\\((?:(?!\\[()]).){1,500}+\\\)
     | \$(?<!\w\$)(?=[a-zA-Z\\]|[^\s$][^$\n]{0,200}[\\^_=])[^$\n]{1,200}+(?<=\S)\$(?!\w)""",
     re.VERBOSE,
 )
-_WIKI_LINK = re.compile(
+_WIKI_LINK = lazy(
     r"\[\[(?![\d,\s–-]++\]\])(?:(?P<target>[^\[\]|\n]{1,300}+)\|)?(?P<words>[^\[\]|\n]{1,300}+)\]\](?!\()"
 )
-_ROLE = re.compile(r"\{(?P<name>[a-z][\w:-]{0,40}+)\}`(?P<words>[^`<]{0,500}+)(?P<target><[^`]{1,500}+)?`")
+_ROLE = lazy(r"\{(?P<name>[a-z][\w:-]{0,40}+)\}`(?P<words>[^`<]{0,500}+)(?P<target><[^`]{1,500}+)?`")
 _UNREAD_ROLES = ("cite", "footcite", "eval", "glue", "octicon", "fa")
-_COMPUTED = re.compile(r"`(?:r|\{[a-z]++\}) [^`]{1,500}+`")
-_CODE_NAME = re.compile(r"\[(?:[a-z_]\w*+(?:\.[\w-]++)++)?\]")
+_COMPUTED = lazy(r"`(?:r|\{[a-z]++\}) [^`]{1,500}+`")
+_CODE_NAME = lazy(r"\[(?:[a-z_]\w*+(?:\.[\w-]++)++)?\]")
 """The target of a link that MkDocs resolves itself."""
-_CARETS = re.compile(r"\^([-−+]?\w[\w,]{0,9}+)\^")
-_TASK = re.compile(r"\[([ xX])\](?=[ \t]+\S|\Z)")
-_STRUCK = re.compile(r"line-through")
-_HIDDEN = re.compile(r"""display:\s*+["']?none|visibility:\s*+["']?hidden|\shidden(?=\s|$|=)""")
-_INNER_MARKUP = re.compile(r"<[^<>]*+>|\]\([^()]*+\)|[\[\]\\^]")
+_CARETS = lazy(r"\^([-−+]?\w[\w,]{0,9}+)\^")
+_TASK = lazy(r"\[([ xX])\](?=[ \t]+\S|\Z)")
+_STRUCK = lazy(r"line-through")
+_HIDDEN = lazy(r"""display:\s*+["']?none|visibility:\s*+["']?hidden|\shidden(?=\s|$|=)""")
+_INNER_MARKUP = lazy(r"<[^<>]*+>|\]\([^()]*+\)|[\[\]\\^]")
 _LONGEST_RAISED = 300
 _NEAR = 80
-_TICKS = re.compile(r"`+")
-_TARGET = re.compile(
+_TICKS = lazy(r"`+")
+_TARGET = lazy(
     r"""\(\s*+ (?: <([^<>\r\n]*+)> | (?!<)((?:\\\S|[^\s()]|\((?:\\\S|[^\s()]|\([^\s()]*+\))*+\))*+) )
     (?:\s++ (?: "(?:\\.|[^"]){0,999}+" | '(?:\\.|[^']){0,999}+' | \((?:\\.|[^()])*+\) ))? \s*+\)""",
     re.VERBOSE | re.DOTALL,
 )
-_LABEL = re.compile(r"\[((?:\\.|[^][]){0,999}+)\]")
-_AUTOLINK = re.compile(r"<([A-Za-z][\w+.-]{1,31}:[^\s<>]*+|[\w.+-]++@[\w.-]++)>")
-_TAG = re.compile(rf"<(/?)([A-Za-z][\w.-]*+)({ATTRIBUTES})\s*+/?>")
-_URL_BODY = re.compile(r"[\w/.%#?=+:@-]*[^\W_]")
-_HTML = re.compile(
+_LABEL = lazy(r"\[((?:\\.|[^][]){0,999}+)\]")
+_AUTOLINK = lazy(r"<([A-Za-z][\w+.-]{1,31}:[^\s<>]*+|[\w.+-]++@[\w.-]++)>")
+_TAG = lazy(rf"<(/?)([A-Za-z][\w.-]*+)({ATTRIBUTES})\s*+/?>")
+_URL_BODY = lazy(r"[\w/.%#?=+:@-]*[^\W_]")
+_HTML = lazy(
     "a|abbr|b|big|cite|code|del|div|em|font|i|img|input|ins|kbd|li|mark|ol|p|q|s|small|span|strong|su[bp]|u|ul|wbr"
 )
 

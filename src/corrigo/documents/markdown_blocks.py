@@ -4,7 +4,6 @@ markdown-it finds the quotes and lists. What they hold is found here: its tokens
 thirty times the room of their text.
 """
 
-import re
 from collections.abc import Callable
 from functools import cache, cached_property
 from itertools import islice
@@ -16,6 +15,7 @@ from corrigo.documents.document import Block, Cell, Item, Kind, Table, Unclosed
 from corrigo.documents.headers import SAMPLE_ROWS, Shown, count_head_rows
 from corrigo.documents.html_blocks import html_blocks, html_start
 from corrigo.documents.markdown_lines import CODE_INDENT, Lines, PipeCells, for_parsing
+from corrigo.documents.patterns import lazy
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -23,16 +23,16 @@ if TYPE_CHECKING:
 
 _MAX_DEPTH = 40
 _MAX_LAZY_LINES = 40
-_HEADING = re.compile(r"(#{1,6})(?:[ \t]++|$)")
-_RULE = re.compile(r"([-*_])(?:[ \t]*+\1){2,}+")
-_UNDERLINE = re.compile(r"=++|-++")
-_FENCE = re.compile(r"(`{3,}+(?=[^`]*+$)|~{3,}+(?!.*~~))[ \t]*+")
-_TABLE_RULE = re.compile(r"(?=[^|]*+\|)(?=[^-]*+-)(?!- [^|])[-:| \t]++")
-_NO_MARKER = re.compile(r">=?[$€£]?\d|\d{4,}[.)]")
+_HEADING = lazy(r"(#{1,6})(?:[ \t]++|$)")
+_RULE = lazy(r"([-*_])(?:[ \t]*+\1){2,}+")
+_UNDERLINE = lazy(r"=++|-++")
+_FENCE = lazy(r"(`{3,}+(?=[^`]*+$)|~{3,}+(?!.*~~))[ \t]*+")
+_TABLE_RULE = lazy(r"(?=[^|]*+\|)(?=[^-]*+-)(?!- [^|])[-:| \t]++")
+_NO_MARKER = lazy(r">=?[$€£]?\d|\d{4,}[.)]")
 """">50% agreed" is no quotation, and "1961." no item of a list."""
-_DESCRIPTION = re.compile(r"(?::(?:[A-Za-z][\w -]{0,40}+:)?[ \t]++)++(?=\S)")
+_DESCRIPTION = lazy(r"(?::(?:[A-Za-z][\w -]{0,40}+:)?[ \t]++)++(?=\S)")
 """What opens a term's description, or a field of a list."""
-_PICTURE = re.compile(r"!\[(?P<alt>[^\[\]]++)\]\((?:[^()]|\([^()]*+\))*+\)(?:\{[^{}]*+\})?")
+_PICTURE = lazy(r"!\[(?P<alt>[^\[\]]++)\]\((?:[^()]|\([^()]*+\))*+\)(?:\{[^{}]*+\})?")
 _MAY_BE_MARKUP = frozenset("{<%![(+-*#\\^:$?=/◁ie")
 
 

@@ -4,35 +4,37 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from corrigo.documents.patterns import lazy
 from corrigo.values.heads import Measure, read_head
 
 NO_MEASURE = Measure()
 
 _SCALE_WORD = r"(?:thousand|[mb]illion|trillion|lakh|crore)s?"
-_ASIDE = re.compile(r"\s?[(\[]([^()\[\]]{1,200}+)[)\]]")
-_ONLY_SCALE = re.compile(
+_ASIDE = lazy(r"\s?[(\[]([^()\[\]]{1,200}+)[)\]]")
+_ONLY_SCALE = lazy(
     rf"""(?:\W|\b(?:amounts|figures|in|of|u\.?s|dollars|euros|{_SCALE_WORD}|(?-i:[A-Z]{{3}})?(?:000s?|k|mm?|mn|bn)?)\b)*+
     (?:except\b.*)?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_IN_A_SENTENCE = re.compile(
+_IN_A_SENTENCE = lazy(
     rf"""(?:\bin\s|(?=[$€£¥₹]))\S{{0,4}}\s?(?:{_SCALE_WORD}|['’]?000s?|(?<=[$€£¥₹])(?:m|bn))\b
     (?P<what>(?:\s(?!except|unless|and\b)[\w.$€£]*[\w$€£]){{0,4}}) (?:,?\sexcept[^.;:)]*+)?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_IN_PER_CENT = re.compile(r"(?i)\bin (?:%|per ?cent)(?=\s*(?:[.,:)]|$))")
-_SHARES_EXCEPTED = re.compile(r"(?i)\bexcept\b.*(?<!per[ -])\bshares?\b")
-_COUNT_AND_SHARE = re.compile(r"(?i)\b(?:n|no\.?|number)\s?\(%\)")
+_IN_PER_CENT = lazy(r"(?i)\bin (?:%|per ?cent)(?=\s*(?:[.,:)]|$))")
+_SHARES_EXCEPTED = lazy(r"(?i)\bexcept\b.*(?<!per[ -])\bshares?\b")
+_SHARES_IN = lazy(rf"(?i)(?<!per[ -])\bshares?\b[^.;()]{{0,40}}?\b(in {_SCALE_WORD})")
+_COUNT_AND_SHARE = lazy(r"(?i)\b(?:n|no\.?|number)\s?\(%\)")
 _MOST_WORDS_IN_A_NOTE = 8
 
 Kind = Literal["shares", "each", "count", "rate"]
 _KINDS: dict[Kind, re.Pattern[str]] = {
-    "shares": re.compile(r"(?i)\b(?:shares|options|units)\b(?!.*\bper[- ]\w+\W*$)|\bshares used\b"),
-    "each": re.compile(r"(?i)\bper[- ](?!cent)\w|\bEPS\b|\b(?:share|exercise|average|unit) price\b"),
-    "count": re.compile(r"(?i)\b(?:number|no\.) of\b|\b(?:head)?count\b|^(?:total )?(?:employees|staff|stores)$"),
-    "rate": re.compile(r"(?i)\b(?:margin|rate|ratio|yield|growth|return on|multiple|days|life|age)\b"),
+    "shares": lazy(r"(?i)\b(?:shares|options|units)\b(?!.*\bper[- ]\w+\W*$)|\bshares used\b"),
+    "each": lazy(r"(?i)\bper[- ](?!cent)\w|\bEPS\b|\b(?:share|exercise|average|unit) price\b"),
+    "count": lazy(r"(?i)\b(?:number|no\.) of\b|\b(?:head)?count\b|^(?:total )?(?:employees|staff|stores)$"),
+    "rate": lazy(r"(?i)\b(?:margin|rate|ratio|yield|growth|multiple|days|life|age)s?\b(?! [a-z])|\breturn on\b"),
 }
-_LARGE_OR_MONEY = re.compile(r"[$€£¥₹]|(?<![\d.])\d[\d,]{2}")
+_LARGE_OR_MONEY = lazy(r"[$€£¥₹]|(?<![\d.])\d[\d,]{2}")
 
 
 @lru_cache(maxsize=4096)
@@ -79,8 +81,11 @@ def without_scale(head: str) -> str:
     return _ASIDE.sub(lambda aside: "" if _ONLY_SCALE.fullmatch(aside[1]) else aside[0], head).strip()
 
 
-def excepts_shares(note: str) -> bool:
-    return _SHARES_EXCEPTED.search(note) is not None
+@lru_cache(maxsize=256)
+def _scale_of_shares(note: str, usual: int) -> int | None:
+    if own := _SHARES_IN.search(note):
+        return read_head(own[1]).scale
+    return None if _SHARES_EXCEPTED.search(note) else usual
 
 
 @lru_cache(maxsize=4096)
@@ -89,12 +94,14 @@ def kind_of(heads: str) -> Kind | None:
     return next((kind for kind, pattern in _KINDS.items() if pattern.search(heads)), None)
 
 
-def narrowed(measure: Measure, kind: Kind | None, cell: str, *, shares_excepted: bool) -> Measure | None:
+def narrowed(measure: Measure, kind: Kind | None, cell: str, note: str) -> Measure | None:
     """What holds of a scale for many rows or columns in a cell of this kind. None if that cannot be told."""
     if measure.scale == 1 or kind is None or (kind == "rate" and _LARGE_OR_MONEY.search(cell)):
         return measure
     if kind == "each":
         return measure._replace(scale=1)
-    if kind == "shares" and not shares_excepted:
-        return measure if "$" in cell else Measure(scale=measure.scale)
+    if kind == "shares" and "$" in cell:
+        return measure
+    if kind == "shares" and (scale := _scale_of_shares(note, measure.scale)):
+        return Measure(scale=scale)
     return None

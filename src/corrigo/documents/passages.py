@@ -15,7 +15,7 @@ from corrigo.documents.labelled import Unit, is_title, units
 from corrigo.documents.pieces import MAX_CHARACTERS, groups, is_prose, one_line, pieces, shorten
 from corrigo.documents.seen import Seen, seen_line
 from corrigo.documents.source import Passage, RowCells
-from corrigo.documents.tables import Field, Row
+from corrigo.documents.tables import SHORT_LABEL, Field, Row
 from corrigo.documents.wrapping import is_closed
 
 PASSAGES = Limit(5_000_000, "sentences, rows and fields", "Split it into smaller files.")
@@ -92,7 +92,9 @@ class _Cutter:
                 self._sentences([title.cell.at], caption)
                 topic = topic if is_prose(title.value) else _joined(caption, shorten(title.value))
             elif row.fields:
-                self._row(row, topic)
+                # "Basic" or "Other" says little without the name of its group.
+                leans = row.sections and row.fields[0].value.count(" ") < SHORT_LABEL and row.sections[0] not in topic
+                self._row(row, _joined(topic, *row.sections) if leans else topic)
 
     def _enter(self, block: Block) -> None:
         self._inside = block.continues

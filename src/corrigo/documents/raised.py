@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from corrigo.documents.patterns import lazy
+
 SUPERSCRIPT = "[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]++(?:[,˒][⁰¹²³⁴⁵⁶⁷⁸⁹]++)*+"
 """A pattern for a run of characters that are raised by their own shape."""
 CONTEXT = 24
@@ -10,15 +12,15 @@ CONTEXT = 24
 
 _LOWER = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻−–˒", "0123456789+---,")
 _RAISE = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
-_EXPONENT = re.compile(r"[-+]?\d{1,3}")
-_CHARGE = re.compile(r"\d?[-+]")
-_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[a-z]|[ivx]{2,4}|[*†‡§¶#]{1,3})[\])]?")
-_BETWEEN_MARKS = re.compile(r"[-,;\s]+|(?<=[\])])(?=[\[(])")
-_NUMBER = re.compile(r"(?P<times>\d\s?[×x*·⋅]\s?)?(?P<currency>[$€£¥₹]\s?)?(?<![\w.,])(?P<digits>\d(?:[\d.,]*\d)?)\Z")
-_YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
-_LENGTH = re.compile(r"(?<![^\W\d])(?:[kcdmµμn]?m|ft|yd|mi|s|(?<=\d\s)in|met(?:er|re)s?|feet)\Z")
-_VARIABLE = re.compile(r"(?<![^\W\d])(?<!['’])(?:[^\W\d_]|mc|sin|cos|tan|chi)\Z")
-_ELEMENT = re.compile(r"[A-Z][a-z]?(?![a-z]|\s[a-z])|[CHNOPU]\b")
+_EXPONENT = lazy(r"[-+]?\d{1,3}")
+_CHARGE = lazy(r"\d?[-+]")
+_MARK = lazy(r"[\[(]?(?:\d{1,3}|[a-z]|[ivx]{2,4}|[*†‡§¶#]{1,3})[\])]?")
+_BETWEEN_MARKS = lazy(r"[-,;\s]+|(?<=[\])])(?=[\[(])")
+_NUMBER = lazy(r"(?P<times>\d\s?[×x*·⋅]\s?)?(?P<currency>[$€£¥₹]\s?)?(?<![\w.,])(?P<digits>\d(?:[\d.,]*\d)?)\Z")
+_YEAR = lazy(r"(?:1[5-9]|20)\d\d")
+_LENGTH = lazy(r"(?<![^\W\d])(?:[kcdmµμn]?m|ft|yd|mi|s|(?<=\d\s)in|met(?:er|re)s?|feet)\Z")
+_VARIABLE = lazy(r"(?<![^\W\d])(?<!['’])(?:[^\W\d_]|mc|sin|cos|tan|chi)\Z")
+_ELEMENT = lazy(r"[A-Z][a-z]?(?![a-z]|\s[a-z])|[CHNOPU]\b")
 _USUAL_CENTS = {"00", "49", "50", "90", "95", "98", "99"}
 
 

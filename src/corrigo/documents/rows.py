@@ -64,7 +64,7 @@ def row_parts(page: Document, row: Block) -> Iterator[RowPart]:
     """The row as one statement or, if it is wide or wordy, as several that share its subject."""
     cells: list[_Cell] = []
     shared: list[Citation] = []
-    fields = {field.column: field for field in _rows(page)[row.at.start].fields}
+    fields = {field.column: field for field in _rows(page)[row.at.start].fields if row.kind == "row"}
     for column, reading in enumerate(cells_of(page, row)):
         field = fields.get(column)
         head, text = (field.key[:_MAX_BORROWED], field.value) if field else ("", "")

@@ -8,25 +8,26 @@ from collections.abc import Iterator, Sequence
 from corrigo.core.records import Span
 from corrigo.documents.characters import differences
 from corrigo.documents.document import Document, Run
+from corrigo.documents.patterns import lazy
 from corrigo.documents.pieces import PARAGRAPH, one_line
 from corrigo.documents.raised import CONTEXT, SUPERSCRIPT, read_raised
 from corrigo.documents.rewriting import Rewritten
 from corrigo.documents.wrapping import keeps_hyphen
 
 _BOXES = {"ticked": "☒", "unticked": "☐"}
-_TYPOGRAPHY = re.compile(
+_TYPOGRAPHY = lazy(
     rf"""(?P<raised>{SUPERSCRIPT})
     | (?P<ligature>[\ufb00-\ufb06])(?P<gap>\ (?=[a-z]))?
     | \u00ad(?:[ \t]*+[\r\n]\s*+)? | [\u200b\ufeff]
     | (?P<hyphen>[-‐])(?<=[^\W_].)[ \t]*+[\r\n]\s*+(?=[^\W_])(?!(?:and|or|to|und|oder)\b)""",
     re.VERBOSE,
 )
-_LINE_END_HYPHEN = re.compile(r"-[ \t]*+[\r\n]")
-_NOTE_MARK = re.compile(
+_LINE_END_HYPHEN = lazy(r"-[ \t]*+[\r\n]")
+_NOTE_MARK = lazy(
     r"\[(?:(?<![^\W\d]\[)(?:\^?\d{1,3}|(?<=\S\[)[a-z](?=\]\W|\]$))|edit|citation needed)\](?!\()|\[\^[\w-]{1,40}\]"
 )
-_WORD_END = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+\Z")
-_WORD_START = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+")
+_WORD_END = lazy(r"[^\W\d_]++(?:-[^\W\d_]++)*+\Z")
+_WORD_START = lazy(r"[^\W\d_]++(?:-[^\W\d_]++)*+")
 _LONGEST_WORD = 40
 
 

@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from corrigo.core.records import Setting
 from corrigo.documents import measures, sentences
@@ -24,7 +25,9 @@ _DATELINE = re.compile(
 _OPENING_BLOCKS = 8
 _SHORT_LINE = 100
 _LONGEST_NOTE = 2000
-_NOTES_ABOVE = 3
+_NOTES_ABOVE = 4
+_MAY_BE_NOTE = re.compile(r"housands|illions|000['’]?s|[$€£'‘’]000|HOUSANDS|ILLIONS")
+_FOR_ALL = re.compile(r"(?i)\b(?:all|tabular) (?:\w+ )?(?:amounts|figures)\b|\bunless otherwise\b")
 _NOTE_BELOW = re.compile(r"(?i)[*(]|(?:notes?|sources?|units?|all|figures|amounts|values|in)\b")
 
 
@@ -36,7 +39,28 @@ def with_settings(document: Document, blocks: Sequence[Block], outer: Setting | 
             block.setting = walk.section
         else:
             walk.take(block)
+    _note_from_afar(document, blocks)
     return blocks
+
+
+def _note_from_afar(document: Document, blocks: Sequence[Block]) -> None:
+    """A scale that is given anywhere may be meant for a document's only table, and one for "all amounts" for each."""
+    tables = {block.table for block in blocks if block.table}
+    if all(table.note for table in tables) or not _MAY_BE_NOTE.search(document.text):
+        return
+    near = (block for block in blocks if block.kind in ("paragraph", "heading") and _may_be_note(document, block))
+    texts = (seen_line(document, block.lines)[-_LONGEST_NOTE:] for block in near)
+    notes = [
+        text for text in texts if measures.of_table(text).scale > 1 and (len(tables) == 1 or _FOR_ALL.search(text))
+    ]
+    if len({measures.of_table(note).scale for note in notes}) == 1:
+        for table in tables:
+            if not table.note:
+                table.note, table.note_in_doubt = notes[0], True
+
+
+def _may_be_note(document: Document, block: Block) -> bool:
+    return _MAY_BE_NOTE.search(document.text, block.lines[0].start, block.lines[-1].end) is not None
 
 
 def _opening(document: Document, blocks: Sequence[Block]) -> Setting:
@@ -72,7 +96,9 @@ class _Walk:
         self._openers: dict[Item, Block] = {}
         self._inner: dict[Item, Setting] = {}
         self._note = ""
-        """Of the table before, in this section."""
+        """The last words that gave a scale. They hold until a heading of `_note_level` or above."""
+        self._note_level = 0
+        self._has_scales = False
 
     def take(self, block: Block) -> None:
         last = self._last
@@ -98,6 +124,8 @@ class _Walk:
 
     def _heading(self, block: Block) -> None:
         own = block.level or _BOLD_LEVEL
+        if self._above and _may_be_note(self._document, self._above[-1]):
+            self._keep(self._text(self._above[-1])[-_LONGEST_NOTE:])
         self._headings = {level: text for level, text in self._headings.items() if level < own}
         block.setting = self._under_headings()
         if text := shorten(self._text(block)):
@@ -105,9 +133,14 @@ class _Walk:
         self.section = self._under_headings()
         if block.level:
             self._above.clear()
-            self._note = ""
+            self._note = self._note if own > self._note_level else ""
         else:
             self._above.append(block)
+
+    def _keep(self, note: str) -> None:
+        scaled = measures.of_table(note).scale > 1
+        self._note, self._has_scales = note if scaled else "", self._has_scales or scaled
+        self._note_level = max((level for level in self._headings if level < _BOLD_LEVEL), default=_BOLD_LEVEL)
 
     def _under_headings(self) -> Setting:
         return replace(self._outer, headings=(*self._outer.headings, *self._headings.values()))
@@ -142,11 +175,16 @@ class _Walk:
         above = [self._text(each)[-_LONGEST_NOTE:] for each in reversed(self._above)]
         notes = [table.caption, *above, *reversed(self.section.headings)]
         own = next(filter(measures.of_table, notes), "")
-        table.note, table.note_in_doubt = own or self._note, not own
-        self._note = table.note if measures.of_table(table.note).scale > 1 else ""
+        table.note, table.note_in_doubt = own or self._note, not own and self._has_scales
+        if own:
+            self._keep(own)
         setting = self._item(block, block.item) if block.item else self._led(labels=True)
         if self._last and self._last.kind == "caption":
             table.caption = table.caption or above[0]
+        # Accounts stack short lines over a table: whose they are, what they show, and in which unit.
+        titles = list(takewhile(_is_title, above))
+        if len(titles) > 1 and not block.item:
+            setting = replace(setting, lead_in=shorten(", ".join(reversed(titles))))
         self._above.clear()
         return replace(setting, caption=shorten(table.caption or _caption(above[0] if above else "")))
 
@@ -154,6 +192,10 @@ class _Walk:
         text = self._text(block)[:_LONGEST_NOTE]
         if _NOTE_BELOW.match(text) and measures.of_table(text).scale > 1:
             table.note, table.note_in_doubt = text, True
+
+
+def _is_title(paragraph: str) -> bool:
+    return 0 < len(paragraph) < _SHORT_LINE and paragraph[-1] not in ".!?"
 
 
 def _caption(paragraph: str) -> str:

@@ -1,6 +1,5 @@
 """Read a table as a person does: each cell with its column's and its row's heads, its unit and its scale."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice, zip_longest
@@ -11,19 +10,21 @@ from corrigo.documents.boxes import read_cell
 from corrigo.documents.document import Block, Cell, Document, Table
 from corrigo.documents.headers import SAMPLE_ROWS, is_amount, is_figure, is_year
 from corrigo.documents.measures import NO_MEASURE
+from corrigo.documents.patterns import lazy
 from corrigo.documents.pieces import is_prose, one_line, shorten
 from corrigo.documents.seen import Seen
 from corrigo.values.heads import Measure
 
 _MOST_ROW_HEADS = 3
 _DITTO = {'"', "〃", "″", "”", "ditto"}
-_OPENING_SIGN = re.compile(r"\(?(?:US)?[$€£¥₹]\(?")
-_CLOSING_SIGN = re.compile(r"\)?\s?%\)?|\)")
-_CURRENCY_SIGN = re.compile(r"[$€£¥₹]")
-_NEGATIVE = re.compile(r"[(−–—]")
-_TOTAL = re.compile(r"(?i)(?:grand |sub-?)?totals?\b")
-_NOT_MEASURED = re.compile(r"(?i)#|notes?|no\.?|nr\.?|refs?\.?|references?|pages?|id|rank|year|code")
-_SHORT_LABEL = 3
+_OPENING_SIGN = lazy(r"\(?(?:US)?[$€£¥₹]\(?")
+_CLOSING_SIGN = lazy(r"\)?\s?%\)?|\)")
+_CURRENCY_SIGN = lazy(r"[$€£¥₹]")
+_NEGATIVE = lazy(r"[(−–—]")
+_TOTAL = lazy(r"(?i)(?:grand |sub-?)?totals?\b")
+_NOT_MEASURED = lazy(r"(?i)#|notes?|no\.?|nr\.?|refs?\.?|references?|pages?|id|rank|year|code")
+_CENTS = 2
+SHORT_LABEL = 3
 """Words. Such a label, as "Basic" or "Class A", needs the name of its group of rows to say what it is."""
 
 CellReader = Callable[[Block, Cell], tuple[str, bool]]
@@ -72,7 +73,8 @@ class _Texts(NamedTuple):
 
     @property
     def is_title(self) -> bool:
-        return len(self.cells) > 1 and self.cells[0] is self.cells[-1]
+        is_lone_head = self.block.kind == "head" and len(self.texts) > 2 and not any(self.texts[1:])
+        return is_lone_head or (len(self.cells) > 1 and self.cells[0] is self.cells[-1])
 
 
 def read(document: Document, blocks: Iterable[Block], read_text: CellReader | None = None) -> Iterator[Row]:
@@ -123,6 +125,8 @@ class _Column(NamedTuple):
     has_amounts: bool = False
     currency: Measure = NO_MEASURE
     """Accounts write it in a column's first row only."""
+    decimals: int = 0
+    """How many its largest figure has."""
 
 
 class _Reader:
@@ -131,7 +135,7 @@ class _Reader:
         body = [row.texts for row in sample if row.block.kind == "row" and not row.is_title]
         table = sample[0].block.table or Table()
         self.measure, self.in_doubt = measures.of_table(table.note), table.note_in_doubt
-        self.shares_excepted = measures.excepts_shares(table.note)
+        self.note = table.note
         for row in heads:
             self._take_note(row)
         for row in heads[:-1]:
@@ -142,12 +146,14 @@ class _Reader:
         self.first_amount = amounts[0] if amounts else len(self.columns)
         self.has_amounts = any(amounts)
         self.stubs = min(max(self.first_amount, 1), _MOST_ROW_HEADS) if amounts else 1
-        if stacks and self.first_amount and self.columns[0].measure:  # The corner speaks for the whole table.
-            self._measure_all(" ".join(stacks[0]), measures.of_row(" ".join(stacks[0])))
+        for corner in stacks[0] if stacks and self.first_amount else ():
+            # It speaks for the whole table, but in "% change" only for some columns.
+            measure = measures.of_row(shorten(corner))
+            self._measure_all(corner, measure if measure.scale > 1 else measures.of_table(shorten(corner)))
         self.keyed = not any(map(any, heads)) and len(self.columns) == 2
         self.blanks = sum(not texts[0] for texts in body if texts)
         self.above: list[str] = []
-        self.section, self.section_measure = "", NO_MEASURE
+        self.section, self.section_measure, self.section_rows = "", NO_MEASURE, 0
 
     def _take_note(self, heads: list[str]) -> None:
         """A row of heads that only says "(in thousands)" is for the whole table, whichever column holds it."""
@@ -159,7 +165,7 @@ class _Reader:
     def _measure_all(self, note: str, measure: Measure) -> None:
         if measure:
             self.measure, self.in_doubt = measure.over(NO_MEASURE if self.in_doubt else self.measure), False
-            self.shares_excepted |= measures.excepts_shares(note)
+            self.note = note
 
     def row(self, row: _Texts) -> Row:
         block, texts = row.block, row.texts
@@ -168,7 +174,9 @@ class _Reader:
             self._start_section(texts[0])
             return Row(block, [Field(row.cells[0], 0, texts[0], ())], is_title=True)
         if block.kind == "head" or not filled:
-            self._start_section("" if not filled else self.section)
+            # Some tables leave a blank row under each row, and a group has more than one.
+            if self.section_rows > 1:
+                self._start_section("")
             return Row(block, [])
         if len(filled) == 1 and self._names_section(texts[filled[0]], filled[0]):
             self._start_section(texts[filled[0]])
@@ -179,7 +187,8 @@ class _Reader:
         stubs = [text for text in texts[: self.stubs] if text and not (self.first_amount == 0 and is_amount(text))]
         label = shorten(stubs[-1]) if stubs else ""
         fields, sections = self._fields(row, label), (self.section,) if self.section else ()
-        if self.section and _TOTAL.match(label):
+        self.section_rows += 1
+        if self.section and (not label or _TOTAL.match(label)):
             self._start_section("")
         if self.keyed and len(fields) == 2 and not is_prose(texts[0]):
             return Row(
@@ -194,9 +203,12 @@ class _Reader:
         return column == 0 or bool(measures.of_table(shorten(text)))
 
     def _start_section(self, title: str) -> None:
-        title = shorten(title)
+        title, self.section_rows = shorten(title), 0
+        if title.isupper() and self.columns and " ".join(self.columns[0].heads).isupper() and self.has_amounts:
+            # The corner named the first group of rows, as "ASSETS" does in a balance sheet.
+            self.columns[0] = self.columns[0]._replace(heads=())
         measure = measures.of_table(title) or measures.of_row(title)
-        self.section, self.section_measure = measures.without_scale(title).rstrip(":"), measure
+        self.section, self.section_measure = measures.without_scale(title).rstrip(": "), measure
         if measure.scale > 1 and not self.above:
             self._measure_all(title, measure)
             self.section_measure = NO_MEASURE
@@ -221,7 +233,9 @@ class _Reader:
             if own.scale > 1 and text == label:
                 text = measures.without_scale(text) or text
             field = Field(row.cells[index], index, text, column.heads, NO_MEASURE, index in row.doubts)
-            may_change = self.measure or column.measure or own or self.section_measure or _NEGATIVE.search(text)
+            may_change = (
+                self.measure or column.measure or own or self.section_measure or self.in_doubt or _NEGATIVE.search(text)
+            )
             if may_change and is_figure(text) and not self._is_unmeasured(text, column):
                 field = self._spelled(field, column, label, own)
             fields.append(field)
@@ -236,7 +250,14 @@ class _Reader:
         measure = self._measure(field, column, label, own)
         borrows_scale = measure is not None and measure.scale > max(own.scale, column.measure.scale)
         # Papers put a standard error in brackets, on a line of its own.
-        doubt = measure is None or (self.in_doubt and borrows_scale) or (not label and field.value[0] == "(")
+        is_aside = not label and field.value[0] == "(" and field.value[-1] == ")"
+        may_lack_scale = not self.measure and not column.measure and bool(column.currency)
+        doubt = is_aside or (
+            "%" not in field.value and (measure is None or (self.in_doubt and (borrows_scale or may_lack_scale)))
+        )
+        if borrows_scale and _decimals(field.value) >= max(_CENTS, column.decimals + 1):
+            # Whatever its head says, a figure with cents among whole thousands is a price or a ratio.
+            measure, doubt = NO_MEASURE, True
         measure = measure or NO_MEASURE
         return field._replace(value=measure.spell(field.value), measure=measure, doubt=field.doubt or doubt)
 
@@ -252,9 +273,9 @@ class _Reader:
         if wider.scale > 1:
             wider = wider.over(column.currency)
         kind = measures.kind_of(label) or (None if column.measure.scale > 1 else measures.kind_of(field.key))
-        if not kind and label.count(" ") < _SHORT_LABEL:
+        if not kind and label.count(" ") < SHORT_LABEL:
             kind = measures.kind_of(self.section)
-        return measures.narrowed(own.over(wider), kind, field.value, shares_excepted=self.shares_excepted)
+        return measures.narrowed(own.over(wider), kind, field.value, self.note)
 
 
 def _column(stack: Sequence[str], texts: Sequence[str]) -> _Column:
@@ -269,7 +290,16 @@ def _column(stack: Sequence[str], texts: Sequence[str]) -> _Column:
         measure,
         2 * sum(map(is_amount, filled)) > len(filled),
         measures.of_column(sign[0]) if sign else NO_MEASURE,
+        _decimals(max(filter(is_figure, filled), key=_whole_digits, default="")),
     )
+
+
+def _decimals(figure: str) -> int:
+    return sum(map(str.isdigit, figure.partition(".")[2]))
+
+
+def _whole_digits(figure: str) -> int:
+    return sum(map(str.isdigit, figure.partition(".")[0]))
 
 
 def _spread(heads: list[str]) -> None:
