@@ -9,7 +9,7 @@ from typing import Literal
 from corrigo.core.limits import Limit
 from corrigo.core.records import Span
 from corrigo.documents import identifiers
-from corrigo.documents.inline import Link
+from corrigo.documents.markdown.inline import Link
 
 CITATIONS = Limit(100_000, "citations", "Split it into smaller documents.")
 

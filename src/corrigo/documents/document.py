@@ -16,6 +16,8 @@ Kind = Literal["paragraph", "heading", "caption", "head", "row", "record", "defi
 `markup` is all that only instructs a renderer: front matter, comments, rules, imports, tags and directives.
 Maths is `code`."""
 
+Opening = Literal["code fence", "comment", "reasoning block", "tag"]
+
 NOT_PROSE: frozenset[Kind] = frozenset({"code", "markup", "reasoning"})
 NO_SETTING = Setting()
 
@@ -123,7 +125,7 @@ class Unclosed(NamedTuple):
     """An opening mark that nothing closes. A renderer swallows what follows it, and here that is read as usual."""
 
     at: Span
-    what: Literal["code fence", "comment", "reasoning block", "tag"]
+    what: Opening
 
 
 class Excerpt(NamedTuple):

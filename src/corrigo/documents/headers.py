@@ -1,18 +1,27 @@
 """Which rows at the top of a table are its heads. Most files do not say, so the content must tell."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from corrigo.documents.measures import of_column, of_table
 from corrigo.documents.patterns import lazy
 from corrigo.documents.pieces import is_prose
+from corrigo.values.units import CURRENCY
 
 SAMPLE_ROWS = 50
 """How many rows at the top decide what a table's rows and columns are."""
 
+Expect = Literal["declared", "usual", "unknown"]
+"""Whether a format declares a table's first row to be heads, as Markdown does, usually has them, or may not."""
+
 _MOST_HEAD_ROWS = 4
-_FIGURE = lazy(r"(?:[A-Z]{2,3}(?=[$ ]))?[^\w#]{0,4}\d[\d.,:/'’\s%)€–-]*")
-_AMOUNT = lazy(rf"{_FIGURE.pattern}(?:(?<=\s)[^\W\d][^\s\d]{{0,11}}|[a-zµ°]{{1,2}})?")
+_YEAR_DIGITS = 4
+_DIGITS = lazy(r"\d[\d,]*+")
+_ASKS_WHEN = lazy(r"(?i)(?:\w{3}ed|\b(?:born|built|since|date|year))(?: (?:in|on))?:?$")
+_FIGURE_FORM = rf"(?:{CURRENCY})?[^\w#]{{0,4}}\d[\d.,:/'’\s%)€–-]*+"
+_FIGURE = lazy(_FIGURE_FORM)
+_AMOUNT = lazy(rf"{_FIGURE_FORM}(?:(?<=\s)[^\W\d][^\s\d]{{0,11}}|[a-zµ°]{{1,2}})?")
 _YEAR = lazy(r"(?:1[89]|20)\d\d")
 _PERIOD = lazy(r"(?:1[89]|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?:\s?\(\d\)|\s\S{0,3}[$€£¥₹%]\S{0,4})?")
 _DATE = lazy(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}")
@@ -44,22 +53,39 @@ def is_amount(cell: str) -> bool:
 
 
 def is_data(top: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Whether a first row is like the rows below it, so that the table has no heads.
-
-    Years and dates may head columns, but not columns of years or dates.
-    """
+    """Whether a first row is like the rows below it, so that the table has no heads."""
     if not below or not top or not top[0]:
         return False
     columns = [[row[index] for row in below if index < len(row) and row[index]] for index in range(len(top))]
     pairs = [(cell, column) for cell, column in zip(top, columns, strict=True) if cell and column]
-    if len(top) == 2 and len(pairs) == 2 and _are_keys(top, columns):
-        return True
-    if any(not _AMOUNT.fullmatch(cell) and all(map(is_figure, column)) for cell, column in pairs):
+    if _is_series(top[1:]) or any(
+        not _AMOUNT.fullmatch(cell) and all(map(is_figure, column)) for cell, column in pairs
+    ):
         return False
-    return any(
-        is_figure(cell) and is_figure(column[0]) and is_amount(cell) >= any(map(is_amount, column))
-        for cell, column in pairs
-    )
+    # A long file repeats its header now and then, but not one of its cells alone.
+    recurs = [cell in column for cell, column in pairs]
+    return (any(recurs) and not all(recurs)) or any(_is_like(cell, column) for cell, column in pairs)
+
+
+def _is_like(cell: str, column: Sequence[str]) -> bool:
+    """Whether a figure or an address has the form of one below it. A year over amounts is their head."""
+    if is_year(cell):
+        return all(map(is_year, column))
+    return _form(cell) != "" and _form(cell) in map(_form, column)
+
+
+def _form(cell: str) -> str:
+    if _AMOUNT.fullmatch(cell):
+        return _DIGITS.sub("0", cell).strip("-−–+()")
+    return next((mark for mark in ("://", "@") if mark in cell and " " not in cell), "")
+
+
+def _is_series(cells: Sequence[str]) -> bool:
+    """Years, weeks or sizes in even steps are heads."""
+    if len(cells) < 2 or not all(cell.isdecimal() and len(cell) <= _YEAR_DIGITS for cell in cells):
+        return False
+    steps = {int(right) - int(left) for left, right in pairwise(cells)}
+    return steps in ({1}, {-1}) if len(cells) == 2 else len(steps) == 1 and steps != {0}
 
 
 def is_units(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
@@ -69,9 +95,11 @@ def is_units(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     return not all(numeric) and all(is_numeric and _UNIT.fullmatch(cell) for cell, is_numeric in said)
 
 
-def count_head_rows(rows: Sequence[Sequence[Shown]], *, usual: bool = False) -> int:
-    """How many of a table's first rows are titles and heads. `usual` is for a format in which tables have heads."""
-    first = next((index for index, row in enumerate(rows) if not _is_title(row)), 0 if usual else len(rows))
+def count_head_rows(rows: Sequence[Sequence[Shown]], *, expect: Expect = "unknown") -> int:
+    """How many of a table's first rows are titles and heads."""
+    first = next(
+        (index for index, row in enumerate(rows) if not _is_title(row)), len(rows) if expect == "unknown" else 0
+    )
     body = rows[first:]
     if len(body) < 2:
         return 0
@@ -79,7 +107,7 @@ def count_head_rows(rows: Sequence[Sequence[Shown]], *, usual: bool = False) -> 
     most = min(_MOST_HEAD_ROWS, len(body) - 1)
     count = next((index for index in range(most) if not _is_marked(body[index])), most)
     if not count:
-        if is_data(texts[0], texts[1:]) if usual and not first else not _looks_like_heads(body[0], texts):
+        if _has_no_heads(body[0], texts, "unknown" if first else expect):
             return 0
         has_subheads = len(body) > 2 and _width(body[0]) < _width(body[1]) and not any(map(_is_sum, texts[1]))
         count = 1 + has_subheads
@@ -98,19 +126,37 @@ def _is_sum(cell: str) -> bool:
     return is_amount(cell) and not _UNIT.fullmatch(cell)
 
 
-def _are_keys(top: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:
-    """Heads down the left: beside words stand values of several kinds, and the top one is a value too."""
-    keys, values = columns
-    amounts = sum(bool(_AMOUNT.fullmatch(value)) for value in values)
-    mixed = 0 < amounts <= len(values) * 2 // 3 and not any(map(is_figure, keys))
-    return (is_amount(top[1]) and not is_figure(top[0]) and is_figure(top[1])) or (mixed and is_figure(top[1]))
+def _has_no_heads(top: Sequence[Shown], texts: Sequence[Sequence[str]], expect: Expect) -> bool:
+    cells, *below = texts
+    if len(cells) == 2 and _are_keys(cells, [row for row in below if len(row) == 2], expect):
+        return True
+    if expect == "unknown":
+        return not _looks_like_heads(top, texts)
+    return expect == "usual" and is_data(cells, below)
+
+
+def _are_keys(top: Sequence[str], below: Sequence[Sequence[str]], expect: Expect) -> bool:
+    """Heads down the left: beside words stand values, and the top one is a value too."""
+    key, value = top
+    if not key or any(is_figure(row[0]) for row in (top, *below)):
+        return False
+    if is_amount(value) or (is_figure(value) and _ASKS_WHEN.search(key)):
+        return not value[-1].isalpha() or len({_form(row[1]) for row in below}) > 1 or expect != "declared"
+    forms = {"year" if is_year(row[1]) else _form(row[1]) for row in below}
+    return (
+        expect != "declared"
+        and not value.islower()
+        and "" in forms
+        and len(forms) > 2
+        and len(below) < SAMPLE_ROWS // 2
+    )
 
 
 def _looks_like_heads(top: Sequence[Shown], texts: Sequence[Sequence[str]]) -> bool:
     cells, *below = texts
     if any(map(is_prose, cells)) or is_data(cells, below):
         return False
-    if any(is_figure(cell) and is_amount(cell) for cell in cells) and cells[0]:
+    if any(is_figure(cell) and is_amount(cell) for cell in cells) and cells[0] and not _is_series(cells[1:]):
         return False
     if len(cells) == 2:  # Keys beside their values, unless a head stands over a column of figures.
         return all(is_figure(row[-1]) for row in below if row) and not top[0].head

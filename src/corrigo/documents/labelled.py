@@ -1,14 +1,20 @@
 """The lines of a paragraph as the thoughts that they are: sentences that wrap, items, turns and an infobox's fields."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from corrigo.core.records import Span
+from corrigo.core.records import Setting, Span
 from corrigo.documents import wrapping
+from corrigo.documents.document import Block, Document
+from corrigo.documents.pieces import shorten
+from corrigo.documents.seen import seen_line
+from corrigo.documents.settings import is_bare_title
 
 _TITLES = {"title", "name", "subject", "headline"}
+_MAY_HIDE = re.compile(r"~~|<[!a-z]|%%|\{[/%#]")
 _MARKER = re.compile(r"(?:[-*+•▪◦‣]|\d{1,3}[.)])[ \t\xa0]+(?=\S)")
 
 
@@ -21,9 +27,32 @@ class Unit(NamedTuple):
     item: bool
 
 
-def units(text: str, lines: Sequence[Span]) -> list[Unit]:
-    texts = [text[line.start : line.end] for line in lines]
-    starts = [0, *wrapping.fresh_lines(texts), len(lines)]
+def with_inner_settings(document: Document, block: Block) -> Iterator[tuple[Unit, Setting]]:
+    """A paragraph's units. In plain text a short line heads those below it, and one with a colon leads into them."""
+    found = _units(document, block.lines)
+    if block.item:
+        found[0] = found[0]._replace(item=True)
+    section = setting = block.setting
+    for unit, following in pairwise(found):
+        yield unit, setting
+        line = unit.lines[-1].of(document.text)
+        if line.endswith(":") and len(unit.lines) == 1:
+            setting = replace(section, lead_in=shorten(seen_line(document, unit.lines)))
+        elif _is_bare_title(document, unit) and not _is_bare_title(document, following):
+            section = setting = replace(block.setting, headings=(*block.setting.headings, line))
+        elif wrapping.is_closed(line) and not unit.item:
+            setting = section
+    yield found[-1], setting
+
+
+def _is_bare_title(document: Document, unit: Unit) -> bool:
+    return len(unit.lines) == 1 and is_bare_title(unit.lines[0].of(document.text))
+
+
+def _units(document: Document, lines: Sequence[Span]) -> list[Unit]:
+    texts = [document.text[line.start : line.end] for line in lines]
+    fresh = list(wrapping.fresh_lines(texts)) if len(lines) > 1 else []
+    starts = [0, *_outside_of_runs(document, lines, fresh), len(lines)]
     found = []
     for first, last in pairwise(starts):
         own, opening = list(lines[first:last]), texts[first]
@@ -31,6 +60,18 @@ def units(text: str, lines: Sequence[Span]) -> list[Unit]:
             own[0], opening = Span(own[0].start + marker.end(), own[0].end), opening[marker.end() :]
         found.append(Unit(own, wrapping.label_of(opening), bool(marker)))
     return found
+
+
+def _outside_of_runs(document: Document, lines: Sequence[Span], numbers: list[int]) -> Iterator[int]:
+    """Text that is struck or hidden over several lines must be read in one piece."""
+    source, base = document.source(lines) if numbers else "", lines[0].start
+    runs = sorted(document.runs_in(source, base), reverse=True) if _MAY_HIDE.search(source) else []
+    reach = 0
+    for number in numbers:
+        while runs and runs[-1].start < lines[number].start - base:
+            reach = max(reach, runs.pop().end)
+        if reach <= lines[number].start - base:
+            yield number
 
 
 def is_title(label: str | None) -> bool:

@@ -6,13 +6,14 @@ from typing import Literal
 
 from corrigo.documents.patterns import lazy
 from corrigo.values.heads import Measure, read_head
+from corrigo.values.units import CURRENCY
 
 NO_MEASURE = Measure()
 
 _SCALE_WORD = r"(?:thousand|[mb]illion|trillion|lakh|crore)s?"
 _ASIDE = lazy(r"\s?[(\[]([^()\[\]]{1,200}+)[)\]]")
 _ONLY_SCALE = lazy(
-    rf"""(?:\W|\b(?:amounts|figures|in|of|u\.?s|dollars|euros|{_SCALE_WORD}|(?-i:[A-Z]{{3}})?(?:000s?|k|mm?|mn|bn)?)\b)*+
+    rf"""(?:\W|\b(?:amounts|figures|in|of|u\.?s|dollars|euros|{_SCALE_WORD}|(?:{CURRENCY})?(?:1,000|000s?|k|mm?|mn|bn)?)\b)*+
     (?:except\b.*)?""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -43,9 +44,10 @@ def of_column(head: str) -> Measure:
     return NO_MEASURE if is_variable or _COUNT_AND_SHARE.search(head) else read_head(head)
 
 
+@lru_cache(maxsize=4096)
 def of_row(head: str) -> Measure:
     """A row that is only named "USD" or "Miles" may be about that, and not counted in it."""
-    return of_column(head) if re.search(r"[(\[,%]|\bin |(?i:per ?cent)|\s[$€£]", head) else NO_MEASURE
+    return of_column(head) if re.search(r"[(\[,%]|\bin |(?i:per ?cent|illions|thousands)|\s[$€£]", head) else NO_MEASURE
 
 
 @lru_cache(maxsize=256)

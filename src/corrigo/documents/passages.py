@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 from corrigo.core.limits import Limit
@@ -11,7 +12,7 @@ from corrigo.core.records import Setting, Span
 from corrigo.documents import sentences, tables
 from corrigo.documents.boxes import has_box, read_boxes
 from corrigo.documents.document import NO_SETTING, Block, Document, Inner
-from corrigo.documents.labelled import Unit, is_title, units
+from corrigo.documents.labelled import Unit, is_title, with_inner_settings
 from corrigo.documents.pieces import MAX_CHARACTERS, groups, is_prose, one_line, pieces, shorten
 from corrigo.documents.seen import Seen, seen_line
 from corrigo.documents.source import Passage, RowCells
@@ -58,8 +59,8 @@ class _Cutter:
         self.found: list[Passage] = []
         self._document = document
         self._topic, self._block, self._setting = topic, 0, NO_SETTING
-        self._record: tuple[Setting, Setting] | None = None
-        """The setting in which a `title:` line stood, and the one that it makes of that."""
+        self._title: tuple[tuple[str, ...], str] | None = None
+        """The headings under which a `title:` line stood, and its value."""
         self._labels: Counter[str | None] = Counter()
         self._heads: dict[tuple[tuple[str, ...], ...], tuple[tuple[str, ...], ...]] = {}
         self._inside = False
@@ -103,7 +104,9 @@ class _Cutter:
         self._use(block.setting)
 
     def _use(self, setting: Setting) -> None:
-        self._setting = self._record[1] if self._record and self._record[0] is setting else setting
+        if self._title and self._title[0] == setting.headings[: len(self._title[0])]:
+            setting = _titled(setting, self._title[1])
+        self._setting = setting
 
     def _next_block(self) -> None:
         self._block += not self._inside
@@ -152,13 +155,7 @@ class _Cutter:
             self._topic = shorten(" ".join(passage.text for passage in self.found[first:]))
 
     def _paragraphs(self, blocks: Sequence[Block]) -> None:
-        text = self._document.text
-        found = [
-            (unit._replace(item=True) if block.item and not index else unit, block.setting)
-            for block in blocks
-            for index, unit in enumerate(units(text, block.lines))
-        ]
-        lead_in = ""
+        found = [pair for block in blocks for pair in with_inner_settings(self._document, block)]
         for labelled, group in groupby(found, key=lambda pair: pair[0].label is not None):
             if labelled:
                 self._labelled(list(group))
@@ -166,11 +163,8 @@ class _Cutter:
             for unit, setting in group:
                 if unit.item:
                     self._next_block()
-                self._use(replace(setting, lead_in=lead_in) if lead_in else setting)
-                first = len(self.found)
+                self._use(setting)
                 self._sentences(unit.lines, self._topic)
-                if len(blocks) == 1 and first < len(self.found) and self.found[-1].text.endswith(":"):
-                    lead_in = shorten(self.found[-1].text)
 
     def _labelled(self, group: Sequence[tuple[Unit, Setting]]) -> None:
         """Lines of the form "label: text" are the fields of a record, the turns of a dialogue, or just prose."""
@@ -202,7 +196,7 @@ class _Cutter:
                 title = seen_line(self._document, named.lines).partition(":")[2].lstrip(": ") if named else ""
                 self._topic = shorten(title) if named else heading
                 if named:
-                    self._record = setting, replace(setting, title=self._topic)
+                    self._title = setting.headings, self._topic
             self._use(setting)
             first, text = len(self.found), self._document.source(unit.lines)
             prose = is_prose(text) and (is_closed(text) or len(text) > MAX_CHARACTERS)
@@ -211,13 +205,13 @@ class _Cutter:
                 self._retopic(first + 1, _joined(self._topic, unit.label or ""))
         self._next_block()
         if title_key and title_key.lower() == "name":  # A title also heads the text after it, and a name does not.
-            self._topic, self._record = heading, None
+            self._topic, self._title = heading, None
 
     def _retopic(self, first: int, topic: str) -> None:
         self.found[first:] = [passage._replace(topic=topic) for passage in self.found[first:]]
 
     def _fields_of(self, block: Block) -> None:
-        fields = [Field(cell, 0, cell.value, (cell.key,) if cell.key else ()) for cell in block.cells if cell.value]
+        fields = [tables.keyed_field(cell) for cell in block.cells if cell.value]
         path = block.setting.headings[-_LONGEST_PATH:]
         if block.kind == "markup":  # Front matter.
             self._topic = block.setting.title or self._topic
@@ -263,6 +257,11 @@ class _Cutter:
         cells = RowCells.of(bounds, self._heads.setdefault(heads, heads), row_heads, own)
         doubt = any(field.doubt for field in (*stubs, *fields))
         self._add((at.start, at.end), lead + between.join(readings), topic, row.block.kind != "paragraph", doubt, cells)
+
+
+@lru_cache(maxsize=16)
+def _titled(setting: Setting, title: str) -> Setting:
+    return replace(setting, title=title)
 
 
 def _joined(*parts: str) -> str:

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from corrigo.core.records import Span
 from corrigo.documents.citations import CITATIONS, Citation, markers
 from corrigo.documents.document import Document
-from corrigo.documents.inline import Inline, Swap
+from corrigo.documents.markdown.inline import Inline, Swap
 from corrigo.documents.markup import Markup, Piece
 from corrigo.documents.prose import Prose
 from corrigo.documents.raised import CONTEXT, read_raised
@@ -76,7 +76,9 @@ def _read(page: Document, lines: Sequence[Span], in_table: bool, in_html: bool, 
     pieces += _unread(citations, source, base) if citing else []
     if "\ue200" in source or "[cite_" in source or not source.isprintable():
         swaps += [Swap(base + m.start(), base + m.end(), m[1] or "") for m in _WIDGET.finditer(source)]
-    own = (run._replace(start=base + run.start, end=base + run.end) for run in typography(page, source))
+    own = (
+        run._replace(start=base + run.start, end=base + run.end) for run in typography(page, source, hyphenated=False)
+    )
     for start, end, mark, reads in (*inline.marked, *own):
         if mark == "raised":
             before = source[max(0, start - base - CONTEXT) : start - base].rstrip("*_")

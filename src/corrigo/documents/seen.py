@@ -18,11 +18,11 @@ _BOXES = {"ticked": "☒", "unticked": "☐"}
 _TYPOGRAPHY = lazy(
     rf"""(?P<raised>{SUPERSCRIPT})
     | (?P<ligature>[\ufb00-\ufb06])(?P<gap>\ (?=[a-z]))?
-    | \u00ad(?:[ \t]*+[\r\n]\s*+)? | [\u200b\ufeff]
+    | \u00ad(?:[ \t]*+[\r\n]\s*+)? | [\u200b\ufeff] | [\r\n]\s*+(?=:\s)
     | (?P<hyphen>[-‐])(?<=[^\W_].)[ \t]*+[\r\n]\s*+(?=[^\W_])(?!(?:and|or|to|und|oder)\b)""",
     re.VERBOSE,
 )
-_LINE_END_HYPHEN = lazy(r"-[ \t]*+[\r\n]")
+_AT_LINE_END = lazy(r"-[ \t]*+[\r\n]|[\r\n]:")
 _NOTE_MARK = lazy(
     r"\[(?:(?<![^\W\d]\[)(?:\^?\d{1,3}|(?<=\S\[)[a-z](?=\]\W|\]$))|edit|citation needed)\](?!\()|\[\^[\w-]{1,40}\]"
 )
@@ -81,9 +81,12 @@ def seen_line(document: Document, lines: Sequence[Span]) -> str:
     return one_line(Seen(document, lines).text)
 
 
-def typography(document: Document, source: str) -> Iterator[Run]:
-    """The runs that are in the characters themselves, whatever the format."""
-    if source.isascii() and "\x1b" not in source and not _LINE_END_HYPHEN.search(source):
+def typography(document: Document, source: str, *, hyphenated: bool = True) -> Iterator[Run]:
+    """The runs that are in the characters themselves, whatever the format.
+
+    Text that is not `hyphenated` was wrapped by an editor, which breaks a line only at a word's own hyphen.
+    """
+    if source.isascii() and "\x1b" not in source and not _AT_LINE_END.search(source):
         return
     yield from (Run(start, end, "markup", text) for start, end, text in differences(source))
     for found in _TYPOGRAPHY.finditer(source):
@@ -96,6 +99,8 @@ def typography(document: Document, source: str) -> Iterator[Run]:
             first = _WORD_END.search(source[max(0, start - _LONGEST_WORD) : start])
             second = _WORD_START.match(source, end, end + _LONGEST_WORD)
             kept = not (first and second) or keeps_hyphen(first[0], second[0], document.words)
+            if first and second and not hyphenated:
+                kept = (first[0] + second[0]).lower() not in document.words
             yield Run(start + kept, end, "markup")
         else:
             yield Run(start, end, "markup")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from corrigo.core.records import Setting
+from corrigo.core.records import Setting, Span
 from corrigo.documents import measures, sentences
 from corrigo.documents.document import NOT_PROSE, Block, Document, Item, Table
 from corrigo.documents.pieces import shorten
@@ -16,7 +16,12 @@ _CAPTION = re.compile(r"(?:Table|Tab\.|Exhibit)\s*[A-Z]?[\dIVX]+", re.IGNORECASE
 _BARE_CAPTION = 12
 """Shorter than this, it is only "Table 2.", and the next sentence says the rest."""
 _BOLD_LINE = re.compile(r"(\*\*|__)(?:(?!\1).){1,100}(?<![.!?])\1:?")
-_BOLD_LEVEL = 7
+_BOLD_LEAD = re.compile(r"(\*\*|__)(?P<name>(?:(?!\1).){1,60}?)(?:[:.]\1|\1(?::|\s[-–—]))\s")
+_BOLD_LEVEL, _BARE_LEVEL = 7, 8
+_BARE_TITLE = re.compile(r"[^\W\d_a-z][\w&'’+.-]*+(?: [\w&'’+.-]++){0,7}+(?<=[^\W\d])")
+_SHORT_TITLE = 3
+"""Words. A longer line is a title only if it is written in title case."""
+_SMALL_WORD = 4
 _DATELINE = re.compile(
     r"""(?i:(?:last\s)?(?:dated?|updated|published|posted|revised|modified|issued|effective|as\sof)(?:\s(?:on|from|date))?)
     :?\s(?P<date>(?:[\w.,/-]+\s){0,3}[\d./-]*(?:19|20)\d\d[\d/-]*)\.?""",
@@ -29,6 +34,14 @@ _NOTES_ABOVE = 4
 _MAY_BE_NOTE = re.compile(r"housands|illions|000['’]?s|[$€£'‘’]000|HOUSANDS|ILLIONS")
 _FOR_ALL = re.compile(r"(?i)\b(?:all|tabular) (?:\w+ )?(?:amounts|figures)\b|\bunless otherwise\b")
 _NOTE_BELOW = re.compile(r"(?i)[*(]|(?:notes?|sources?|units?|all|figures|amounts|values|in)\b")
+
+
+def is_bare_title(line: str) -> bool:
+    """Whether a line may be a heading that nothing marks, as in plain text and scraped pages."""
+    if len(line) > _SHORT_LINE or not _BARE_TITLE.fullmatch(line):
+        return False
+    words = line.split()
+    return len(words) <= _SHORT_TITLE or all(len(word) <= _SMALL_WORD or not word.islower() for word in words)
 
 
 def with_settings(document: Document, blocks: Sequence[Block], outer: Setting | None = None) -> Sequence[Block]:
@@ -102,12 +115,18 @@ class _Walk:
 
     def take(self, block: Block) -> None:
         last = self._last
+        if last and self._is_bare_title(last) and block.kind != "heading" and not self._is_bare_title(block):
+            self._enter(self._text(last), _BARE_LEVEL)
         if block.kind == "heading" or self._is_bold_line(block):
-            self._heading(block)
+            self._heading(block, block.level or _BOLD_LEVEL)
         elif block.table:
             block.setting = last.setting if last and last.table is block.table else self._table(block, block.table)
         else:
             block.setting = self._item(block, block.item) if block.item else self._led(labels=False)
+            line = block.lines[0]
+            if lead := _BOLD_LEAD.match(self._document.text, line.start, line.end):
+                name = seen_line(self._document, [Span(*lead.span("name"))])
+                block.setting = replace(block.setting, headings=(*block.setting.headings, name))
             if last and last.table and not last.table.note:
                 self._note_below(block, last.table)
             self._above.append(block)
@@ -122,15 +141,23 @@ class _Walk:
         alone = block.kind == "paragraph" and len(block.lines) == 1 and not block.item
         return alone and _BOLD_LINE.fullmatch(self._document.text, line.start, line.end) is not None
 
-    def _heading(self, block: Block) -> None:
-        own = block.level or _BOLD_LEVEL
+    def _is_bare_title(self, block: Block) -> bool:
+        line = block.lines[0]
+        alone = block.kind == "paragraph" and len(block.lines) == 1 and not block.item
+        return alone and line.end - line.start < _SHORT_LINE and is_bare_title(line.of(self._document.text))
+
+    def _enter(self, title: str, own: int) -> None:
+        self._headings = {level: text for level, text in self._headings.items() if level < own}
+        if title:
+            self._headings[own] = shorten(title).rstrip(":")
+        self.section = replace(self._outer, headings=(*self._outer.headings, *self._headings.values()))
+
+    def _heading(self, block: Block, own: int) -> None:
         if self._above and _may_be_note(self._document, self._above[-1]):
             self._keep(self._text(self._above[-1])[-_LONGEST_NOTE:])
-        self._headings = {level: text for level, text in self._headings.items() if level < own}
-        block.setting = self._under_headings()
-        if text := shorten(self._text(block)):
-            self._headings[own] = text.rstrip(":")
-        self.section = self._under_headings()
+        self._enter("", own)
+        block.setting = self.section
+        self._enter(self._text(block), own)
         if block.level:
             self._above.clear()
             self._note = self._note if own > self._note_level else ""
@@ -141,9 +168,6 @@ class _Walk:
         scaled = measures.of_table(note).scale > 1
         self._note, self._has_scales = note if scaled else "", self._has_scales or scaled
         self._note_level = max((level for level in self._headings if level < _BOLD_LEVEL), default=_BOLD_LEVEL)
-
-    def _under_headings(self) -> Setting:
-        return replace(self._outer, headings=(*self._outer.headings, *self._headings.values()))
 
     def _led(self, *, labels: bool) -> Setting:
         """Under the paragraph before, if that ends in a colon or, for a list or table, is a short label."""

@@ -84,6 +84,14 @@ def read(document: Document, blocks: Iterable[Block], read_text: CellReader | No
         yield from map(_Reader(sample).row, chain(sample, rows))
 
 
+def keyed_field(cell: Cell) -> Field:
+    """A value of a record, with the unit and scale that its key gives."""
+    value, measure = cell.value or "", measures.of_row(cell.key) if cell.key else NO_MEASURE
+    if not (measure and is_figure(value)):
+        return Field(cell, 0, value, (cell.key,) if cell.key else ())
+    return Field(cell, 0, measure.spell(value), (measures.without_scale(cell.key) or cell.key,), measure)
+
+
 def _as_seen(document: Document, block: Block, cell: Cell) -> tuple[str, bool]:
     seen = Seen(document, [cell.at])
     return one_line(seen.text), seen.in_doubt(0, len(seen.text))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from corrigo.documents import sentences
+from corrigo.documents.boxes import has_box
 
 _NARROWEST, _WIDEST = 20, 140
 _FULL = 0.8
@@ -41,6 +42,8 @@ def fresh_lines(lines: Sequence[str]) -> Iterator[int]:
         own = label_of(line[bullet.end() :].lstrip() if bullet else line)
         if bullet:
             goes_on = False
+        elif has_box(last) or has_box(line):  # The lines of a form stand alone.
+            goes_on = line[0].islower() and not has_box(line)
         elif own and label:
             goes_on = line[0].islower() and label[0].isupper() and is_full(last, line, width)
         else:
@@ -118,7 +121,7 @@ def is_full(line: str, following: str, width: int | None) -> bool:
 
 def runs_on(line: str, following: str, width: int | None) -> bool:
     """Whether `following` goes on with the sentence of `line`. Both are stripped, and neither is empty."""
-    if line[-1] in "-‐\u00ad" and line[-2:-1].isalpha() and following[0].islower():
+    if line[-1] in "-‐\u00ad" and line[-2:-1].isalnum() and (following[0].islower() or following[0].isdigit()):
         return True
     if following[0] in ",;:)" or _UNFINISHED.search(line[-8:]) or sentences.ends_in_prefix(line):
         return True

@@ -19,7 +19,7 @@ _SCALE = re.compile(
     # Not the million of "over $5 million" or "cases per million".
     r"(?<![\d.,])(?<![\d.,] )(?<!per )(?<!\ba )"
     rf"\b(?P<word>{_SCALE_WORD})s?\b(?=\s*(?:$|[,;:.()\]$€£]|of\b|(?-i:[A-Z]{{3}})\b|dollars|euros))"
-    rf"|\bin ?(?P<after_in>{_SCALE_WORD})s?\b"
+    rf"|(?:\bin ?|\()(?P<after_in>{_SCALE_WORD})s?\b"
     r"|(?<![\d.,])(?<!\d )(?P<zeros>['’‘]?\b000|(?:(?<=\()|(?<=in )|(?<=[x×] ))1,000(?=s?(?:\)|$)))(?:['’]?s)?(?![\w,])"
     rf"|(?<![a-z])(?:{CURRENCY}) ?['’]?(?P<letters>k|mm?|mn|mio|bn?|tn)\b"
     r"|(?:\(|\bin )(?P<alone>mn|bn|mio|mrd|tsd)\b|\b(?P<first>mn|bn|mio|mrd|tsd)\.? ?(?=[€$£]|(?-i:[A-Z]{3})\b)"

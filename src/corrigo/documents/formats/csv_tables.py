@@ -28,7 +28,7 @@ class _Reader:
         self.titles = list(file.titles)
         groups = [self.titles.pop()] if self.titles and _groups_columns(self.titles[-1], file.header) else []
         top = [file.header, *islice(file.rows(), SAMPLE_ROWS)]
-        count = count_head_rows([[*map(Shown, row.cells)] for row in top], usual=True) or len(groups)
+        count = count_head_rows([[*map(Shown, row.cells)] for row in top], expect="usual") or len(groups)
         if count == 1 and len(top) > 2 and is_units(top[1].cells, [row.cells for row in top[2:]]):
             count = 2
         self.heads = [(row, [*map(humanise, row.cells)]) for row in [*groups, *top[:count]]]

@@ -21,6 +21,7 @@ _WORDS = {"true": "yes", "false": "no", "null": "unknown"}
 _EMPTY_KEYS = {"attributes", "properties", "fields", "data", "items", "results", "records", "rows", "values"}
 """Keys of containers that say nothing about what is in them."""
 _TEXT_KEYS = re.compile(r"(?:.* )?(?:text|content|body|description|snippet|passage|summary|abstract)s?", re.IGNORECASE)
+_DATE_KEY = re.compile(r"date|(?:date )?(?:published|updated|modified)(?: (?:at|on|date))?", re.IGNORECASE)
 _HOURS = re.compile(r"(\d\d?):(\d\d?) ?- ?(\d\d?):(\d\d?)")
 _ESCAPE = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u(?-i:[\da-fA-F]{4})|\\.", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -42,10 +43,13 @@ class Field(NamedTuple):
 def read(text: str, name: str) -> Document:
     """Raises `json.JSONDecodeError`, since only the caller knows whether the text had to be JSON."""
     check(text, name)
-    reader = Reader(text, name)
-    return Document(
-        name, text, Streamed(lambda: (block for node in parse(text, name) for block in reader.blocks(node)))
-    )
+
+    def blocks() -> Iterator[Block]:
+        reader = Reader(text, name)
+        for node in parse(text, name):
+            yield from reader.blocks(node)
+
+    return Document(name, text, Streamed(blocks))
 
 
 def _whole(text: str) -> str:
@@ -108,6 +112,15 @@ class Reader:
 
     def container(self, node: Node, children: list[Node], path: tuple[str, ...], topic: str) -> Iterator[Block]:
         fields = [self.field(child) for child in children]
+        outer = self._outer
+        if date := next((field.value for field in fields if field and _DATE_KEY.fullmatch(field.key)), ""):
+            self._outer = replace(outer, date=shorten(date))
+        yield from self.members(node, children, fields, path, topic)
+        self._outer = outer
+
+    def members(
+        self, node: Node, children: list[Node], fields: list[Field | None], path: tuple[str, ...], topic: str
+    ) -> Iterator[Block]:
         short = [field for field in fields if field]
         is_object = self.text[node.at] == "{"
         if is_object and len(short) == len(children) and len(list(groups(short, _SMALL_OBJECT))) == 1:
@@ -154,7 +167,7 @@ class Reader:
         return block
 
     def _block(self, at: Span, path: tuple[str, ...], topic: str) -> Block:
-        if (self._setting.title, self._setting.headings) != (topic, path):
+        if (self._setting.title, self._setting.date, self._setting.headings) != (topic, self._outer.date, path):
             self._setting = replace(self._outer, title=topic, headings=path)
         continues, self._continues = self._continues, True
         return Block("record", [at], at, setting=self._setting, topic=topic, continues=continues)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from corrigo.core.records import Span
-from corrigo.documents.dialects import ATTRIBUTES
-from corrigo.documents.document import Block, Cell, Document, Item, Kind, Table
+from corrigo.documents.document import Block, Cell, Document, Item, Kind, Mark, Table
 from corrigo.documents.headers import SAMPLE_ROWS, Shown, count_head_rows
+from corrigo.documents.markdown.dialects import ATTRIBUTES
 from corrigo.documents.patterns import lazy
 
 _BLOCK_NAMES = r"""address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fig(?:caption|ure)|footer
@@ -23,6 +23,9 @@ _BOUNDARY = lazy(
     | <(?P<closes>/?)(?P<name>{_BLOCK_NAMES})(?P<attributes>{ATTRIBUTES}\s*+/?|\s[^<>]*+)> | \Z""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
+_OPENING = lazy(rf"<([A-Za-z][\w-]*+)({ATTRIBUTES})\s*+>")
+_HIDDEN = lazy(r"""display:\s*+["']?none|visibility:\s*+["']?hidden|\shidden(?=\s*+(?:$|=|[\w-]++=))""")
+_LONGEST_UNSEEN = 1_000_000
 _SPAN = lazy(r"""\b(col|row)span\s*=\s*["'{]?([1-9]\d?)\b""", re.IGNORECASE)
 _LINE = lazy(r"\S(?:[^\n]*\S)?")
 _TAG = lazy(r"<[^<>]*+>")
@@ -38,8 +41,12 @@ class Start(NamedTuple):
     opener: str = ""
     closer: str = ""
     """What ends it, if a blank line does not."""
+    is_unseen: bool = False
+    """All up to there is struck or hidden."""
 
     def end(self, text: str, start: int) -> int | None:
+        if self.is_unseen:
+            return _end_of_element(text, start, self.closer.strip("</>"))
         found = re.compile(re.escape(self.closer), re.IGNORECASE).search(text, start + 2)
         return found.end() if found else None
 
@@ -51,17 +58,37 @@ class Start(NamedTuple):
 def html_start(line: str) -> Start | None:
     if not (found := _START.match(line)):
         return None
+    if (tag := _OPENING.match(line)) and unseen_mark(tag[1].lower(), tag[2]):
+        return Start(bool(found["block"]), tag[0], f"</{tag[1]}>", is_unseen=True)
     if found["comment"]:
         return Start(True, "<!--", "-->")
     return Start(True, found[0], f"</{found['raw']}>") if found["raw"] else Start(bool(found["block"]))
+
+
+def unseen_mark(name: str, attributes: str) -> Mark | None:
+    if name in ("del", "s", "strike") or "line-through" in attributes:
+        return "struck"
+    return "hidden" if attributes and _HIDDEN.search(attributes) else None
+
+
+def _end_of_element(text: str, start: int, name: str) -> int | None:
+    depth = 0
+    for tag in re.compile(rf"<(/?){name}\b[^<>]*+>", re.IGNORECASE).finditer(text, start, start + _LONGEST_UNSEEN):
+        depth += -1 if tag[1] else 1
+        if depth <= 0:
+            return tag.end()
+    return None
 
 
 def html_blocks(text: str, lines: Sequence[Span], item: Item | None) -> Iterator[Block]:
     source, base = Document("", text).source(lines), lines[0].start
     done, opener, opened, attributes = 0, "", 0, ""
     grid = _Grid(text, item)
+    unclosed: set[str] = set()
     for tag in _BOUNDARY.finditer(source):
         name, closes = (tag["name"] or "").lower(), bool(tag["closes"])
+        if tag.start() < done:
+            continue
         if grid.row is not None and tag[0] and name not in ("td", "th", "tr", "table"):
             continue
         own = [Span(base + line.start(), base + line.end()) for line in _LINE.finditer(source, done, tag.start())]
@@ -84,6 +111,11 @@ def html_blocks(text: str, lines: Sequence[Span], item: Item | None) -> Iterator
             code = Span(base + tag.start(), base + tag.end())
             yield Block("code", [code], code, item, in_html=True)
         done, opener, opened, attributes = tag.end(), "" if closes else name, tag.start(), tag["attributes"] or ""
+        if opener not in ("", "td", "th") and unseen_mark(opener, attributes) and opener not in unclosed:
+            if end := _end_of_element(source, opened, opener):
+                done, opener, grid.row = end, "", None
+            else:
+                unclosed.add(opener)
 
 
 class _Grid:

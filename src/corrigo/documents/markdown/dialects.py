@@ -121,6 +121,7 @@ class Opener(NamedTuple):
     indents: bool = False
     """Its content is indented."""
     holds_code: bool = False
+    has_options: bool = False
 
 
 def opener(text: str, start: int, end: int) -> Opener | None:
@@ -128,7 +129,9 @@ def opener(text: str, start: int, end: int) -> Opener | None:
         return None
     if found["name"] and _CODE_DIRECTIVE.fullmatch(found["name"]):
         return Opener(holds_code=True)
-    return Opener(_title(found, "quoted", "bracketed", "rest", "callout"), indents=bool(found["indents"]))
+    return Opener(
+        _title(found, "quoted", "bracketed", "rest", "callout"), bool(found["indents"]), has_options=bool(found["name"])
+    )
 
 
 def directive(text: str, start: int, end: int) -> Opener | None:

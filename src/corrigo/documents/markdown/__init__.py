@@ -6,8 +6,9 @@ from functools import lru_cache, partial
 from corrigo.core.limits import Limit
 from corrigo.core.records import Setting, Span
 from corrigo.documents.document import Block, Document, Identity
-from corrigo.documents.inline import runs_of
-from corrigo.documents.markdown_blocks import Walk
+from corrigo.documents.markdown.blocks import find_blocks
+from corrigo.documents.markdown.cursor import Cursor
+from corrigo.documents.markdown.inline import runs_of
 from corrigo.documents.pieces import enforce_lines, one_line
 from corrigo.documents.settings import with_settings
 
@@ -21,7 +22,7 @@ _DRAFT = "The document"
 def read(text: str, name: str, outer: Setting | None = None) -> Document:
     """`outer` is the setting of a text that lies inside a record."""
     enforce_lines(text, name)
-    return _document(Walk(text), text, name, outer)
+    return _document(find_blocks(text), text, name, outer)
 
 
 @lru_cache(maxsize=4)
@@ -29,17 +30,18 @@ def parse(draft: str) -> Document:
     """A draft, with a block for each of its characters. All steps of a check share it, and none may change it."""
     LINES.enforce(max(map(draft.count, "\r\n")), _DRAFT)
     MARKS.enforce(sum(map(draft.count, [*"[*_`|<>", "- ", "+ "])), _DRAFT)
-    walk = Walk(draft, lambda count: BLOCKS.enforce(count, _DRAFT))
-    walk.blocks = list(_with_markup(draft, walk.blocks))
-    return _document(walk, draft, _DRAFT, None)
+    found = find_blocks(draft, lambda count: BLOCKS.enforce(count, _DRAFT))
+    found.blocks = list(_with_markup(draft, found.blocks))
+    return _document(found, draft, _DRAFT, None)
 
 
-def _document(walk: Walk, text: str, name: str, outer: Setting | None) -> Document:
-    declared = {cell.key.lower(): one_line(cell.value or "") for block in walk.blocks[:1] for cell in block.cells}
+def _document(found: Cursor, text: str, name: str, outer: Setting | None) -> Document:
+    declared = {cell.key.lower(): one_line(cell.value or "") for block in found.blocks[:1] for cell in block.cells}
     identity = Identity(title=declared.get("title"), date=declared.get("date"))
-    syntax = partial(runs_of, definitions=walk.links)
-    document = Document(name, text, identity=identity, syntax=syntax, links=walk.links, unclosed=walk.unclosed)
-    document.blocks = with_settings(document, walk.blocks, outer)
+    links = {label: target["href"] for label, target in found.state.env.get("references", {}).items()}
+    syntax = partial(runs_of, definitions=links)
+    document = Document(name, text, identity=identity, syntax=syntax, links=links, unclosed=found.unclosed)
+    document.blocks = with_settings(document, found.blocks, outer)
     return document
 
 

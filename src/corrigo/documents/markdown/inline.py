@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from corrigo.core.records import Span
-from corrigo.documents.dialects import ATTRIBUTES, TEMPLATE
 from corrigo.documents.document import Mark, Run
+from corrigo.documents.markdown.dialects import ATTRIBUTES, TEMPLATE
+from corrigo.documents.markdown.raw_html import unseen_mark
 from corrigo.documents.markup import Piece, pair
 from corrigo.documents.patterns import lazy
 
@@ -65,8 +66,6 @@ _CODE_NAME = lazy(r"\[(?:[a-z_]\w*+(?:\.[\w-]++)++)?\]")
 """The target of a link that MkDocs resolves itself."""
 _CARETS = lazy(r"\^([-−+]?\w[\w,]{0,9}+)\^")
 _TASK = lazy(r"\[([ xX])\](?=[ \t]+\S|\Z)")
-_STRUCK = lazy(r"line-through")
-_HIDDEN = lazy(r"""display:\s*+["']?none|visibility:\s*+["']?hidden|\shidden(?=\s|$|=)""")
 _INNER_MARKUP = lazy(r"<[^<>]*+>|\]\([^()]*+\)|[\[\]\\^]")
 _LONGEST_RAISED = 300
 _NEAR = 80
@@ -252,10 +251,8 @@ class Inline:
             self._swap(*opener.span(), "\n")
             self._swap(*closer.span(), "\n")
             return
-        if name in ("del", "s", "strike") or _STRUCK.search(opener[3]):
-            self._mark(opener.start(), closer.end(), "struck")
-        elif _HIDDEN.search(opener[3]):
-            self._mark(opener.start(), closer.end(), "hidden")
+        if mark := unseen_mark(name, opener[3]):
+            self._mark(opener.start(), closer.end(), mark)
         elif name == "sup" and closer.start() - opener.end() < _LONGEST_RAISED:
             words = html.unescape(_INNER_MARKUP.sub(" ", self._source[opener.end() : closer.start()]))
             self._mark(opener.start(), closer.end(), "raised", words.strip())

@@ -1,0 +1,127 @@
+"""Tables in text: Markdown's, and rows whose cells only bars, tabs or runs of spaces keep apart."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import overload
+
+from corrigo.core.records import Span
+from corrigo.documents.document import Block, Cell, Table
+from corrigo.documents.headers import SAMPLE_ROWS, Shown, count_head_rows, is_figure
+from corrigo.documents.markdown.cursor import Cursor
+from corrigo.documents.patterns import lazy
+from corrigo.documents.pieces import is_prose
+
+_RULE = lazy(r"(?=[^|]*+\|)(?=[^-]*+-)(?!- [^|])[-:| \t]++")
+_DRAWN_LINE = lazy(r"[-=_+| \t─]*+")
+_PIPED = lazy(r"(?:[^|\\]++|\\.?)*+")
+_TABBED = lazy(r"[^\t]*+")
+_SPACED = lazy(r"(?:[$€£] *+)?\S++(?: \S++)*+")
+_NEW_BLOCK = ("- ", "* ", "> ", "# ", "## ", "### ", "```", ":::", "<!--")
+_APART = re.compile(r"\S(?:\t|  | \| )")
+_FEWEST_ROWS = 3
+
+
+class _Cells(Sequence[Cell]):
+    """The cells of a row between bars or tabs, found when they are asked for: a large table has millions."""
+
+    __slots__ = ("_line", "_pattern", "_text")
+
+    def __init__(self, text: str, line: Span, pattern: re.Pattern[str]) -> None:
+        self._text, self._line, self._pattern = text, line, pattern
+
+    def __iter__(self) -> Iterator[Cell]:
+        text, end = self._text, self._line.end
+        start = self._line.start + text.startswith("|", self._line.start)
+        while start < end and (cell := self._pattern.match(text, start, end)):
+            left = cell.end() - len(cell[0].lstrip())
+            yield Cell(left, left + len(cell[0].strip()))
+            start = cell.end() + 1
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    @overload
+    def __getitem__(self, index: int) -> Cell: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Cell]: ...
+    def __getitem__(self, index: int | slice) -> Cell | Sequence[Cell]:
+        return [*iter(self)][index]
+
+
+def starts_table(cursor: Cursor, line: int, end: int) -> bool:
+    """Markdown's, with a rule under its first row."""
+    state, text = cursor.state, cursor.text
+    if line + 1 >= end or text.find("|", state.bMarks[line + 1], state.eMarks[line + 1]) < 0:
+        return False
+    return cursor.indent(line + 1) >= 0 and bool(_RULE.fullmatch(cursor.words(line + 1))) and "|" in cursor.words(line)
+
+
+def take_table(cursor: Cursor, line: int, end: int) -> None:
+    last = line + 2
+    while not cursor.is_outside(last, end) and "|" in (row := cursor.words(last)) and not row.startswith(_NEW_BLOCK):
+        last += 1
+    rows = [(n, _Cells(cursor.original, cursor.own(n), _PIPED)) for n in (line, *range(line + 2, last))]
+    _take(cursor, rows, last, declared=True)
+
+
+def starts_plain_table(cursor: Cursor, line: int, end: int) -> bool:
+    return not cursor.is_swallowed and bool(_plain_rows(cursor, line, min(end, line + 2 * _FEWEST_ROWS)))
+
+
+def take_plain_table(cursor: Cursor, line: int, end: int) -> bool:
+    if rows := _plain_rows(cursor, line, end):
+        _take(cursor, rows, rows[-1][0] + 1, declared=False)
+    return bool(rows)
+
+
+def _plain_rows(cursor: Cursor, line: int, end: int) -> list[tuple[int, Sequence[Cell]]]:
+    """The numbers and cells of the rows from here on, if those are alike and have a column of figures."""
+    if not _APART.search(cursor.text, cursor.state.bMarks[line], cursor.state.eMarks[line] - 1):
+        return []
+    words = cursor.words(line)
+    pattern = _TABBED if "\t" in words else _PIPED if " | " in words else None
+    rows: list[tuple[int, Sequence[Cell]]] = []
+    width = 0
+    for number in range(line, end):
+        if cursor.is_outside(number, end) or not (words := cursor.words(number)) or words.startswith(_NEW_BLOCK):
+            break
+        if rows and _DRAWN_LINE.fullmatch(words):
+            continue
+        cells = _cells(cursor, number, pattern)
+        if not (rows and len(cells) == 1 and words.endswith(":")):  # The name of a group of rows.
+            under_blank_corner = 0 < len(rows) < _FEWEST_ROWS and len(cells) - 1 == width == len(rows[0][1])
+            if len(cells) < 2 or (rows and len(cells) != width and not under_blank_corner):
+                break
+            width = len(cells)
+        rows.append((number, cells))
+        if len(rows) == _FEWEST_ROWS and not _has_figures(cursor, rows):
+            return []
+    if len(rows) < _FEWEST_ROWS:
+        return []
+    if len(top := rows[0][1]) < width:
+        rows[0] = line, [Cell(top[0].start, top[0].start), *top]
+    return rows
+
+
+def _cells(cursor: Cursor, line: int, pattern: re.Pattern[str] | None) -> Sequence[Cell]:
+    at = cursor.own(line)
+    if pattern:
+        return _Cells(cursor.original, at, pattern)
+    return [Cell(*cell.span()) for cell in _SPACED.finditer(cursor.text, at.start, at.end)]
+
+
+def _has_figures(cursor: Cursor, rows: Sequence[tuple[int, Sequence[Cell]]]) -> bool:
+    texts = [[cell.at.of(cursor.text) for cell in cells] for _, cells in rows[1:] if len(cells) > 1]
+    if not texts or any(is_prose(text) for row in texts for text in row):
+        return False
+    return any(all(map(is_figure, column)) for column in list(zip(*texts, strict=False))[1:])
+
+
+def _take(cursor: Cursor, rows: Sequence[tuple[int, Sequence[Cell]]], last: int, *, declared: bool) -> None:
+    table = Table()
+    top = [[Shown(cell.at.of(cursor.text).strip("*_ ")) for cell in cells] for _, cells in rows[:SAMPLE_ROWS]]
+    heads = count_head_rows(top, expect="declared" if declared else "usual")
+    for index, (line, cells) in enumerate(rows):
+        outer = cursor.whole(line, line + 1)
+        cursor.add(Block("head" if index < heads else "row", [cursor.own(line)], outer, cursor.item, 0, cells, table))
+    cursor.skip_to(last)
