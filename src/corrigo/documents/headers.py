@@ -25,7 +25,7 @@ _AMOUNT = lazy(rf"{_FIGURE_FORM}(?:(?<=\s)[^\W\d][^\s\d]{{0,11}}|[a-zµ°]{{1,2}
 _YEAR = lazy(r"(?:1[89]|20)\d\d")
 _PERIOD = lazy(r"(?:1[89]|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?:\s?\(\d\)|\s\S{0,3}[$€£¥₹%]\S{0,4})?")
 _DATE = lazy(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}")
-_UNIT = lazy(r"\D{1,12}[23]?\)?|\W{0,4}000s?\W?")
+_UNIT = lazy(r"\D{1,12}[23]?\)?|\D{0,5}000s?\W?")
 
 
 class Shown(NamedTuple):
