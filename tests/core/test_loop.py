@@ -8,6 +8,7 @@ from corrigo import Claim, Edit, Finding, Fix, Loop, Report, Run, RunFailed, Ski
 from corrigo.core.context import current
 from corrigo.core.driver import within
 from corrigo.core.errors import Halt, ModelError
+from corrigo.core.waiting import all_of, wait_for
 
 
 def no_placeholders(draft, safety="safe"):
@@ -173,6 +174,21 @@ def test_a_loop_within_a_check_spends_the_outer_runs_usage():
 
     run = Loop([outer]).run("x")
     assert (run.value, run.usage.model_calls) == ("x", 1)
+
+
+def test_the_first_error_among_many_works_stops_the_others_before_it_is_raised():
+    stopped = []
+
+    async def work(number):
+        try:
+            await asyncio.sleep(60 * number)
+            raise ModelError("Down.")
+        finally:
+            stopped.append(number)
+
+    with pytest.raises(ModelError):
+        wait_for(all_of(map(work, range(3))))
+    assert stopped == [0, 1, 2]
 
 
 def test_the_graph_can_be_drawn():

@@ -87,7 +87,8 @@ def test_the_real_model_with_zeroed_weights_gives_one_line_and_no_verdict(tmp_pa
     (verifier, *_) = corrigo("doctor", "--format", "json").runs[0]["parts"]
     assert verifier["state"] == "broken" and "model.weights is damaged" in verifier["detail"]
 
-    (tmp_path / "report.md").write_text("".join(f"# Part {n}\n\nThe dam is {n} years old.\n\n" for n in range(6)))
+    claims = " ".join(f"The dam had {n} workers in winter." for n in range(12))
+    (tmp_path / "report.md").write_text("".join(f"# Part {n}\n\n{claims}\n\n" for n in range(5)))
     (tmp_path / "source.md").write_text("The dam is 90 metres tall.")
     command = [sys.executable, "-m", "corrigo", "check", "report.md", "-s", "source.md"]
     no_hub = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hf")}

@@ -103,6 +103,14 @@ def test_a_damaged_record_is_named_and_can_be_deleted(store, store_address):
     assert store.delete(run.id) == run.id
 
 
+def test_a_damaged_journal_is_named(store, store_address):
+    store.begin(start := Start(job="custom", input="x"))
+    store.note(start.id, {"checkpoint": {}})
+    sql(store_address, "UPDATE corrigo_journal SET value = '{'")
+    with pytest.raises(StoreError, match=f"{start.id} is damaged"):
+        FINE.resume(start.id, store=store)
+
+
 def test_resume_repeats_no_finished_work(store):
     done, broken = [], {"b2", "d2.."}
 

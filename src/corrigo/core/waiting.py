@@ -5,7 +5,7 @@ import atexit
 import inspect
 import os
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from functools import cache, partial
@@ -63,6 +63,21 @@ async def call(function: Callable[..., Any], *args: Any) -> Any:
     work = partial(copy_context().run, function, *args)
     result = await asyncio.get_running_loop().run_in_executor(_threads(os.getpid()), work)
     return await result if inspect.isawaitable(result) else result
+
+
+async def all_of(works: Iterable[Awaitable[T]]) -> list[T]:
+    """Their results, in order. The first error stops the others, and is raised once they have stopped.
+
+    `asyncio.gather` would leave them running, and each that failed in the same way would print a traceback.
+    """
+    tasks = [asyncio.ensure_future(work) for work in works]
+    try:
+        return await asyncio.gather(*tasks)
+    except BaseException:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        raise
 
 
 # These are keyed by process, because threads do not survive a fork.

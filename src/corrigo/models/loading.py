@@ -23,16 +23,25 @@ class Loader(Generic[T]):
         self.name, self._build, self._load = name, build, load
         self._lock = threading.Lock()
         self._loaded: tuple[T, Path, object] | None = None
+        self._failure: ModelError | None = None
 
     def get(self) -> T:
         """The runtime maps the weights, so a server would see a later change to them. Then they are loaded anew."""
+        failure_before = self._failure
         with self._lock:
+            # Threads that waited for a load share its failure, and do not each try the download again.
+            if self._failure and self._failure is not failure_before:
+                raise self._failure
             if self._loaded:
                 model, folder, stamp = self._loaded
                 if checksums.stamp(folder) == stamp:
                     return model
-            folder = self._sound_folder()
-            self._loaded = self._load(folder), folder, checksums.stamp(folder)
+            try:
+                folder = self._sound_folder()
+                self._loaded = self._load(folder), folder, checksums.stamp(folder)
+            except ModelError as error:
+                self._failure = error
+                raise
             return self._loaded[0]
 
     def _sound_folder(self) -> Path:

@@ -143,7 +143,11 @@ class Store:
 
     def entries(self, id: str) -> dict[str, Any]:
         sql = "SELECT key, value FROM corrigo_journal WHERE run = ?"
-        return {key: json.loads(value) for key, value in self._connection.read(lambda run: run(sql, [id]).fetchall())}
+        rows = self._connection.read(lambda execute: execute(sql, [id]).fetchall())
+        try:
+            return {key: json.loads(value) for key, value in rows}
+        except ValueError as error:
+            raise StoreError(f"Run {id} is damaged in the store. Restore it, or delete it.") from error
 
     def load(self, id: str) -> Stored:
         return self._connection.read(lambda execute: self._load(execute, id))

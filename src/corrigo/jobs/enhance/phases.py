@@ -1,7 +1,6 @@
 """What the phases that call a model for many sections at once share."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from corrigo.core import codec
@@ -10,6 +9,7 @@ from corrigo.core.edits import apply_fixes
 from corrigo.core.errors import Halt, ModelError
 from corrigo.core.loop import Loop
 from corrigo.core.records import Edit, Finding, Fix, Report
+from corrigo.core.waiting import all_of
 from corrigo.jobs.gates import leave_note, read_note
 
 _Result = Edit | Finding | ModelError | Halt | None
@@ -39,7 +39,7 @@ async def work_through(text: str, tasks: Sequence[Task], doing: str, summary: Ca
             finished += 1
             context.emit("progress", doing, done=finished, total=len(tasks))
 
-    results = await _all(map(one, tasks))
+    results = await all_of(map(one, tasks))
     edits = [result for result in results if isinstance(result, Edit)]
     changed: str = apply_fixes(text, [Fix([edit]) for edit in _joined(edits)])[0]
     if left := [(task, result) for task, result in zip(tasks, results, strict=True) if isinstance(result, Exception)]:
@@ -65,15 +65,6 @@ def phase(name: str, produce: Callable[[str], Awaitable[str]]) -> Loop:
         return Report(findings=findings, details={"feedback": note.get("feedback", "")})
 
     return Loop([account], produce=produce, max_repairs=0, job="enhance", stage=name)
-
-
-async def _all(works: Iterable[Awaitable[_Result]]) -> list[_Result]:
-    running = [asyncio.ensure_future(work) for work in works]
-    try:
-        return await asyncio.gather(*running)
-    finally:
-        for task in running:
-            task.cancel()
 
 
 def _joined(edits: Sequence[Edit]) -> list[Edit]:

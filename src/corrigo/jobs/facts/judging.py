@@ -1,6 +1,5 @@
 """The middle of the pipeline: evidence, judges, verdict and repair, for one claim or for a section's."""
 
-import asyncio
 import math
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from typing import TypeAlias
 
 from corrigo.core.context import current
 from corrigo.core.errors import UsageError
-from corrigo.core.waiting import call
+from corrigo.core.waiting import all_of, call
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts import findings
 from corrigo.jobs.facts.evidence import Selection, elsewhere
@@ -52,11 +51,11 @@ class Judging:
             finally:
                 on_done()
 
-        firsts = await asyncio.gather(*map(first_look, claims, scopes))
+        firsts = await all_of(map(first_look, claims, scopes))
         looks = {number: look for number, look in enumerate(firsts) if look}
         unsure = [number for number, look in looks.items() if look.confidence < self.preset.confidence]
         unsure = sorted(unsure, key=lambda number: looks[number].confidence)[:second_looks]
-        seconds = await asyncio.gather(*(self._second_look(looks[number]) for number in unsure))
+        seconds = await all_of(self._second_look(looks[number]) for number in unsure)
         looks.update(zip(unsure, seconds, strict=True))
 
         async def ruling(number: int, claim: Statement) -> Ruling:
@@ -64,7 +63,7 @@ class Judging:
                 return Ruling.not_checked(claim, str(scopes[number]))
             return await self._ruling(claim, looks[number], mend=True)
 
-        return await asyncio.gather(*(ruling(*numbered) for numbered in enumerate(claims))), len(unsure)
+        return await all_of(ruling(*numbered) for numbered in enumerate(claims)), len(unsure)
 
     async def rule(self, claim: Statement, scope: Scope, *, mend: bool = False) -> Ruling:
         """With `mend`, also look for a correction, which takes longer."""

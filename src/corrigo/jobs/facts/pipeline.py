@@ -1,6 +1,5 @@
 """One draft on its way through the fact check: open, screen, follow citations, check each section, assemble."""
 
-import asyncio
 import logging
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +11,7 @@ from corrigo.core.context import current
 from corrigo.core.errors import CorrigoError, UsageError
 from corrigo.core.limits import MB, Limit
 from corrigo.core.records import Finding, Report, Skipped
-from corrigo.core.waiting import call
+from corrigo.core.waiting import all_of, call
 from corrigo.documents.silencing import silencers
 from corrigo.documents.statements import Statement, statements
 from corrigo.jobs.facts.citations.outside import Outside
@@ -103,12 +102,7 @@ class Pipeline:
             await self.screen()
         if self.cites:
             await self.follow_citations()
-        tasks = [asyncio.ensure_future(self.check_section(number)) for number in range(len(self.sections))]
-        try:
-            return self.assemble(await asyncio.gather(*tasks))
-        finally:
-            for task in tasks:
-                task.cancel()
+        return self.assemble(await all_of(map(self.check_section, range(len(self.sections)))))
 
     async def screen(self) -> None:
         """Find the claims, and group them by section."""
@@ -173,7 +167,7 @@ class Pipeline:
         return replace(report, skipped=[*skipped, *report.skipped])
 
     async def _weighed(self, rulings: Sequence[Ruling]) -> list[Ruling]:
-        return await asyncio.gather(*map(self._weigher.weigh, rulings)) if self._weigher else [*rulings]
+        return await all_of(map(self._weigher.weigh, rulings)) if self._weigher else [*rulings]
 
     def _judging_of(self, claims: int) -> Judging:
         verifier = Entailment(self._parts.verifier, glance_threshold(claims) if self._preset.glances else 0)

@@ -1,6 +1,5 @@
 """One kind of question, put to the model for several claims at once and matched to them by id."""
 
-import asyncio
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from corrigo.core.errors import Halt, ModelError
+from corrigo.core.waiting import all_of
 from corrigo.jobs.contract import as_step, contract
 from corrigo.models.chat import Chat
 
@@ -41,7 +41,7 @@ class Question:
         """An answer for each case, or None where the model gave none, or gave two."""
         keys = [(self.name, json.dumps(case)) for case in cases]
         new = [*{key: case for key, case in zip(keys, cases, strict=True) if key not in session.memo}.items()]
-        await asyncio.gather(*(self._batch(new[at : at + _AT_ONCE], session) for at in range(0, len(new), _AT_ONCE)))
+        await all_of(self._batch(new[at : at + _AT_ONCE], session) for at in range(0, len(new), _AT_ONCE))
         return [session.memo.get(key) for key in keys]
 
     async def _batch(self, batch: Sequence[tuple[Any, Mapping[str, Any]]], session: Session) -> None:
