@@ -111,6 +111,13 @@ def test_it_is_not_false_even_if_another_source_says_otherwise():
     )
 
 
+@pytest.mark.parametrize("link", [" See [the guide](docs/guide.md).", " ([guide](../guide.md#dams))"])
+def test_a_link_to_a_file_that_we_lack_hides_no_contradiction(link):
+    run = check(DAM.replace("1961", "1971") + link)
+    assert (run.status, verdicts(run)) == ("failed", ["contradicted"])
+    assert run.final.findings[0].fix.safety == "review"
+
+
 def test_a_claim_that_its_source_does_not_make_is_an_error():
     run = check(cite(ELSE, "[1]") + LIST)
     assert run.status == "failed" and verdicts(run)[0] in ("unsubstantiated", "contradicted")

@@ -20,6 +20,9 @@ Safety = Literal["safe", "review"]
 Verdict = Literal["supported", "contradicted", "unsubstantiated", "unchecked"]
 Status = Literal["passed", "failed", "unchecked", "waiting"]
 Action = Literal["accept", "reject", "reword"]
+SetAsideReason = Literal[
+    "code", "markup", "reference", "reasoning", "label", "question", "courtesy", "framing", "refusal", "advice"
+]
 
 
 def _one_of(name: str, value: str, kind: Any) -> None:
@@ -149,6 +152,14 @@ class Skipped:
     message: str
 
 
+@dataclass(frozen=True, slots=True)
+class SetAside:
+    """A stretch of the draft that was not checked, because it asserts nothing."""
+
+    at: Span
+    reason: SetAsideReason
+
+
 @dataclass(frozen=True, kw_only=True)
 class Report:
     """What a check says of a draft."""
@@ -158,6 +169,8 @@ class Report:
     """From 0 to 1."""
     claims: Sequence[Claim] = ()
     skipped: Sequence[Skipped] = ()
+    set_aside: Sequence[SetAside] = codec.optional(())
+    """In order. With the claims, they cover all of the draft that is not blank."""
     details: Mapping[str, Any] = codec.optional_mapping()
     """Plain JSON that a job wants on record."""
 

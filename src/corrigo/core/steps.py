@@ -81,6 +81,7 @@ async def examine(trail: Trail, draft: Draft, applied: Sequence[Fix]) -> Round:
         claims=[claim for report in reports for claim in report.claims],
         findings=[finding for report in reports for finding in report.findings],
         skipped=[skipped for report in reports for skipped in report.skipped],
+        set_aside=next((report.set_aside for report in reports if report.set_aside), ()),
         details={key: value for report in reports for key, value in report.details.items()},
         applied=applied,
     )

@@ -23,9 +23,6 @@ _FIGURE = re.compile(
       (?!(?:key|main|best|ways|tips|steps|things|reasons|words|and|of|to|in|vs|st|nd|rd|th)\b)[a-z]""",
     re.VERBOSE,
 )
-_TOPIC = re.compile(
-    r"(?:[\d.]+\s)?(?:how|why|what|when|where|who|which|things|ways)\b|\w+ (?:we|you|that) ", re.IGNORECASE
-)
 _PRONOUN = re.compile(
     r"""(?:[^,:;]{1,60}[,:]\s)?
     (?:(?:but|and|yet|so|then|later|also|now|today|both\sof|all\sof|(?:some|one|most|each)\sof)\s)?
@@ -52,11 +49,6 @@ def has_verb(text: str) -> bool:
 def has_figure(text: str) -> bool:
     """Whether the text gives an amount. A year or the number of a section is none."""
     return bool(_FIGURE.search(text))
-
-
-def asserts(title: str) -> bool:
-    """Whether a heading or label says something that could be false."""
-    return has_figure(title) or (len(title.split()) > 2 and not _TOPIC.match(title) and bool(_VERB.search(title)))
 
 
 def leans(text: str) -> bool:

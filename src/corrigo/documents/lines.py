@@ -1,5 +1,6 @@
 """Tell a line break that ends a thought from one that only wraps it."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -7,10 +8,27 @@ from corrigo.core.records import Span
 from corrigo.documents import sentences, wrapping
 from corrigo.documents.reading import Reading
 
+_BLOCK_START = re.compile(r"[\r\n](?=[ \t]{0,40}(?:\r|(?<!\r)\n|[-*+#|>]|\d{1,9}[.)] |```|~~~))(?<!\r(?=\n))")
+
 
 def is_bulleted(text: str) -> bool:
     """Whether the text starts with a bullet or number that Markdown did not take for one."""
     return wrapping.has_bullet(text)
+
+
+def count_sentences(draft: str, most: int) -> int:
+    """About how many sentences, items and rows lie outside fences, without parsing. It stops soon after `most`."""
+    if sum(map(draft.count, "\n\r.!?。！？")) < most:
+        return 0
+    count, fenced = 0, False
+    for chunk in _BLOCK_START.split(draft):
+        if chunk.lstrip().startswith(("```", "~~~")):
+            fenced = not fenced
+        elif not fenced:
+            count += len(sentences.split(chunk))
+        if count > most:
+            break
+    return count
 
 
 def sentences_of(reading: Reading) -> Iterator[Span]:

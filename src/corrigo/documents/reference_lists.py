@@ -1,12 +1,14 @@
 """Find a draft's reference lists and read their entries."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from corrigo.core.records import Edit, Span
-from corrigo.documents import identifiers
+from corrigo.documents import identifiers, sentences
+from corrigo.documents.asserting import divide
 from corrigo.documents.document import Block, Document
 from corrigo.documents.grammar import has_figure, has_verb
 from corrigo.documents.markdown import parse
@@ -59,6 +61,11 @@ _BIBLIOGRAPHIC = re.compile(
     | \w[."”*]\ [^.]{0,80}[,.]\ (?:\w+\.?\ )?(?:1[6-9]|20)\d\d\b[.)]?$""",
     re.VERBOSE,
 )
+_OPENS_AS_REFERENCE = re.compile(
+    r"""["“*_] | [^\W\d][\w'’-]+,?\ (?:[A-Z]\.|[A-Z]{1,2}[.,]) | (?:[A-Z]\.\ ?){1,3}\w+(?:,|\.|\ and|\ et)
+    | [^()]{1,200}\((?:\d{4}[a-z]?(?:,[^()]{1,20})?|n\.d\.)\)[.:]\ \S | [^"“]{1,100},\ ["“]""",
+    re.VERBOSE,
+)
 _TITLES = (
     re.compile(r"[“\"](?P<title>[^“”\"]{8,300}?)[.,]?[”\"]"),
     re.compile(
@@ -103,8 +110,8 @@ def separate(page: Document) -> tuple[list[Block], list[tuple[Span | None, list[
                     lists.append((heading, []))
                 lists[-1][1].append(block)
                 in_list = True
-                if text.startswith("[^") and not _is_reference(text) and (has_verb(text) or has_figure(text)):
-                    body.append(_without_label(block, text))
+                if (label := _LABEL.match(text)) and _is_prose(text[label.end() :], footnote=text.startswith("[^")):
+                    body.append(_without_label(block, label.end()))
             elif block.kind != "definition":
                 if (block.kind == "heading" and block.level <= level) or (block.kind != "heading" and in_list):
                     heading = heading if block.item else None
@@ -163,6 +170,8 @@ def _is_entry(block: Block, text: str, *, listed: bool) -> bool:
         return False
     numbered = bool(label and not label[3])
     rest = text[label.end() if label else 0 :]
+    if not numbered and _is_prose(rest):
+        return False
     if not listed:
         return numbered and _is_reference(text) and (bool(_BIBLIOGRAPHIC.search(rest)) or not _is_sentence(rest))
     if numbered or _BIBLIOGRAPHIC.search(rest) or _PAPERQA.match(rest):
@@ -178,9 +187,27 @@ def _is_sentence(text: str) -> bool:
     return has_verb(words) and (words.endswith((".", "!")) or bool(re.search(r"\d\.\s*\(?$|\($", words)))
 
 
-def _without_label(block: Block, text: str) -> Block:
-    """A footnote that makes a claim of its own is also prose."""
-    start = block.at.start + text.index(":") + 1
+def _is_prose(text: str, *, footnote: bool = False) -> bool:
+    """Whether an entry states something, whatever page or year it ends with.
+
+    A work's title may well be a claim, but it follows the authors, or is quoted or linked, or has no full stop.
+    """
+    text = unicodedata.normalize("NFC", text[:_MAX_LENGTH])
+    if _OPENS_AS_REFERENCE.match(text) or _PAPERQA.match(text) or not (spans := sentences.split(text)):
+        return False
+    if _LOCATOR.search(text):
+        return footnote and _is_sentence(text)
+    first = spans[0].of(text)
+    if not footnote and not first.endswith((".", "!")):
+        return False
+    if has_verb(first) or (has_figure(first) and not _BIBLIOGRAPHIC.search(first)):
+        return True
+    return not _BIBLIOGRAPHIC.search(text) and not first.istitle() and divide(first.rstrip("."), "title").asserts
+
+
+def _without_label(block: Block, length: int) -> Block:
+    """A note that makes a claim of its own is also prose."""
+    start = block.at.start + length
     lines = [Span(max(start, line.start), line.end) for line in block.lines if line.end > start]
     return replace(block, kind="paragraph", lines=lines, outer=Span(start, start))
 

@@ -1,99 +1,61 @@
-"""What a draft asserts: its sentences, list items, table rows and telling headings, each with its context."""
+"""Account for all of a draft: what it asserts, each statement with its context, and what is set aside."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, replace
 
 from corrigo.core.limits import Limit
-from corrigo.core.records import Edit, Setting, Span
-from corrigo.documents import grammar
+from corrigo.core.records import Edit, Finding, SetAside, SetAsideReason, Span
+from corrigo.documents import coverage, grammar, places
+from corrigo.documents.asserting import Place, as_lead_in, divide, is_question, is_source_line, may_be_label
 from corrigo.documents.citations import Citation
-from corrigo.documents.document import Block, Document, Item
-from corrigo.documents.filler import framing, is_question
-from corrigo.documents.labels import claim_in_lead, is_label
+from corrigo.documents.document import Block, Document, Item, Kind, Unclosed
 from corrigo.documents.language import is_english
-from corrigo.documents.lines import is_bulleted, sentences_of
+from corrigo.documents.lines import count_sentences, is_bulleted, sentences_of
 from corrigo.documents.markdown import parse
 from corrigo.documents.prose import Prose
 from corrigo.documents.reading import Reading, read
 from corrigo.documents.reference_lists import separate
 from corrigo.documents.removal import remove_block, remove_sentence
 from corrigo.documents.rows import cells_of, row_parts
+from corrigo.documents.statement import Kind as StatementKind
+from corrigo.documents.statement import Statement as Statement
 
 STATEMENTS = Limit(100_000, "sentences, items and rows", "Split it into smaller documents.")
 
-Kind = Literal["sentence", "item", "row", "heading"]
-
 
 @dataclass(frozen=True)
-class Statement:
-    """Something that the draft says, and that could be false."""
+class Account:
+    """Each character of the draft that is not blank lies in a statement or is set aside."""
 
-    prose: Prose
-    at: Span
-    kind: Kind
-    section: int
-    """Goes up at each heading."""
-    headings: tuple[str, ...]
-    """Outermost first."""
-    lead_in: str
-    """The line that introduces its list or table, or its parent item."""
-    previous: str
-    """The sentence before it in its paragraph or, if it leans, in the paragraph before."""
-    leans: bool
-    """Whether it cannot be understood alone."""
-    citations: tuple[Citation, ...]
-    """Its own markers or, failing those, the ones that introduce or close its list, table or paragraph."""
-    removal: Edit | None
-    """Deletes it cleanly, with its markers. None where that would orphan a list."""
-    english: bool
-    _: KW_ONLY
-    lead: str = ""
-    """Words to read before it, such as whom "he" means. They are not judged. The fact check fills in from here on."""
-    hints: str = ""
-    """Nearby text, which helps to find evidence."""
-    heads: str = ""
-    """The words of the text that are a table's column heads. Sources seldom use the same ones."""
-    around: str = ""
-    """Its neighbours in its section, which help to tell its source among many."""
-    softened: bool = False
-    """It is marked as unverified."""
+    statements: list[Statement]
+    set_aside: list[SetAside]
+    warnings: list[Finding]
 
-    @property
-    def text(self) -> str:
-        return self.prose.text
 
-    @property
-    def setting(self) -> Setting:
-        return Setting(headings=self.headings, lead_in=self.lead_in)
-
-    @property
-    def alone(self) -> str:
-        """What it says, with enough before it to be understood alone."""
-        return f"{self.lead} {self.text}".strip()
-
-    @property
-    def wording(self) -> tuple[str, ...]:
-        """What a verdict rests on. An edit to its neighbours, or a move, is no change to it."""
-        return self.text, self.lead, self.hints, self.heads
-
-    def reworded(self, text: str) -> "Statement":
-        """Other words in its place, to try them out. No edit can reach them."""
-        return replace(self, prose=Prose.join([text], self.prose.markup))
+def read_draft(draft: str) -> Account:
+    """Read a Markdown or plain-text draft. Raises `UsageError` past a limit."""
+    STATEMENTS.enforce(count_sentences(draft, STATEMENTS.most), "The document")
+    page = parse(draft)
+    body, lists = separate(page)
+    reader = _Reader(page)
+    for block, following in zip(body, [*body[1:], None], strict=False):
+        reader.take(block, following)
+    found = reader.found
+    if not all(one.english for one in found) and not is_english(" ".join(one.text for one in found)):
+        found = [replace(one, english=is_english(one.text, default=False)) for one in found]
+    unread = [
+        *(SetAside(block.outer, _UNREAD[block.kind]) for block in page.blocks if block.kind in _UNREAD),
+        *(SetAside(entry.at, "reference") for _, entries in lists for entry in entries),
+        *(SetAside(citation.at, "reference") for citation in reader.citations),
+    ]
+    set_aside = coverage.complete(draft, [one.at for one in found], reader.aside, unread)
+    return Account(found, set_aside, [*map(_unclosed_markup, page.unclosed)])
 
 
 def statements(draft: str) -> list[Statement]:
-    """The statements of a Markdown or plain-text draft, in order."""
-    page = parse(draft)
-    body, _ = separate(page)
-    reader = _Reader(page)
-    for block in body:
-        reader.take(block, last=block is body[-1])
-    found = reader.found
-    if all(statement.english for statement in found) or is_english(" ".join(statement.text for statement in found)):
-        return found
-    return [replace(statement, english=is_english(statement.text, default=False)) for statement in found]
+    """The statements of a draft, in order."""
+    return read_draft(draft).statements
 
 
 def citations(draft: str) -> list[Citation]:
@@ -106,8 +68,16 @@ def citations(draft: str) -> list[Citation]:
     return found
 
 
+def _unclosed_markup(unclosed: Unclosed) -> Finding:
+    message = f"This {unclosed.what} is never closed, so what follows it was checked as text. Close it or remove it."
+    return Finding("unclosed-markup", message, severity="warning", at=unclosed.at)
+
+
+_UNREAD: dict[Kind, SetAsideReason] = {"code": "code", "reasoning": "reasoning", "definition": "reference"}
 _WORD = re.compile(r"[^\W_]")
 _NUMBERING = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|[IVX]{1,4}\.)\s")
+_BULLETS = re.compile(r"(?:\[[ xX]\] |\[!\w+\] ?|\(?(?:\d{1,2}|[a-h])\) |\d{1,2}\. |[•◦▪●‣] ?|[-–—*+] ){1,8}")
+"""Those that Markdown did not take for one."""
 _ITEM_LABEL = re.compile(r"[^.:]{1,60}: ")
 _MAX_CONTEXT = 1000
 _MAX_SHARED = 100
@@ -118,6 +88,8 @@ class _Reader:
 
     def __init__(self, page: Document) -> None:
         self.found: list[Statement] = []
+        self.aside: list[SetAside] = []
+        self.citations: list[Citation] = []
         self._page = page
         self._section = 0
         self._headings: dict[int, str] = {}
@@ -129,7 +101,7 @@ class _Reader:
         """Where the statements of the latest paragraph, list or table start."""
         self._item_texts: dict[Item, str] = {}
 
-    def take(self, block: Block, *, last: bool) -> None:
+    def take(self, block: Block, following: Block | None) -> None:
         listing = bool(block.item or block.cells)
         if self._listing and not listing:
             self._lead_in, self._lead_citations = "", ()
@@ -138,61 +110,93 @@ class _Reader:
             self._run = count
         self._listing = listing
         if block.table:
-            for part in row_parts(self._page, block):
-                self._add(part.prose, "row", part.citations, part.removal, lead_in=self._lead_in_of(block.item))
+            self._row(block, following)
         else:
             reading = read(self._page, block.lines, in_html=block.in_html)
+            self.citations += reading.citations
             if block.kind == "heading":
                 self._heading(block, reading)
             else:
-                self._paragraph(block, reading, last)
+                self._paragraph(block, reading, following)
         if not listing and (len(self.found) > count or block.kind == "heading"):
             self._run = count
+
+    def _asserted(self, prose: Prose, place: Place) -> Prose | None:
+        """The words that assert something, if any do. The others go on record."""
+        if bullets := _BULLETS.match(prose.text):
+            prose = prose.cut(bullets.end(), len(prose.text))
+        if not _WORD.search(prose.text):
+            return None
+        aside, asserts = divide(prose.text, place)
+        self.aside += [SetAside(prose.span(one.at.start, one.at.end), one.reason) for one in aside]
+        left = prose.without(one.at for one in aside)
+        return left if asserts and _WORD.search(left.text) else None
+
+    def _row(self, block: Block, following: Block | None) -> None:
+        parts = list(row_parts(self._page, block))
+        for part in parts:
+            self.citations += part.citations
+            self._add(block, part.prose, "row", part.citations, part.removal, lead_in=self._lead_in_of(block.item))
+        # A head is read again with each cell under it. With no rows, it is all that the table says.
+        place: Place = "column" if following and following.table is block.table else "title"
+        for cell in () if parts else cells_of(self._page, block):
+            self.citations += cell.citations
+            if said := self._asserted(cell.prose, place):
+                self._add(block, said, "heading", tuple(cell.citations), None, place=place)
 
     def _heading(self, block: Block, reading: Reading) -> None:
         self._section += 1
         self._headings = {level: text for level, text in self._headings.items() if level < block.level}
-        self._previous = self._lead_in = ""
+        self._previous = ""
         self._lead_citations = ()
         prose = reading.prose
         if number := _NUMBERING.match(prose.text):
             prose = prose.cut(number.end(), len(prose.text))
-        said = prose.without(framing(prose.text))
-        if not is_question(said.text) and (grammar.asserts(said.text) or re.search(r"\w \w+ \w+\.$|。$", said.text)):
-            self._add(said, "heading", tuple(reading.citations), remove_block(self._page.text, block))
+        if said := self._asserted(prose, "title"):
+            removal = remove_block(self._page.text, block)
+            self._add(block, said, "heading", tuple(reading.citations), removal, place="title")
+        self._lead_in = prose.text if is_question(prose.text) else ""
         self._headings[block.level] = prose.text[:_MAX_CONTEXT]
 
-    def _paragraph(self, block: Block, reading: Reading, last: bool) -> None:
+    def _paragraph(self, block: Block, reading: Reading, following: Block | None) -> None:
         spans = list(sentences_of(reading))
-        STATEMENTS.enforce(len(spans), "The document")
         if not spans:
             self._cite(self._run, reading.citations)
             return
         lead_in = self._lead_in_of(block.item)
         previous, leads = "", False
-        for span, cited in zip(spans, reading.share_citations(spans), strict=True):
-            whole = reading.prose.cut(span.start, span.end)
-            prose = whole.without(framing(whole.text))
-            text = prose.text
-            if not _WORD.search(text):
-                self._cite(len(self.found) - 1 if previous else self._run, cited)
-                continue
+        sentences = [reading.prose.cut(span.start, span.end) for span in spans]
+        layout = places.Layout(block, following, sentences)
+        for span, whole, cited in zip(spans, sentences, reading.share_citations(spans), strict=True):
+            place = layout.place_of(whole, lead_in)
+            prose = self._asserted(whole, place)
             listed = block.item is not None or is_bulleted(whole.text)
-            leads = text.endswith((":", "："))
-            if not listed:
+            leads = whole.text.endswith(places.COLONS) and not is_source_line(whole.text)
+            introduces = leads or is_question(whole.text) or (place == "title" and not prose and not cited)
+            if not listed and (prose or introduces):
                 self._lead_citations = tuple(cited[:_MAX_SHARED]) if leads else ()
-            if is_question(whole.text) or is_label(prose, block, listed=listed, final=last and span is spans[-1]):
-                lead_in, leads = text, True
-                if not (prose := claim_in_lead(prose)).text:
-                    continue
-            removal = None if leads else self._removal(block, reading.prose, span, alone=len(spans) == 1)
-            leans = grammar.leans(prose.text + "." * leads)
-            before = previous or (self._previous if leans and not (listed and lead_in) else "")
-            kind: Kind = "item" if listed else "sentence"
-            own_lead = "" if leads else lead_in
-            self._add(prose, kind, tuple(cited), removal, lead_in=own_lead, previous=before, leans=leans)
-            previous = prose.text
-            lead_in = text if leads else lead_in
+            if prose:
+                removal = None if leads else self._removal(block, reading.prose, span, alone=len(spans) == 1)
+                leans = grammar.leans(prose.text + "." * introduces)
+                before = previous or (self._previous if leans and not (listed and lead_in) else "")
+                kind: StatementKind = "item" if listed else "sentence"
+                own_lead = "" if leads else lead_in
+                self._add(
+                    block,
+                    prose,
+                    kind,
+                    tuple(cited),
+                    removal,
+                    place=place,
+                    lead_in=own_lead,
+                    previous=before,
+                    leans=leans,
+                )
+                previous = prose.text
+            elif not introduces:
+                self._cite(len(self.found) - 1 if previous else self._run, cited)
+            if leads := introduces:
+                lead_in = as_lead_in(whole.text)
         self._previous = previous or self._previous
         if block.item:
             self._item_texts.setdefault(block.item, reading.prose.text)
@@ -214,7 +218,8 @@ class _Reader:
         return self._item_texts.get(item.parent, "") if item and item.parent else self._lead_in
 
     def _removal(self, block: Block, prose: Prose, span: Span, *, alone: bool) -> Edit | None:
-        if alone:
+        # A template's tag, or struck text, is no part of the claim and must outlive it.
+        if alone and not any(piece.kind == "template" for piece in prose.markup.pieces):
             return remove_block(self._page.text, block)
         # An item's label also belongs to the sentences after this one.
         if block.item and span.start == 0 and (label := _ITEM_LABEL.match(prose.text, 0, span.end)):
@@ -223,11 +228,13 @@ class _Reader:
 
     def _add(
         self,
+        block: Block,
         prose: Prose,
-        kind: Kind,
+        kind: StatementKind,
         cited: tuple[Citation, ...],
         removal: Edit | None,
         *,
+        place: Place = "text",
         lead_in: str = "",
         previous: str = "",
         leans: bool = False,
@@ -235,10 +242,12 @@ class _Reader:
         STATEMENTS.enforce(len(self.found) + 1, "The document")
         at = prose.markup.balanced(prose.span(0, len(prose.text)))
         headings = tuple(self._headings.values())
-        english = is_english(prose.text)
         lead_in = lead_in[:_MAX_CONTEXT]
         if not cited and kind in ("item", "row"):
             cited = self._lead_citations
+        context = self._section, headings, lead_in, previous, leans
+        setting = replace(block.setting, headings=headings, lead_in=lead_in)
+        english, unsure = is_english(prose.text), may_be_label(prose.text, place)
         self.found.append(
-            Statement(prose, at, kind, self._section, headings, lead_in, previous, leans, cited, removal, english)
+            Statement(prose, at, kind, *context, cited, removal, english, setting=setting, may_be_label=unsure)
         )

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from corrigo.core.edits import is_textual, span_of
 from corrigo.core.records import Evidence, Finding, Fix, Round, Run, Severity, Span
-from corrigo.render import history
+from corrigo.render import history, summary
 from corrigo.render.positions import Lines
 from corrigo.render.text import describe
 
@@ -31,7 +31,7 @@ def log(runs: Sequence[Run], *, written: bool = False, errors: Sequence[str] = (
         "newlineSequences": ["\r\n", "\n", "\r"],
         "invocations": [{"executionSuccessful": not errors, "toolExecutionNotifications": notifications}],
         "results": results,
-        "properties": {"runs": [{"id": run.id, "name": run.name, "status": run.status} for run in runs]},
+        "properties": {"runs": [*map(_outcome, runs)]},
     }
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [entry]}
 
@@ -45,6 +45,11 @@ def _rule(name: str) -> dict[str, Any]:
         "fullDescription": _message(f"{title}. Each result's message says what was found, and on what evidence."),
         "help": _message(f"Corrigo's docs/rules.md explains {name}. `corrigo fix` applies the fixes that are safe."),
     }
+
+
+def _outcome(run: Run) -> dict[str, Any]:
+    counts = summary.set_aside_counts(run)
+    return {"id": run.id, "name": run.name, "status": run.status, **({"setAside": dict(counts)} if counts else {})}
 
 
 def _results(run: Run, written: bool) -> Iterator[dict[str, Any]]:

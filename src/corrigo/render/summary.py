@@ -4,9 +4,23 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
-from corrigo.core.records import Decision, Finding, Run, Verdict
+from corrigo.core.records import Decision, Finding, Round, Run, SetAside, SetAsideReason, Verdict
 from corrigo.render import history
 from corrigo.render.style import count
+
+SET_ASIDE: dict[SetAsideReason, tuple[str, str]] = {
+    "code": ("code block", "code blocks"),
+    "markup": ("piece of markup", "pieces of markup"),
+    "reference": ("reference", "references"),
+    "reasoning": ("reasoning block", "reasoning blocks"),
+    "label": ("label", "labels"),
+    "question": ("question", "questions"),
+    "courtesy": ("courtesy", "courtesies"),
+    "framing": ("framing remark", "framing remarks"),
+    "refusal": ("refusal", "refusals"),
+    "advice": ("piece of advice", "pieces of advice"),
+}
+"""What to call one span, and several."""
 
 
 def tally(run: Run) -> str:
@@ -29,6 +43,8 @@ def details(run: Run) -> Iterator[str]:
         total, checked = verdicts.total(), verdicts.total() - verdicts["unchecked"]
         shares = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in get_args(Verdict) if verdicts[verdict])
         yield f"checked {checked:,} of {count(total, 'claim')}: {shares}"
+    if line := set_aside(run):
+        yield line
     if run.kept is not None and run.value != run.original:
         # Rounded down, so that no change reads as 100%.
         yield f"kept {int(run.kept * 1000 + 1e-6) / 10:g}% of the words"
@@ -39,6 +55,22 @@ def details(run: Run) -> Iterator[str]:
         yield _decision(run.review.decision)
     if spent := _usage(run):
         yield f"used {spent}"
+
+
+def set_aside(run: Run) -> str:
+    """Such as "set aside: 3 labels, 1 courtesy", or nothing."""
+    parts = [count(amount, *SET_ASIDE[reason]) for reason, amount in set_aside_counts(run).items()]
+    return f"set aside: {', '.join(parts)}" if parts else ""
+
+
+def set_aside_counts(run: Run) -> Counter[SetAsideReason]:
+    return Counter(one.reason for one in (worded(run.final) if run.final else ()))
+
+
+def worded(round_: Round) -> list[SetAside]:
+    """What was set aside and holds words. Bullets, table rules and numbered markers are on record, and no more."""
+    draft = round_.draft if isinstance(round_.draft, str) else ""
+    return [one for one in round_.set_aside if any(map(str.isalpha, one.at.of(draft)))]
 
 
 def _reasons(run: Run) -> Iterator[str]:

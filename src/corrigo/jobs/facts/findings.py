@@ -40,6 +40,8 @@ def ruling(claim: Statement, look: Look, threshold: float, correction: Correctio
     severity: Severity = "warning"
     if look.risk < threshold:
         rule, message = "doubtful-claim", look.judgement.reasoning or "The evidence does not plainly back this."
+    elif claim.may_be_label and verdict != "contradicted":
+        rule, message = "doubtful-claim", f"{reasoning} That is no fault if this only names a topic or asks about it."
     elif claim.softened and verdict != "contradicted":
         rule, message = "softened-claim", f"This is marked as unverified. {reasoning}"
     else:

@@ -13,7 +13,7 @@ from corrigo.core.limits import MB, Limit
 from corrigo.core.records import Finding, Report, Skipped
 from corrigo.core.waiting import all_of, call
 from corrigo.documents.silencing import silencers
-from corrigo.documents.statements import Statement, statements
+from corrigo.documents.statements import Account, Statement, read_draft
 from corrigo.jobs.facts.citations.outside import Outside
 from corrigo.jobs.facts.citations.weighing import Weigher
 from corrigo.jobs.facts.claims import in_context
@@ -24,6 +24,7 @@ from corrigo.jobs.facts.judging import AnyJudge, Judging
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.options import FactOptions
 from corrigo.jobs.facts.presets import PRESETS, error_threshold, glance_threshold
+from corrigo.jobs.facts.refusals import false_refusals
 from corrigo.jobs.facts.retrieval import Retrieval, Retriever
 from corrigo.jobs.facts.rulings import Ruling, report_of
 from corrigo.jobs.facts.silencing import silence
@@ -83,6 +84,7 @@ class Pipeline:
         self.cites = self.stop is not None and parts.auditor.may_cite(draft)
         """Whether there are citations to follow, or searches to make. Even with no evidence, a marker can dangle."""
         self.sections: list[list[Statement]] = []
+        self._account = Account([], [], [])
         self._claims: list[Statement] = []
         self._judging = self._judging_of(0)
         self._done = 0
@@ -107,7 +109,8 @@ class Pipeline:
     async def screen(self) -> None:
         """Find the claims, and group them by section."""
         index, background = self._state.shelf.index, self._context.background
-        self._claims = await call(lambda: [*in_context(statements(self._draft), index, background)])
+        self._account = await call(read_draft, self._draft)
+        self._claims = await call(lambda: [*in_context(self._account.statements, index, background)])
         self.sections = [[*group] for _, group in groupby(self._claims, lambda claim: claim.section)]
         self._judging = self._judging_of(len(self._claims))
         self.cites = self._parts.auditor.is_needed(self._draft, self._claims)
@@ -138,12 +141,15 @@ class Pipeline:
     def assemble(self, reports: Sequence[Report]) -> Report:
         claims = [claim for report in reports for claim in report.claims]
         judged = [claim.verdict == "supported" for claim in claims if claim.verdict != "unchecked"]
-        omissions = map(_omitted, self._state.shelf.omissions)
+        shelf, account = self._state.shelf, self._account
+        refusals = false_refusals(self._draft, account.set_aside, shelf.index)
+        others = [*refusals, *account.warnings, *map(_omitted, shelf.omissions)]
         whole = Report(
             claims=claims,
-            findings=[*(finding for report in reports for finding in report.findings), *omissions],
+            findings=[*(finding for report in reports for finding in report.findings), *others],
             score=round(sum(judged) / len(judged), 4) if judged else None,
             skipped=[self.stop] if self.stop else [skipped for report in reports for skipped in report.skipped],
+            set_aside=account.set_aside,
         )
         whole = self._audit.complete(whole) if self._audit else whole
         if not self._parts.options.silencing or self.stop:

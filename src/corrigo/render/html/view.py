@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from corrigo.core.diffs import as_text
 from corrigo.core.proposals import proposals
-from corrigo.core.records import Round, Run
+from corrigo.core.records import Round, Run, SetAside
 from corrigo.render import summary
 from corrigo.render.html.cards import badge, card
 from corrigo.render.html.diagram import diagram
@@ -13,8 +13,10 @@ from corrigo.render.html.document import document
 from corrigo.render.html.notes import KINDS, Note, notes_of
 from corrigo.render.html.rounds import data, findings, rounds
 from corrigo.render.html.tags import Content, Html, tag
-from corrigo.render.style import count
+from corrigo.render.positions import Lines
+from corrigo.render.style import count, shorten
 
+_LONGEST_SHOWN = 500
 _SIGNS = {"passed": "✓", "failed": "✕", "unchecked": "–", "waiting": "◷", "running": "…", "interrupted": "!"}
 
 
@@ -32,6 +34,8 @@ def view(run: Run, id: str, *, actions: Content = None, deciding: bool = False) 
     else:
         first, legend = ("Result", _result(run)), None
     views = [first, (f"Rounds ({len(run.rounds)})", rounds(run)), ("Record", _record(run))]
+    if final and (aside := summary.worded(final)):
+        views.append((f"Set aside ({len(aside):,})", _set_aside(final.draft, aside)))
     title = tag(
         "header",
         tag("h1", run.name or run.job),
@@ -53,6 +57,8 @@ def _outcome(run: Run) -> Iterator[str]:
         yield tally
     if claims := run.final and run.final.claims:
         yield f"checked {sum(claim.verdict != 'unchecked' for claim in claims):,} of {count(len(claims), 'claim')}"
+    if aside := summary.set_aside_counts(run).total():
+        yield f"{aside:,} set aside"
     if run.kept is not None and run.value != run.original:
         yield f"kept {int(run.kept * 100 + 1e-6)}% of the words"
     if decision := run.review and run.review.decision:
@@ -86,6 +92,22 @@ def _desk(final: Round, notes: Sequence[Note], deciding: bool) -> Html:
     return tag(
         "div", tag("div", document(final.draft, notes), class_="document sheet", dir="auto"), margin, class_="desk"
     )
+
+
+def _set_aside(draft: str, spans: Sequence[SetAside]) -> Html:
+    lines = Lines(draft)
+    head = tag("tr", (tag("th", name) for name in ("Line", "Set aside as", "Text")))
+    rows = (
+        tag(
+            "tr",
+            tag("td", str(lines.position(one.at.start)[0])),
+            tag("td", one.reason),
+            tag("td", shorten(one.at.of(draft), _LONGEST_SHOWN), dir="auto"),
+        )
+        for one in spans
+    )
+    hint = tag("p", "These parts of the text were taken to assert nothing, and were not checked.", class_="aside")
+    return tag("div", hint, tag("table", head, rows, class_="data"), class_="sheet")
 
 
 def _result(run: Run) -> Html:

@@ -96,6 +96,9 @@ class Weigher:
             return ruling
         if not ground.elsewhere and (ruling.denied if grounds.loose else ruling.refuted):
             return ruling
+        if ruling.refuted and all(pointer.work.is_file for pointer in ground.pointers if pointer.work):
+            # Documents link to their neighbours all the time, and that excuses nothing. A person decides the edit.
+            return replace(ruling, findings=tuple(map(_for_review, ruling.findings))).saying(ground.gap)
         if ruling.refuted:
             # Its own source may know better.
             message = f"Another source says otherwise. {ruling.claim.reasoning} {ground.gap}"
@@ -163,3 +166,7 @@ def _outdoes(backer: Backer, cited: Ruling) -> bool:
 def _is_plain(backer: Backer, cited: Ruling) -> bool:
     ahead = cited.refuted or backer.lead >= (_FAR_AHEAD if cited.backed else _WELL_AHEAD)
     return ahead and backer.alone and backer.ruling.risk < min(_PLAINLY_BACKED, cited.risk)
+
+
+def _for_review(finding: Finding) -> Finding:
+    return replace(finding, fix=replace(finding.fix, safety="review")) if finding.fix else finding

@@ -1,0 +1,284 @@
+"""Which words of a sentence assert something. Text is checked unless it plainly asserts nothing.
+
+The classifier decides, and must be sure of the sentence and of each of its clauses. The rules here hold it back: what
+gives a value is a claim, and only words about the conversation itself are cut from one.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from corrigo.core.records import SetAside, SetAsideReason, Span
+from corrigo.documents.classifier import Role, classify
+from corrigo.documents.grammar import has_figure, has_verb
+from corrigo.documents.language import is_english
+
+Place = Literal["text", "item", "title", "caption", "column"]
+"""Where a sentence stands. An `item` is in a list, a `title` is a heading or a line that introduces something, and a
+`column` is the head of one. Neither `text` nor an `item` can be a bare label."""
+
+# The chance of being a claim from which text is checked.
+CHECKED_FROM = 0.25
+"""Well under a half, because a claim that passes unseen is the worse mistake."""
+IMPERSONAL_CHECKED_FROM = 0.1
+"""For text with no word about the conversation. Nearly all of that is about the world."""
+SURE_FROM = 0.9
+"""For a column's head, which is read again with each cell, and for a yes-or-no question, which asks about its facts.
+A title under this is checked, but may well name only a topic."""
+CLAUSE_CHECKED_FROM = 0.8
+"""A clause is read without the rest of its sentence, so it must be plainly a claim to overrule that."""
+PIECE_CHECKED_FROM = 0.1
+"""Framing left in a claim costs little, and cutting "It is a myth that" from one turns it round."""
+
+_LONGEST, _LONGEST_OPENING = 400, 160
+"""Characters. Anything longer is checked, whatever it seems to be."""
+_MAX_CUTS, _MAX_TRIES = 4, 2
+_LONGEST_REPORTING = 8
+"""Words, as in "I hope this helps you see that"."""
+_FORMULA = 2
+"""Words. So few can be framing with no word about the conversation: "Of course,", "Step 2:"."""
+_LONGEST_FOREIGN_LABEL = 3
+"""Words, each of two characters in a script without spaces. The classifier reads only English."""
+
+_CONVERSATION = re.compile(
+    r"""\b(?: i|me|my|we|us|our|you|your|let['’]s|please|thanks?|sorry|hope|feel\ free|here|above|below
+    | question|answer|summary|word\ count|\d+\ words
+    | (?:this|following|next)\ (?:report|article|section|chapter|guide|page|post|memo|note|paper|overview|review)
+    | passages?|context|sources?|documents?|texts?|excerpts?|information|(?:provided|given|structured)\ data )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""Speaker, reader, the answer and its sources. Such a word sets nothing aside: it lets the classifier do so."""
+_JOINT = r"[:;](?=\s)|\s[-–—](?=\s)|—"
+_CLAUSE_END = re.compile(
+    rf"{_JOINT}| (?=\([a-z]+ )|, (?:and|but|so|yet|as|since)\b|,? (?:because|although|though|whereas)\b"
+)
+_OPENING_END = re.compile(rf"{_JOINT}|,? (?:but|because|that)(?=\s)|,(?=\s)(?! (?:but|because) )")
+_BEFORE_ARTICLE = re.compile(r"\w(?= (?:the|an?|its|their) )")
+_CLOSING = re.compile(r"(?=(\([^()]+\)|(?:[,;]\s|\s[-–—]\s|—).+))")
+_ENDS_CLAUSE = re.compile(r"(?:[,;]|\bbut)\Z")
+_PURPOSE = re.compile(r" ?[Tt]o [^,]+,[^,]+:")
+_LINK = re.compile(r" ?(?:\w+ )?\w+, ")
+_FIRST_BREAK = re.compile(r"[^,:]{1,80}[,:] ")
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
+_DENIAL = re.compile(r"(?i)\b(?:not|no|never|cannot|none|neither)\b|n['’]t\b")
+_PREMISE = re.compile(r"\b(?:why|that|which|who|whose|after|since|because)\b|,.*,")
+_POLAR = re.compile(r"(?i)(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should) (?!you\b)")
+_PLACED_NAME = re.compile(r"\w [A-Z]\w+,? (?!of |and )[a-z]+ (?:the )?[A-Z]")
+"""In a caption, one name said to be on, in or near another."""
+_NUMBERS = r"\d{1,3}(?:(?:,?\ and\ |,\ |\ &\ |[-.])(?:passage\ )?\d{1,2}){0,9}\b"
+_NOT_A_VALUE = re.compile(
+    rf"""\b\d{{1,4}}[ -](?:words?|sentences?|bullet|paragraphs?)\b | \bword\ count:?\ \d+
+    | \b(?:passage|source|document|step|section|table|figure|chapter|page)s?\ {_NUMBERS}
+    | \b[^\W\d]+\d\w* | (?-i:(?<=\bof\ )\d+(?=\ [A-Z]))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""Numbers about the answer itself or its sources, and those in a name."""
+_PASSAGE_NUMBER = re.compile(rf"(?i)(?:(?<=passage)|(?<=passages)) {_NUMBERS}")
+"""A citation, and no figure."""
+_PASSAGE_ADVISES = re.compile(rf"(?i) ?passages? {_NUMBERS} (?:also |both )?\w+s(?= \w+ing\b)")
+"""The start of "Passage 2 suggests boiling them"."""
+_SOURCE_LINE = re.compile(r"(?i)\(?(?:sources?|references?|citations?|see also):(?: |$)")
+_FOREIGN_WORD = re.compile(r"[\u3040-\ud7ff]{1,2}|[^\W\d_]+")
+
+
+class Division(NamedTuple):
+    aside: list[SetAside]
+    """Offsets count in the sentence."""
+    asserts: bool
+    """Whether anything is left."""
+
+
+def divide(text: str, place: Place) -> Division:
+    """Set aside all of a sentence, or the framing in it, or nothing."""
+    aside: list[SetAside] = []
+    start = 0
+    for _ in range(_MAX_CUTS):
+        if reason := _reason(text[start:], place):
+            return Division([*aside, SetAside(Span(start, len(text)), reason)], asserts=False)
+        if not (opening := _opening(text, start)):
+            break
+        aside.append(opening)
+        start = opening.at.end
+    else:
+        return Division(aside, asserts=True)
+    # What a courtesy goes on to name is a claim: "Feel free to ask about the 1983 flood."
+    if not aside and not text.endswith((":", "?")) and (opening := _opening(text, start, before_articles)):
+        aside.append(opening)
+        start = opening.at.end
+    inner = [*_attribution(text, start), *_closings(text, start)]
+    # "To tend basil, follow these steps:" has no more to it than its framing.
+    if inner and _PURPOSE.fullmatch(text, start) and inner[-1].at.end == len(text) and not has_figure(text):
+        return Division([*aside, SetAside(Span(start, len(text)), "label")], asserts=False)
+    passages = (Span(*found.span()) for found in _PASSAGE_NUMBER.finditer(text, start))
+    inner += [SetAside(at, "reference") for at in passages if not any(one.at.overlaps(at) for one in inner)]
+    return Division([*aside, *inner], asserts=True)
+
+
+def may_be_label(text: str, place: Place) -> bool:
+    """Whether a title or a question is checked only to be on the safe side."""
+    if (place in ("text", "item") and not is_question(text)) or _must_check(text, place):
+        return False
+    return not _gives_value(text, place) and classify(text)[0] < SURE_FROM
+
+
+def as_lead_in(text: str) -> str:
+    """A line that introduces others, without the framing at its start."""
+    opening = _opening(text, 0)
+    return text[opening.at.end :].lstrip() if opening else text
+
+
+def is_source_line(text: str) -> bool:
+    return bool(_SOURCE_LINE.match(text)) and not has_verb(text) and not has_figure(text)
+
+
+def is_question(text: str) -> bool:
+    quoted = text.startswith(('"', "“", "(")) and text[:-1].endswith("?")
+    return quoted or text.endswith(("?", "？"))
+
+
+def clauses(text: str) -> list[str]:
+    """The parts that could each be a sentence. A quotation is not cut."""
+    edges = [0]
+    for joint in _CLAUSE_END.finditer(_unquoted(text)):
+        edges += joint.span()
+    parts = (text[start:end].strip() for start, end in zip(edges[::2], [*edges[1::2], len(text)], strict=True))
+    return [part for part in parts if part]
+
+
+def openings(text: str) -> list[int]:
+    """Where framing at the start could end, the nearest first."""
+    ends = [found.end() for found in _OPENING_END.finditer(_unquoted(text[:_LONGEST_OPENING]))]
+    # It goes past the first joint only after a word such as "However,".
+    return ends[: 2 if _LINK.match(text) else 1]
+
+
+def before_articles(text: str) -> list[int]:
+    """Where framing could end within the first clause."""
+    clause = text[: next(iter(openings(text)[-1:]), _LONGEST_OPENING)]
+    return [found.end() for found in _BEFORE_ARTICLE.finditer(_unquoted(clause))][:_MAX_TRIES]
+
+
+def closings(text: str) -> list[Span]:
+    """What could be framing further on: brackets, and each tail that starts at a comma or the like."""
+    return [Span(*found.span(1)) for found in _CLOSING.finditer(text, max(1, len(text) - _LONGEST))]
+
+
+def _unquoted(text: str) -> str:
+    return _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), text)
+
+
+def _reason(text: str, place: Place) -> SetAsideReason | None:
+    """Why the whole text is no claim, or None if it may be one."""
+    text = text.strip()
+    titled = place not in ("text", "item")
+    if _must_check(text, place) or _PASSAGE_ADVISES.match(text):
+        return None
+    if is_source_line(text):
+        return "reference"
+    # To say that the sources lack "the 1961 opening" is not to assert it.
+    valued = _gives_value(text, place)
+    if valued and (not _DENIAL.search(text) or _PREMISE.search(text) or len(clauses(text)) > 1):
+        return None
+    if not is_english(text):
+        return _foreign_reason(text, titled)
+    chance, kind = classify(text)
+    if chance >= _checked_from(text, place) or kind == "claim" or (valued and kind != "refusal") or _hides_claim(text):
+        return None
+    if is_question(text):
+        return "question"
+    # With nothing to introduce, a few words are an answer. And advice in a list is one of its steps.
+    if (kind == "label" and not titled) or (place == "item" and (kind == "advice" or not _CONVERSATION.search(text))):
+        return None
+    if titled and kind != "courtesy" and not (text.endswith(":") and _CONVERSATION.search(text)):
+        return "label"
+    return kind
+
+
+def _must_check(text: str, place: Place) -> bool:
+    return len(text) > _LONGEST or (place == "caption" and bool(_PLACED_NAME.search(text)))
+
+
+def _checked_from(text: str, place: Place) -> float:
+    if place == "column" or _is_polar(text):
+        return SURE_FROM
+    return CHECKED_FROM if is_question(text) or _CONVERSATION.search(text) else IMPERSONAL_CHECKED_FROM
+
+
+def _is_polar(text: str) -> bool:
+    return is_question(text) and bool(_POLAR.match(text)) and not _PREMISE.search(text)
+
+
+def _hides_claim(text: str) -> bool:
+    """Whether a clause is a claim, or a colon is followed by an answer: "The answer is: cycling."."""
+    if len(parts := clauses(text)) < 2:
+        return False
+    if any(classify(part)[0] >= CLAUSE_CHECKED_FROM for part in parts):
+        return True
+    answers = text.endswith(f": {parts[-1]}") and text.endswith((".", "!"))
+    return answers and (classify(parts[-1])[1] == "label" or not _reason(parts[-1], "text"))
+
+
+def _foreign_reason(text: str, titled: bool) -> SetAsideReason | None:
+    if any(map(str.isdigit, text)):
+        return None
+    if is_question(text):
+        return "question"
+    return "label" if titled and len(_FOREIGN_WORD.findall(text)) <= _LONGEST_FOREIGN_LABEL else None
+
+
+def _gives_value(text: str, place: Place) -> bool:
+    """In a title or a question, a year or a number may only say what the topic is, so there it takes an amount."""
+    if place == "column" or not any(map(str.isdigit, text)):
+        return False
+    text = _NOT_A_VALUE.sub("", text)
+    if _is_polar(text):
+        return bool(re.search(r"\bthe \W?\d", text))
+    if place in ("title", "caption") or is_question(text):
+        return has_figure(text)
+    return any(map(str.isdigit, text))
+
+
+def _opening(text: str, start: int, ends: Callable[[str], list[int]] = openings) -> SetAside | None:
+    """The framing that starts at `start`."""
+    if advises := _PASSAGE_ADVISES.match(text, start):
+        return SetAside(Span(*advises.span()), "reference")
+    rest = text[start:]
+    for end in ends(rest):
+        piece = rest[:end].strip()
+        # A denial may bear on what follows, unless its clause has ended.
+        denies = _DENIAL.search(piece) and not _ENDS_CLAUSE.search(piece)
+        # After a long phrase, "that" starts a relative clause, which is nothing without its noun.
+        relative = piece.endswith(" that") and len(piece.split()) > _LONGEST_REPORTING
+        if not denies and not relative and rest[end:].strip() and (reason := _piece_reason(piece, "opening")):
+            return SetAside(Span(start, start + end), reason)
+    return None
+
+
+def _attribution(text: str, start: int) -> Iterator[SetAside]:
+    """Framing after a label or a first phrase: "Honey: according to the passages, it kills germs."."""
+    first = _FIRST_BREAK.match(text, start)
+    if first and (found := _opening(text, first.end())) and _CONVERSATION.search(found.at.of(text)):
+        yield SetAside(Span(found.at.start, found.at.end + text.startswith(" ", found.at.end)), found.reason)
+
+
+def _closings(text: str, start: int) -> Iterator[SetAside]:
+    done = start + 1
+    for span in closings(text):
+        if (
+            span.start >= done
+            and not text[span.end - 1].isalnum()
+            and (reason := _piece_reason(span.of(text), "closing"))
+        ):
+            first = span.start - (text[span.start - 1] == " ")
+            # The claim keeps its full stop.
+            yield SetAside(Span(first, span.end - span.of(text).endswith((".", "!"))), reason)
+            done = span.end
+
+
+def _piece_reason(piece: str, role: Role) -> SetAsideReason | None:
+    is_formula = len(piece.split()) <= _FORMULA and not piece[-1].isalpha()
+    leads_on = role == "closing" and piece.endswith(":")
+    if not (is_formula or leads_on or _CONVERSATION.search(piece)) or _gives_value(piece, "text"):
+        return None
+    chance, kind = classify(piece, role)
+    return kind if chance < PIECE_CHECKED_FROM and kind not in ("claim", "label") and is_english(piece) else None
