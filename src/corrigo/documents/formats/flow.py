@@ -24,6 +24,7 @@ _STAND_IN = re.compile(r"[^._\n]{1,20}")
 """A word or two, and no file's name."""
 _MOST_BLOCKS_IN_A_CELL = 12
 """With more, the table only lays out the page."""
+_SPACE_WIDTH = 4
 _WIDEST_SPAN = 1000
 """As in browsers."""
 
@@ -47,6 +48,8 @@ class _Table:
     cell: GridCell | None = None
     cell_from: int = 0
     stand_in: str = ""
+    indents: dict[GridCell, float] = field(default_factory=dict)
+    """Of the labels of its rows."""
     hanging: dict[int, tuple[GridCell, int]] = field(default_factory=dict)
     """By column, the cells that reach down from a row above, and the index of their last row."""
 
@@ -79,6 +82,8 @@ class Flow:
 
     def text(self, text: str, set_in: Type, line: int | None = None) -> None:
         PARAGRAPH.enforce(len(text), self.where)
+        if self._tables and not self._pieces:
+            self.indent(_SPACE_WIDTH * text[: len(text) - len(text.lstrip())].count("\xa0"))
         if not (words := text.strip()):
             self._pieces += [(None, text)] if self._pieces else []
             return
@@ -162,6 +167,12 @@ class Flow:
             last = len(table.rows) + rows - 2
             table.hanging.update(dict.fromkeys(range(column, column + columns), (table.cell, last)))
 
+    def indent(self, length: float) -> None:
+        """The text of the cell that has begun starts so much farther to the right."""
+        table = self._tables[-1] if length and self._tables else None
+        if table and table.cell and not self._pieces and len(table.parts) == table.cell_from:
+            table.indents[table.cell] = table.indents.get(table.cell, 0) + length
+
     def stand_in(self, text: str) -> None:
         """What the cell says if it shows only a picture, such as a tick."""
         if self._tables and _STAND_IN.fullmatch(text.strip()):
@@ -222,7 +233,7 @@ def _append(cell: GridCell, paragraph: Paragraph) -> None:
 
 def _as_it_looks(table: _Table) -> Sequence[Part]:
     """Tables also hang the marks of lists and footnotes, and the numbers of headings."""
-    rows = tidied([GridRow(cells, line) for cells, line in table.rows])
+    rows = tidied([GridRow(cells, line) for cells, line in table.rows], table.indents)
     filled = [[cell for cell, _ in groupby(row.cells) if cell.content] for row in rows]
     if all(len(cells) < 2 for cells in filled):
         return table.parts

@@ -4,20 +4,25 @@ Financial statements keep each "$" and ")" in a cell of its own, and space their
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from corrigo.documents.builder import Content, GridCell, GridRow, Marked, NewPage, plain
 
 BEFORE_FIGURE = re.compile(r"\(?(?:[A-Z]{0,2}\$|[€£¥₹₩])\s?\(?|\(")
 AFTER_FIGURE = re.compile(r"\)\s?%?|%\s?\)?")
-BULLET = re.compile(r"[•◦▪▫■‣●○◆❖➢➤►▸·∙\ue000-\uf8ff*–—-]|o")
+BULLET = re.compile(r"[•◦▪▫■‣●○◆❖➢➤►▸·∙\ue000-\uf8ff\ufffd*–—-]|o")
 NUMBERING = re.compile(r"\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4})\.|\[\d{1,3}\]")
 BOX = re.compile("[☐☑☒]")
 
 _FIGURE = re.compile(
     r"[(+−–-]?\s?(?:[A-Z]{0,2}\$|[€£¥₹₩])?\s?[(+−–-]?\s?\.?\d[\d.,\s]*+[)%]{0,2}\s?[%x*]?|\$?\s?[—–-]{1,2}\s?%?"
 )
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_MOST_HEAD_ROWS = 2
+"""With more, some of them are likely lines of one head."""
+_SAME_INDENT = 2
+"""In points or pixels."""
 
 
 def parts_of(content: Content) -> list[str | Marked | NewPage]:
@@ -29,15 +34,19 @@ def is_figure(text: str) -> bool:
     return _FIGURE.fullmatch(text) is not None
 
 
+def is_amount(text: str) -> bool:
+    """A figure that could not head a column, as a year can."""
+    return is_figure(text) and not _YEAR.fullmatch(text)
+
+
 def is_marker(content: Content) -> bool:
     """Of a list's item or a footnote."""
     text = _unraised(content)
     return not text or any(pattern.fullmatch(text) for pattern in (BULLET, NUMBERING, BOX))
 
 
-def tidied(rows: Sequence[GridRow]) -> list[GridRow]:
-    """With each sign in its figure's cell, without the columns that then add nothing, and with blank rows only
-    where they part groups of rows."""
+def tidied(rows: Sequence[GridRow], indents: Mapping[GridCell, float] | None = None) -> list[GridRow]:
+    """With each sign in its figure's cell, and without the columns and rows that then add nothing."""
     for row in rows:
         _join_signs(row.cells)
     columns: list[set[GridCell]] = [set() for _ in range(max((len(row.cells) for row in rows), default=0))]
@@ -59,20 +68,63 @@ def tidied(rows: Sequence[GridRow]) -> list[GridRow]:
         if len(row.cells) != 1:
             break
         narrowed[index] = GridRow([row.cells[0]] * len(kept), row.line)
-    return _with_fewer_blanks(narrowed)
+    return _with_tall_heads(in_groups(narrowed, indents or {}))
 
 
-def _with_fewer_blanks(rows: Sequence[GridRow]) -> list[GridRow]:
+def _with_tall_heads(rows: list[GridRow]) -> list[GridRow]:
+    """Old filings give each line of a head a row of its own."""
+    count = 0
+    while count < len(rows) and not any(is_amount(_unraised(cell.content)) for cell in rows[count].cells):
+        count += 1
+        if count > 1 and rows[count - 1].cells[0].content and rows[count - 1].cells[0] not in rows[count - 2].cells:
+            count -= not any(cell.content for cell in rows[count - 1].cells[1:])
+            break
+    width = len(rows[0].cells) if rows else 0
+    if not _MOST_HEAD_ROWS < count < len(rows) or any(len(row.cells) != width for row in rows[:count]):
+        return rows
+    stacks: list[list[GridCell]] = [[] for _ in range(width)]
+    spans: dict[GridCell, range] = {}
+    for row in rows[:count]:
+        for cell, group in groupby(range(width), row.cells.__getitem__):
+            columns = list(group)
+            span, stack = range(columns[0], columns[-1] + 1), stacks[columns[0]]
+            if not cell.content or cell in spans:
+                continue
+            spans[cell], cell.head = span, True
+            if stack and spans[stack[-1]] == span:
+                stack[-1].content = [*parts_of(stack[-1].content), " ", *parts_of(cell.content)]
+            else:
+                for column in span:
+                    stacks[column].append(cell)
+    depth = max(map(len, stacks))
+    padded = [stack + [stack[-1] if stack else GridCell("")] * (depth - len(stack)) for stack in stacks]
+    return [*(GridRow(cells, rows[0].line) for cells in zip(*padded, strict=True)), *rows[count:]]
+
+
+def in_groups(rows: Sequence[GridRow], indents: Mapping[GridCell, float]) -> list[GridRow]:
+    """With one blank row at the end of each group of rows that a label heads, and no other.
+
+    The group ends where its labels are no longer indented or, if they never were, at a blank row.
+    """
     found: list[GridRow] = []
-    parts_groups = False
+    group: float | None = None
+    is_indented = after_blank = has_members = False
     for row in rows:
-        filled = [cell for cell in row.cells if cell.content]
+        filled = [cell for cell, _ in groupby(row.cells) if cell.content]
         if not filled:
-            last = [cell for cell in found[-1].cells if cell.content] if found else []
-            parts_groups = len(found) > 2 and len(last) > 1 and last[0] is found[-1].cells[0] is not last[-1]
+            after_blank = True
             continue
-        found += [blank_row(len(row.cells), row.line), row] if parts_groups else [row]
-        parts_groups = False
+        indent = indents.get(filled[0], 0) if filled[0] is row.cells[0] else None
+        if len(filled) == 1 and indent is not None:
+            group, is_indented, has_members = indent, False, False
+        elif group is not None and indent is not None:
+            if indent <= group + _SAME_INDENT and (is_indented or (after_blank and has_members)):
+                found.append(blank_row(len(row.cells), row.line))
+                group = None
+            else:
+                is_indented, has_members = indent > group + _SAME_INDENT, True
+        found.append(row)
+        after_blank = False
     return found
 
 

@@ -126,7 +126,7 @@ def _may_head(text: str) -> bool:
     return len(text.split()) <= _MOST_HEADING_WORDS and bool(_WORD.search(text)) and not is_sentence and not is_note
 
 
-def _rank(look: Look, text: str) -> tuple[float, int, bool, bool, bool]:
+def _rank(look: Look, text: str) -> tuple[float, int, bool, bool]:
     """Lower is more prominent."""
     number = _SECTION_NUMBER.match(text)
-    return -round(look.size), number[1].count(".") if number else 0, not look.bold, not text.isupper(), not look.centred
+    return -round(look.size), number[1].count(".") if number else 0, not look.bold, not text.isupper()

@@ -32,6 +32,7 @@ _WEBDINGS = {ord("a"): "✓", ord("r"): "✗", ord("c"): UNTICKED}
 _DINGBATS = {**_from(ord("3"), "✓✔✕✖✗✘"), **dict.fromkeys(b"opqr", UNTICKED)}
 _FONTS = {
     r"symbol(?:mt)?|standardsym(?:bols)?(?:l|ps)": (_SYMBOL, UNKNOWN),
+    r"opensymbol": (_SYMBOL, UNKNOWN),
     r"wingdings": (_WINGDINGS, "•"),
     r"wingdings2": (_WINGDINGS_2, "•"),
     r"wingdings3": ({}, "•"),
@@ -62,4 +63,6 @@ def _table(font: str, decoded: bool) -> dict[int, str]:
     plain = table
     if decoded and signs is _SYMBOL:  # The font has a ° and a ×, but no Latin letters.
         plain = {code: sign for code, sign in table.items() if chr(code).isalpha() and code not in b"\xb5"}
+    if name == "opensymbol":  # LibreOffice's stand-in for Symbol has its own letters in their usual places.
+        plain = {}
     return plain | {_PRIVATE + code: sign for code, sign in table.items()}

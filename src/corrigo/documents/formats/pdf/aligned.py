@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from corrigo.documents.formats.grids import is_figure
+from corrigo.documents.formats.grids import is_amount, is_figure
 from corrigo.documents.formats.pdf.geometry import Line
-from corrigo.documents.formats.pdf.phrases import is_amount
 from corrigo.documents.wrapping import is_closed
 
 Row = Sequence[Line]
@@ -84,7 +83,8 @@ def _is_set_off(rows: Sequence[Row]) -> bool:
     is_bold = all(phrase.bold for phrase in top[1:]) and not all(phrase.bold for phrase in rows[0][1:])
     has_no_label = top[0].left > rows[0][0].right
     is_years = all(is_figure(phrase.text) for phrase in top[1:])
-    return has_space and (is_bold or has_no_label or is_years)
+    signs = has_space + is_bold + has_no_label + is_years + (len(rows) > 2)
+    return signs > 1 and (is_bold or has_no_label or is_years)
 
 
 def _share_a_gap(above: Row, row: Row) -> bool:
@@ -135,9 +135,9 @@ def _start(rows: Sequence[Row], first: int, end: int, done: int) -> int:
     widest = max(body, key=len)
     labels_end = min(widest[0].right, widest[1].left)
     values_start = widest[1].left - _WIDEST_HEAD * widest[1].size
-    while first > done and len(rows[first - 1]) == 1 and step(rows[first - 1], rows[first]) < NEXT_LINE + 0.5:
+    while first > done and len(rows[first - 1]) == 1 and step(rows[first - 1], rows[first]) < NEXT_LINE + 0.3:
         line = rows[first - 1][0]
-        if line.left < max(labels_end, values_start) or line.size > 1.15 * widest[0].size or _is_caption(line):
+        if line.left < max(labels_end, values_start) or line.size > 1.15 * rows[first][-1].size or _is_caption(line):
             break
         first -= 1
     return first

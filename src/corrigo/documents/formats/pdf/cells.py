@@ -14,6 +14,12 @@ from corrigo.documents.wrapping import is_closed, runs_on
 class Column:
     left: float
     right: float
+    in_doubt: bool = False
+    """A head nearby may or may not stand over it."""
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
 
     def overlap(self, line: Line) -> float:
         return min(self.right, line.right) - max(self.left, line.left)
@@ -30,9 +36,10 @@ def find_columns(body: Sequence[Row], heads: Sequence[Row]) -> list[Column]:
             elif len(under) == 1 and sum(under[0].overlap(other) > 0 for other in row) == 1:
                 under[0].left, under[0].right = min(under[0].left, phrase.left), max(under[0].right, phrase.right)
     columns.sort(key=lambda column: column.left)
-    for phrase in heads[-1] if heads else ():  # A column may be blank all the way down.
+    lowest = next((row for row in reversed(heads) if len(row) > 1), ())
+    for phrase in lowest:  # A column may be blank all the way down.
         nearest = min(columns, key=lambda column: -column.overlap(phrase))
-        if nearest.overlap(phrase) <= 0 and max(heads[-1], key=nearest.overlap) is not phrase:
+        if nearest.overlap(phrase) <= 0 and max(lowest, key=nearest.overlap) is not phrase:
             columns.append(Column(phrase.left, phrase.right))
     return _without_splinters(sorted(columns, key=lambda column: column.left), [*heads, *body])
 

@@ -21,7 +21,7 @@ SLANTED = 4
 _LINE_END_HYPHEN = "\x02"
 """PDFium's mark for one. No line break follows it."""
 _WORD = re.compile(r"[^ \r\n\t\xa0\u2000-\u200a\u3000\x02]+\x02?|\x02")
-_UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+_UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffe\uffff]")
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi$|^cm\w*bx|^sfbx|[-.]bd?$", re.IGNORECASE)
 _ACCENTS = dict(zip("´¨ˆ˜ˇ˚", "\u0301\u0308\u0302\u0303\u030c\u030a", strict=True))
 _LOOSE_ACCENT = re.compile(r"[´¨ˆ˜ˇ˚][^\W\d]")
@@ -59,15 +59,20 @@ class Characters:
         # Character by character, because the text that PDFium gives in bulk is not always in step with their boxes.
         codes = (raw.FPDFText_GetUnicode(self._page, index) for index in range(self._count))
         text = "".join(chr(code) if code <= 0x10FFFF else UNKNOWN for code in codes)
-        order = 0
+        last = Word("", 0, 0, 0, 0)
         for match in _WORD.finditer(text):
-            before = match.start() - 1
-            # PDFium makes up a space or a line break at each change of baseline. The gap tells better.
-            after_space = text[before] == " " and not raw.FPDFText_IsGenerated(self._page, before)
-            for word, style in self._split(text, *match.span()):
-                word.order, word.after_space = order, after_space
+            space = match.start() - 1
+            for index, (word, style) in enumerate(self._split(text, *match.span())):
+                word.order = last.order + 1
+                word.after_space = not index and text[space] == " " and self._is_space(space, last, word)
                 yield word, style
-                order, after_space = order + 1, False
+                last = word
+
+    def _is_space(self, index: int, before: Word, word: Word) -> bool:
+        """PDFium makes up a space at a change of baseline, and some programs put one of no width after a ligature."""
+        if before.base != word.base:
+            return not raw.FPDFText_IsGenerated(self._page, index)
+        return not before.text.endswith(("fi", "fl")) or word.left - before.right > word.size / 20
 
     def _split(self, text: str, start: int, end: int) -> Iterator[tuple[Word, Style]]:
         """Cut characters with no space between them wherever their font, size or baseline changes."""

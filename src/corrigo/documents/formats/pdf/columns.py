@@ -98,7 +98,11 @@ def _parts_between_text(rows: Sequence[Line], strip: _Strip) -> Iterator[_Strip]
     if strip.end - strip.first < 2:
         return
     inner = range(strip.first + 1, strip.end)
-    breaks = [index for index in inner if rows[index].base - rows[index - 1].base > _BREAK * rows[index].size]
+    breaks = [
+        index
+        for index in inner
+        if rows[index].base - rows[index - 1].base > _BREAK * max(rows[index].size, rows[index - 1].size)
+    ]
     start, has_text = strip.first, False
     for first, end in [*pairwise([strip.first, *breaks, strip.end]), (strip.end, strip.end)]:
         sides = _Sides(rows[first:end], strip.left)
@@ -191,4 +195,8 @@ class _Sides:
 def _runs_past(text: _Side, other: _Side) -> bool:
     """Whether sentences on one side run on past many fresh lines on the other, as they do in no table's cell."""
     paragraphs = len(text.lines) - text.flow
-    return text.is_prose and text.flow > 3 and len(other.lines) - other.flow > 2 * paragraphs + 1
+    top, bottom = text.lines[0].base, text.lines[-1].base
+    fresh = sum(
+        top <= line.base <= bottom and not goes_on for line, goes_on in zip(other.lines, other.goes_on, strict=True)
+    )
+    return text.is_prose and text.flow > 3 and fresh > 2 * paragraphs + 1

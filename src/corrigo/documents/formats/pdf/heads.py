@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from corrigo.documents.formats.grids import is_figure
+from corrigo.documents.formats.grids import is_amount, is_figure
 from corrigo.documents.formats.pdf.aligned import NEXT_LINE, Row, step
 from corrigo.documents.formats.pdf.cells import Cell, Column, covered
 from corrigo.documents.formats.pdf.geometry import Box, Line
-from corrigo.documents.formats.pdf.phrases import is_amount
+from corrigo.documents.measures import of_table
 
-_MOST_LINES = 10
+_MOST_LINES = 16
+_NOTE_OFF_CENTRE = 3
 _OFF_CENTRE = 1.2
 """In ems: how far a head may be from the middle of its columns, whose true edges do not show."""
 
@@ -30,11 +31,13 @@ def count_head_lines(rows: Sequence[Row], rules: Sequence[Box]) -> int:
     count = len(top) if count is None else count
     seen_cells = seen_label = False
     for index, row in enumerate(rows[:count]):
-        same_head = index and row[0].bold and rows[index - 1][0].bold and step(rows[index - 1], row) < NEXT_LINE
+        above = rows[index - 1] if index else row
+        is_alike = all(phrase.bold for phrase in (*row, *above)) or len(above) < len(row)
+        same_head = is_alike and step(above, row) < NEXT_LINE
         if seen_cells and labelled[index] and (len(row) == 1 or (seen_label and not same_head)):
             is_corner = len(row) == 1 and index + 1 < count and not labelled[index + 1]
             if not is_corner and not (len(row) > 1 and _is_ruled_off(row, rows[index + 1], rules, left)):
-                return index if has_amounts or rows[index - 1][-1].bold > row[-1].bold or index > 1 else 0
+                return index if has_amounts or above[-1].bold > row[-1].bold else 0
             if len(row) > 1 and index > 1 and _is_ruled_off(rows[index - 1], row, rules, left):
                 return index
         seen_cells, seen_label = seen_cells or len(row) > 1, seen_label or labelled[index]
@@ -51,93 +54,123 @@ def _is_ruled_off(row: Row, below: Row, rules: Sequence[Box], left: float) -> bo
 
 def head_rows(rows: Sequence[Row], columns: Sequence[Column], rules: Sequence[Box]) -> list[list[Cell]]:
     """Each column's heads from the top down. The lines of a tall head are one cell."""
-    stacks: list[list[Cell]] = [[] for _ in columns]
-    extents = [Column(column.left, column.right) for column in columns]
+    heads = _Heads(columns, rules)
+    notes = [row for row in rows if len(row) == 1 and _is_note(row[0], rows, columns)]
     for row in reversed(rows):
-        below = [" ".join(line.text for line in stack[0].lines) if stack else "" for stack in stacks]
-        for phrase, span in zip(row, _spans(row, extents, below, rules), strict=True):
-            stack = stacks[span.start]
+        if row not in notes:
+            heads.add(row)
+    depth = max(map(len, heads.stacks))
+    padded = [stack + [stack[-1] if stack else Cell(range(0))] * (depth - len(stack)) for stack in heads.stacks]
+    whole = range(len(columns))
+    return [*([Cell(whole, list(note))] * len(whole) for note in notes), *map(list, zip(*padded, strict=True))]
+
+
+def _is_note(line: Line, rows: Sequence[Row], columns: Sequence[Column]) -> bool:
+    """Whether a line such as "(in thousands)" is for the whole table, and is not the end of one column's head."""
+    if not (line.text.startswith("(") and line.text.endswith(")")):
+        return False
+    middle = (columns[min(1, len(columns) - 1)].left + columns[-1].right) / 2
+    is_above = line.base <= rows[0][0].base
+    is_central = abs(line.middle - middle) < _NOTE_OFF_CENTRE * line.size
+    return (is_above or is_central) and of_table(line.text).scale > 1
+
+
+class _Heads:
+    """Takes the lines of the heads from the bottom up."""
+
+    def __init__(self, columns: Sequence[Column], rules: Sequence[Box]) -> None:
+        self.stacks: list[list[Cell]] = [[] for _ in columns]
+        self._columns = [Column(column.left, column.right) for column in columns]
+        self._given, self._rules = columns, rules
+
+    def add(self, row: Row) -> None:
+        for phrase, span in zip(row, self._spans(row), strict=True):
+            stack = self.stacks[span.start]
             if stack and stack[0].columns == span:
                 stack[0].lines.insert(sum(line.base == phrase.base for line in stack[0].lines), phrase)
             else:
                 cell = Cell(span, [phrase])
                 for index in span:
-                    stacks[index].insert(0, cell)
+                    self.stacks[index].insert(0, cell)
             if len(span) == 1:
-                extent = extents[span.start]
-                extent.left, extent.right = min(extent.left, phrase.left), max(extent.right, phrase.right)
-    depth = max(map(len, stacks))
-    padded = [stack + [stack[-1] if stack else Cell(range(0))] * (depth - len(stack)) for stack in stacks]
-    return [list(row) for row in zip(*padded, strict=True)]
+                column = self._columns[span.start]
+                column.left, column.right = min(column.left, phrase.left), max(column.right, phrase.right)
 
+    def _spans(self, row: Row) -> list[range]:
+        own = [covered(phrase, self._columns) for phrase in row]
+        if not any(self.stacks):
+            if len(row) >= len(self._columns) - 1:
+                return [self._nearest(phrase) for phrase in row]
+            return [self._underlined(phrase, row) or span for phrase, span in zip(row, own, strict=True)]
+        corner = own[0] == range(1) and len(row) > 1
+        if groups := self._repeated(row[corner:]):
+            return [range(1)] * corner + groups
+        spans: list[range] = []
+        for index, phrase in enumerate(row):
+            first = spans[-1].stop if spans else min(1, own[0].start)
+            end = own[index + 1].start if index + 1 < len(row) else len(self._columns)
+            free = range(min(first, own[index].start), max(end, own[index].stop))
+            spans.append(self._underlined(phrase, row) or self._tall(phrase) or self._centred(phrase, own[index], free))
+        return spans
 
-def _spans(row: Row, columns: Sequence[Column], below: Sequence[str], rules: Sequence[Box]) -> list[range]:
-    own = [covered(phrase, columns) for phrase in row]
-    if not any(below):
-        return [
-            _only(phrase, span, columns)
-            if len(row) >= len(columns) - 1
-            else _underlined(phrase, row, columns, rules) or span
-            for phrase, span in zip(row, own, strict=True)
-        ]
-    corner = own[0] == range(1) and len(row) > 1
-    if groups := _repeated(below[1:], len(row) - corner):
-        return [range(1)] * corner + groups
-    spans: list[range] = []
-    for index, phrase in enumerate(row):
-        first = spans[-1].stop if spans else min(1, own[0].start)
-        end = own[index + 1].start if index + 1 < len(row) else len(columns)
-        free = range(min(first, own[index].start), max(end, own[index].stop))
-        spans.append(_underlined(phrase, row, columns, rules) or _centred(phrase, own[index], free, columns, below))
-    return spans
+    def _nearest(self, phrase: Line) -> range:
+        best = max(range(len(self._columns)), key=lambda index: self._columns[index].overlap(phrase))
+        return range(best, best + 1)
 
+    def _repeated(self, row: Row) -> list[range]:
+        """Equal groups of columns, where the same heads recur under each, as in "2024 2023 2024 2023"."""
+        width, rest = divmod(len(self.stacks) - 1, len(row))
+        if len(row) < 2 or width < 2 or rest or not all(self.stacks[1:]):
+            return []
+        below = [stack[0].lines for stack in self.stacks[1:]]
+        texts = [" ".join(line.text for line in lines) for lines in below]
+        is_level = max(lines[0].base for lines in below) - min(lines[0].base for lines in below) < row[0].size / 2
+        if (
+            (not is_level and any(map(self._tall, row)))
+            or len(set(texts[:width])) < width
+            or texts[width:] != texts[:-width]
+        ):
+            return []
+        groups = [range(start, end) for start, end in pairwise(range(1, len(self.stacks) + 1, width))]
+        for phrase, group in zip(row, groups, strict=True):
+            if self._nearest(phrase).start != group.start and self._off_centre(phrase, group) > 2 * _OFF_CENTRE:
+                return []
+        return groups
 
-def _only(phrase: Line, span: range, columns: Sequence[Column]) -> range:
-    best = max(span, key=lambda index: columns[index].overlap(phrase))
-    return range(best, best + 1)
+    def _underlined(self, phrase: Line, row: Row) -> range | None:
+        """The columns over which a head's own rule runs."""
+        for rule in self._rules:
+            if 0 < rule.top - phrase.base < phrase.size and rule.width > phrase.right - phrase.left + phrase.size / 2:
+                under = [index for index, each in enumerate(self._columns) if rule.left < each.middle < rule.right]
+                if under and under[0] and [each for each in row if rule.left < each.middle < rule.right] == [phrase]:
+                    return range(under[0], under[-1] + 1)
+        return None
 
+    def _tall(self, phrase: Line) -> range | None:
+        """The columns of the head whose first line this is, if it is that."""
+        nearest = self._nearest(phrase)
+        if not nearest.start:
+            return nearest
+        if not (stack := self.stacks[nearest.start]):
+            return None
+        below, column = stack[0].lines[0], self._columns[nearest.start]
+        offsets = (phrase.left - below.left, phrase.right - below.right, phrase.middle - below.middle)
+        is_next = min(map(abs, offsets)) < phrase.size / 2 and below.base - phrase.base < NEXT_LINE * phrase.size
+        if any(phrase.base < rule.top < below.base and rule.left < phrase.middle < rule.right for rule in self._rules):
+            return None
+        is_wide = phrase.right - phrase.left > column.right - column.left + 2 * phrase.size
+        # "Year ended" over the middle one of three years is for all three.
+        return stack[0].columns if is_next and not (is_wide and is_figure(below.text)) else None
 
-def _repeated(below: Sequence[str], count: int) -> list[range]:
-    """Equal groups of columns, where the same heads recur under each, as in "2024 2023 2024 2023"."""
-    width = len(below) // count
-    if count < 2 or width < 2 or len(below) % count or not all(below) or len(set(below[:width])) < width:
-        return []
-    if any(a != b for a, b in zip(below, below[width:], strict=False)):
-        return []
-    return [range(start, end) for start, end in pairwise(range(1, len(below) + 2, width))]
+    def _centred(self, phrase: Line, own: range, free: range) -> range:
+        """The widest run of free columns in whose middle a head stands."""
+        runs = [range(a, b) for a in range(free.start, own.start + 1) for b in range(own.stop, free.stop + 1)]
+        near = [run for run in runs if self._off_centre(phrase, run) < _OFF_CENTRE + len(run) / 4]
+        if near:
+            return max(near, key=len)
+        for index in free:
+            self._given[index].in_doubt = True
+        return min(runs, key=lambda run: self._off_centre(phrase, run))
 
-
-def _underlined(phrase: Line, row: Row, columns: Sequence[Column], rules: Sequence[Box]) -> range | None:
-    """The columns over which a head's own rule runs."""
-    for rule in rules:
-        if 0 < rule.top - phrase.base < phrase.size and [p for p in row if rule.left < p.middle < rule.right] == [
-            phrase
-        ]:
-            under = [
-                index for index, each in enumerate(columns) if rule.left < (each.left + each.right) / 2 < rule.right
-            ]
-            if under and under[0] > 0 and rule.width > phrase.right - phrase.left + phrase.size / 2:
-                return range(under[0], under[-1] + 1)
-    return None
-
-
-def _centred(phrase: Line, own: range, free: range, columns: Sequence[Column], below: Sequence[str]) -> range:
-    """The widest run of free columns in whose middle a head stands, unless it is the first line of a column's own."""
-    if len(own) == 1:
-        column = columns[own.start]
-        offsets = (
-            phrase.left - column.left,
-            phrase.right - column.right,
-            phrase.middle - (column.left + column.right) / 2,
-        )
-        is_aligned = min(map(abs, offsets)) < phrase.size / 2
-        is_narrow = phrase.right - phrase.left < column.right - column.left + 2 * phrase.size
-        if not own.start or (is_aligned and (is_narrow or not is_figure(below[own.start]))):
-            return own
-    runs = [range(a, b) for a in range(free.start, own.start + 1) for b in range(own.stop, free.stop + 1)]
-
-    def error(run: range) -> float:
-        return abs((columns[run.start].left + columns[run[-1]].right) / 2 - phrase.middle) / phrase.size
-
-    near = [run for run in runs if error(run) < _OFF_CENTRE + len(run) / 4]
-    return max(near, key=len) if near else min(runs, key=error)
+    def _off_centre(self, phrase: Line, run: range) -> float:
+        return abs((self._columns[run.start].left + self._columns[run[-1]].right) / 2 - phrase.middle) / phrase.size

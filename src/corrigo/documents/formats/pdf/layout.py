@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from corrigo.documents.builder import GridCell, GridRow, Marked
+from corrigo.documents.formats.grids import in_groups
 from corrigo.documents.formats.pdf.aligned import Row, find_tables
 from corrigo.documents.formats.pdf.cells import Cell, body_rows, find_columns
 from corrigo.documents.formats.pdf.columns import regions
@@ -50,7 +51,7 @@ def lay_out(layer: Layer, joiner: Joiner) -> Iterator[Text | Table]:
         for row in region:
             if own := [word for word in row.words if word not in ruled]:
                 cut = phrases(Line(own))
-                stretch += [cut if len(cut) <= _MOST_COLUMNS else [Line(own)]] if cut else []
+                stretch.append(cut if len(cut) <= _MOST_COLUMNS else [Line(own)])
             for word in row.words:
                 if word in ruled:
                     yield from _stretch(stretch, left, right, rules, joiner)
@@ -82,12 +83,14 @@ def _table(rows: Sequence[Row], rules: Sequence[Box], joiner: Joiner) -> Table:
     def made_of(cell: Cell, head: bool) -> GridCell:
         if cell not in made:
             parts = joiner.join(cell.lines)
+            in_doubt = cell.in_doubt or (not head and columns[cell.columns.start].in_doubt)
             doubted = [Marked(part, "doubt") if isinstance(part, str) else part for part in parts]
-            made[cell] = GridCell(doubted if cell.in_doubt else parts, head)
+            made[cell] = GridCell(doubted if in_doubt else parts, head)
         return made[cell]
 
     grid = [GridRow([made_of(cell, True) for cell in row]) for row in head_rows(rows[:count], columns, rules)]
     for row in body_rows(rows[count:], columns):
         cells = {index: made_of(cell, False) for cell in row for index in cell.columns}
         grid.append(GridRow([cells.get(index) or GridCell("") for index in range(len(columns))]))
-    return Table(grid, bool(count), columns[0].left, columns[-1].right)
+    indents = {made[cell]: cell.lines[0].left for cell in made if cell.lines}
+    return Table(in_groups(grid, indents), bool(count), columns[0].left, columns[-1].right)

@@ -60,7 +60,10 @@ def _edge(inward: Sequence[Line], layer: Layer) -> list[Line]:
         is_foot = inward[0].base > inward[-1].base
         if not (in_margin or is_foot) or len(row.split(_CLEARANCE)) > 3:
             break
-        if not is_foot and (row.size > _LARGEST * size or of_table(row.text).scale > 1):
+        is_title = row.size > _LARGEST * size and not (
+            row.words[0].text.isdigit() or row.split(_CLEARANCE)[-1].text.isdigit()
+        )
+        if not is_foot and (is_title or of_table(row.text).scale > 1):
             break
         found.append(row)
     return found

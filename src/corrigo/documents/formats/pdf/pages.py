@@ -15,6 +15,7 @@ from corrigo.documents.formats.pdf import forms, scripts, unpacking
 from corrigo.documents.formats.pdf.characters import SLANTED, Characters
 from corrigo.documents.formats.pdf.drawings import Drawings, read_drawings
 from corrigo.documents.formats.pdf.geometry import Box, Word
+from corrigo.documents.formats.pdf.phrases import without_leaders
 from corrigo.documents.formats.pdf.visibility import visible
 
 PAGES = Limit(10_000, "pages", "Split it into smaller files.")
@@ -80,13 +81,14 @@ def _page(page: pdfium.PdfPage, text: pdfium.PdfTextPage, number: int) -> Page:
     paper = Box(left, -top, right, -bottom)
     layers: list[Layer] = []
     for turn in sorted(turns, key=lambda turn: -len(turns[turn])) or [0]:
-        words = scripts.settle(turns[turn])
+        rules = [rule.turned(turn) for rule in drawings.rules]
+        words = without_leaders(scripts.settle(turns[turn], rules))
         if not layers:
             boxes = [(box.turned(turn), ticked) for box, ticked in annotations.boxes]
             shapes = [shape._replace(box=shape.box.turned(turn)) for shape in drawings.shapes]
             entries = [(box.turned(turn), entry) for box, entry in annotations.entries]
             words = forms.filled_in(words, entries, boxes or forms.drawn_boxes(shapes, words))
-        layers.append(Layer(words, [rule.turned(turn) for rule in drawings.rules], paper.turned(turn)))
+        layers.append(Layer(words, rules, paper.turned(turn)))
     length = sum(len(word.text) + 1 for layer in layers for word in layer.words)
     return Page(number, layers, slanted, _is_picture(drawings, paper, length))
 

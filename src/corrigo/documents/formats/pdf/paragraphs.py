@@ -7,12 +7,12 @@ from itertools import pairwise
 
 from corrigo.documents.builder import GridRow, NewPage, plain
 from corrigo.documents.document import Item
-from corrigo.documents.formats.grids import BOX, BULLET, NUMBERING, blank_row, parts_of
+from corrigo.documents.formats.grids import BOX, BULLET, NUMBERING, blank_row, is_amount, parts_of
 from corrigo.documents.formats.outline import Grid, Look, Paragraph, Part
 from corrigo.documents.formats.pdf.geometry import Line
 from corrigo.documents.formats.pdf.joining import Joiner, Parts
 from corrigo.documents.formats.pdf.layout import Table, Text
-from corrigo.documents.formats.pdf.phrases import is_amount
+from corrigo.documents.formats.symbols import UNKNOWN
 from corrigo.documents.wrapping import is_closed, label_of, runs_on
 
 _OTHER_SIZE = 1.08
@@ -91,7 +91,7 @@ class Body:
             paragraph.look = paragraph.look and paragraph.look._replace(bold=False)
         else:
             parts = [NewPage(page), *self._joiner.join([_without_marker(top), *lines[1:]])]
-            paragraph = Paragraph(parts, look=_look(lines, column), item=self._item(top, column))
+            paragraph = Paragraph(parts, look=_look(lines), item=self._item(top, column))
             self.parts.append(paragraph)
             if opened and opened.interruptions < _MOST_INTERRUPTIONS and _interrupts(opened, top):
                 opened.interruptions += 1
@@ -136,7 +136,8 @@ def _texts(row: GridRow) -> list[str]:
 
 def _resumes(opened: _Open, line: Line, *, is_first: bool) -> bool:
     last = opened.last
-    if not (is_first or opened.interruptions) or not _same_type(last, line) or _opens_item(line) or not line.text:
+    may_follow = is_first or opened.interruptions or (opened.is_wrapped and line.text[:1].islower())
+    if not may_follow or not _same_type(last, line) or _opens_item(line) or not line.text:
         return False
     if _CAPTION.match(line.text):
         return False
@@ -156,7 +157,7 @@ def _opens_item(line: Line) -> bool:
     if len(line.words) < 2 or line.words[0].mark == "raised":
         return False
     gap = (line.words[1].left - line.words[0].right) / line.size
-    if first in ("o", "-", "–", "—", "*"):  # It may as well be a word, or the sign of the figure after it.
+    if first in ("o", "-", "–", "—", "*", UNKNOWN):  # It may as well be a word, or the sign of the figure after it.
         return gap > 0.5 or (first != "o" and line.words[1].text[0].isupper())
     return any(pattern.fullmatch(first) for pattern in (BULLET, NUMBERING, BOX)) and gap > 0.1
 
@@ -167,16 +168,14 @@ def _without_marker(line: Line) -> Line:
     return line if keeps else Line(line.words[1:])
 
 
-def _look(lines: Sequence[Line], column: Text) -> Look:
-    top = lines[0]
-    margins = top.left - column.left, column.right - top.right
-    is_centred = min(margins) > 2 * top.size and abs(margins[0] - margins[1]) < 2 * top.size
-    return Look(top.size, all(line.bold for line in lines) and len(lines) <= _MOST_HEADING_LINES, is_centred)
+def _look(lines: Sequence[Line]) -> Look:
+    size = min((word.size for word in lines[0].words if word.text[0].isalpha() and not word.mark), default=0)
+    return Look(size, all(line.bold for line in lines) and len(lines) <= _MOST_HEADING_LINES)
 
 
 def _paragraphs(text: Text) -> Iterator[tuple[Sequence[Line], float]]:
     """The lines of each, and the edge at which they wrap."""
-    for block in _blocks(text.lines):
+    for block in _blocks(text.lines, text.right):
         right = max(line.right for line in block)
         texts = [line.text for line in block]
         # Lines that each stand alone also have a longest one, so something must show that they are wrapped.
@@ -201,31 +200,38 @@ def _parted(lines: Sequence[Line]) -> list[Sequence[Line]]:
     return [lines] if is_pair or has_short_parts else [[part] for part in parts]
 
 
-def _blocks(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
+def _blocks(lines: Sequence[Line], edge: float) -> Iterator[Sequence[Line]]:
     """Runs of lines in one size of type and without extra space between them."""
     steps = [(line.base - above.base) / line.size for above, line in pairwise(lines)]
     first = 0
     for index, (above, line) in enumerate(pairwise(lines), 1):
         own = steps[index - 1]
-        nearby = [step for step in steps[max(0, index - 4) : index + 3] if step > 0.9]
-        if own > min(_WIDEST_SPACING, _MORE_SPACE * min(nearby, default=own)) or not _same_type(above, line):
+        most = _MORE_SPACE * min((step for step in steps[max(0, index - 4) : index + 3] if step > 0.9), default=own)
+        if any(word.mark == "raised" for word in line.words) and _is_full(above, line, edge):
+            most += 0.3  # A browser makes room for the mark.
+        if own > min(_WIDEST_SPACING, most) or not _same_type(above, line):
             yield lines[first:index]
             first = index
     yield lines[first:]
+
+
+def _is_full(above: Line, line: Line, edge: float) -> bool:
+    """Whether the next line's first word would not have fitted."""
+    needed = above.right + line.size / 3 + line.words[0].right - line.left
+    return needed > edge - line.size and above.right - above.left > _SHORTEST_FULL_LINE * above.size
 
 
 def _continues(above: Line, line: Line, edge: float, top: Line) -> bool:
     before, text = above.text, line.text
     if not before or not text:
         return True
-    is_full = above.right + line.size / 3 + line.words[0].right - line.left > edge - line.size
-    is_full = is_full and above.right - above.left > _SHORTEST_FULL_LINE * above.size
+    is_full = _is_full(above, line, edge)
     if line.words[0].mark == "raised" and line.left <= top.left + 1 and not line.text[0].islower():
         return False
     if _opens_item(line):
         is_wrapped_number = NUMBERING.fullmatch(line.words[0].text) and is_full and not is_closed(before)
         return bool(is_wrapped_number) and not _opens_item(top) and not before.endswith(";")
-    if runs_on(before, text, None):
+    if runs_on(before, text, None) or (before.endswith(("-", "/")) and before[-2:-1].isalnum()):
         return True
     if above.bold != line.bold and (above is top or is_closed(before)):
         return False

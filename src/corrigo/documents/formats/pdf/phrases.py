@@ -1,28 +1,22 @@
 """A row of a page, cut where a table's cells would part."""
 
-import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from corrigo.documents.formats.grids import AFTER_FIGURE, BEFORE_FIGURE, BOX, is_figure, is_marker
-from corrigo.documents.formats.pdf.geometry import Line, Word
+from corrigo.documents.formats.grids import AFTER_FIGURE, BEFORE_FIGURE, BOX, is_amount, is_figure, is_marker
+from corrigo.documents.formats.pdf.geometry import Line, Word, rows_of
 
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_ELLIPSIS = 4
+"""Dots, with the full stop."""
 _CELL_GAP = 0.9
 """In ems. A space is a quarter of one, and 0.6 on a typewriter."""
 _FIGURE_GAP = 0.42
 """Between figures, whose columns may be set very tight."""
 
 
-def is_amount(text: str) -> bool:
-    return is_figure(text) and not _YEAR.fullmatch(text)
-
-
 def phrases(row: Line) -> list[Line]:
     """Signs stay with their figures and markers with their items, however far apart they are set."""
-    words = _without_leaders(row.words)
-    if not words:
-        return []
+    words = row.words
     cuts = []
     for index, (before, word) in enumerate(pairwise(words), 1):
         gap = (word.left - before.right) / row.size
@@ -38,7 +32,7 @@ def phrases(row: Line) -> list[Line]:
             continue
         if gap > _CELL_GAP or _parts_figures(before, word, gap):
             cuts.append(index)
-    return Line(words).cut(cuts)
+    return row.cut(cuts)
 
 
 def _parts_figures(before: Word, word: Word, gap: float) -> bool:
@@ -47,22 +41,16 @@ def _parts_figures(before: Word, word: Word, gap: float) -> bool:
     return bool(BEFORE_FIGURE.fullmatch(word.text)) or (gap > _FIGURE_GAP and is_figure(word.text))
 
 
-def _without_leaders(words: Sequence[Word]) -> list[Word]:
-    """The dots that lead the eye to a figure, and the lines typed to write on."""
-    dots = [word.text == "." for word in words]
-    spaced_dots = sum(dots) > 4  # An ellipsis has three or four.
+def without_leaders(words: Sequence[Word]) -> list[Word]:
+    """Without the dots that lead the eye to a figure, and the lines typed to write on."""
     kept = []
-    for index, word in enumerate(words):
-        if spaced_dots and dots[index] and sum(dots[max(0, index - 1) : index + 2]) > 1:
-            continue
-        if (
-            word.text[-1] in ".·…_=-"
-            and len(word.text) > 4
-            and len(bare := word.text.rstrip(".·…_=-")) < len(word.text) - 4
-        ):
-            # A letter is about half an em wide.
-            word.right = word.left + min(word.right - word.left, len(bare) * word.size / 2)
+    for row in rows_of(words):
+        for is_dots, group in groupby(row.words, lambda word: word.text == "."):
+            run = list(group)
+            if not is_dots or len(run) <= _ELLIPSIS:
+                kept += run
+    for word in kept:
+        if len(bare := word.text.rstrip(".·…_=-")) < len(word.text) - _ELLIPSIS:
+            word.right = min(word.right, word.left + len(bare) * word.size / 2)  # A letter is about half an em wide.
             word.text = bare
-        if word.text:
-            kept.append(word)
-    return kept
+    return [word for word in kept if word.text]

@@ -7,11 +7,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from corrigo.documents.builder import GridCell, GridRow
-from corrigo.documents.formats.grids import tidied
+from corrigo.documents.formats.grids import is_amount, tidied
 from corrigo.documents.formats.pdf.drawings import joined
 from corrigo.documents.formats.pdf.geometry import Bands, Box, Line, Word, rows_of
 from corrigo.documents.formats.pdf.joining import Joiner
-from corrigo.documents.formats.pdf.phrases import is_amount, phrases
+from corrigo.documents.formats.pdf.phrases import phrases
+from corrigo.documents.wrapping import runs_on
 
 _NEAR = 3
 """In points. Rules this close meet, and a double rule is one."""
@@ -104,10 +105,26 @@ class _Mesh:
                 word
             )
         lines = {owner: rows_of(inside) for owner, inside in held.items()}
-        if len(lines) < max(4, _LEAST_FILLED * len({owner for row in owners for owner in row})) or _is_loose(lines):
+        if len(lines) < max(4, _LEAST_FILLED * len({owner for row in owners for owner in row})):
             return []
-        cells = {owner: GridCell(joiner.join(inside)) for owner, inside in lines.items()}
-        rows = tidied([GridRow([cells.setdefault(owner, GridCell("")) for owner in row]) for row in owners])
+        if sum(_count_amounts(line) > 1 for inside in lines.values() for line in inside) > max(1, len(lines) / 10):
+            return []
+        cells: dict[tuple[int, int], GridCell] = {}
+        rows: list[GridRow] = []
+        for index, row in enumerate(owners):
+            below = owners[index + 1] if index + 1 < height else []
+            own = {owner: lines[owner] for owner in row if owner[0] == index and owner in lines and owner not in below}
+            if not (bases := _inner_rows(list(own.values()))) and any(
+                len(each) > _MOST_LINES_IN_A_CELL for each in own.values()
+            ):
+                return []
+            parted = {owner: _parted(inside, bases, joiner) for owner, inside in own.items() if bases}
+            for owner in row:
+                if owner not in cells:
+                    cells[owner] = GridCell(joiner.join(lines.get(owner, ())))
+            for inner in range(len(bases) or 1):
+                rows.append(GridRow([parted[owner][inner] if owner in parted else cells[owner] for owner in row]))
+        rows = tidied(rows)
         return rows if len(rows) > 1 and len(rows[0].cells) > 1 else []
 
     def _owners(self, height: int, width: int) -> list[list[tuple[int, int]]]:
@@ -125,15 +142,34 @@ class _Mesh:
         return owners
 
 
-def _is_loose(cells: dict[tuple[int, int], list[Line]]) -> bool:
-    """Whether ruled cells hold several rows or columns of figures each."""
-    stacked: dict[int, int] = defaultdict(int)
-    side_by_side = 0
-    for (row, _), lines in cells.items():
-        if len(lines) > _MOST_LINES_IN_A_CELL:
-            return True
-        amounts = [sum(is_amount(phrase.text) for phrase in phrases(line)) for line in lines]
-        stacked[row] += sum(map(bool, amounts)) > 1
-        side_by_side += sum(count > 1 for count in amounts)
-    widths = {row: sum(owner[0] == row for owner in cells) for row in stacked}
-    return side_by_side > 1 or any(count and 2 * count >= widths[row] for row, count in stacked.items())
+def _count_amounts(line: Line) -> int:
+    return sum(is_amount(phrase.text) for phrase in phrases(line))
+
+
+def _inner_rows(cells: Sequence[Sequence[Line]]) -> list[float]:
+    """The baselines of the rows that one ruled row holds, if it holds several. Many tables rule only their columns."""
+    if len(cells) < 2:
+        return []
+    amounts = [[line.base for line in lines if _count_amounts(line)] for lines in cells]
+    stacked = [bases for bases in amounts if len(bases) > 1]
+    if stacked and 2 * len(stacked) >= sum(map(bool, amounts)) and sum(len(lines) > 1 for lines in cells) > 1:
+        return max(stacked, key=len)
+    is_even = len({len(lines) for lines in cells}) == 1 and len(cells) > 2 and len(cells[0]) > 1
+    is_even = is_even and (len(cells[0]) > 2 or any(all(len(line.text) < 3 for line in lines) for lines in cells))
+    texts = (pair for lines in cells for pair in pairwise(line.text or "." for line in lines))
+    return [line.base for line in cells[0]] if is_even and not any(runs_on(*pair, None) for pair in texts) else []
+
+
+def _parted(lines: Sequence[Line], bases: Sequence[float], joiner: Joiner) -> list[GridCell]:
+    """One cell for each inner row. A lone line between them is centred on all."""
+    top = lines[0]
+    if (
+        len(lines) == 1
+        and abs(top.base - (bases[0] + bases[-1]) / 2) < top.size / 4
+        and (len(bases) % 2 == 0 or not _count_amounts(top))
+    ):
+        return [GridCell(top.content)] * len(bases)
+    rows: list[list[Line]] = [[] for _ in bases]
+    for line in lines:
+        rows[max(0, bisect_right(bases, line.base + line.size / 2) - 1)].append(line)
+    return [GridCell(joiner.join(row)) for row in rows]

@@ -2,26 +2,29 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from corrigo.documents.formats.pdf.geometry import Word, levels
+from corrigo.documents.formats.equations import finished, fraction
+from corrigo.documents.formats.pdf.geometry import Bands, Box, Line, Word, levels
 from corrigo.documents.formats.symbols import lowered
 
 _SAME_BASELINE = 0.1
 _HIGHEST, _LOWEST = 0.7, 0.45
 """In ems of the line: how far a mark is raised or lowered at most."""
-_SMALLER, _SMALLEST = 0.92, 0.4
+_SMALLER, _SMALLEST = 0.88, 0.4
 """A mark's size, as a share of its line's."""
 _TOUCHING, _BESIDE = 0.1, 0.6
+_LONGEST_MARK = 20
+_LONGEST_BAR = 60
+"""In points, of a fraction."""
 _NEIGHBOURS = 6
 """Baselines to look at on either side. Columns side by side each have their own."""
 _INITIAL = 1.9
 """How many times larger than its text a dropped first letter is at least."""
 
 
-def settle(words: Sequence[Word]) -> list[Word]:
+def settle(words: Sequence[Word], rules: Sequence[Box]) -> list[Word]:
     """Move each such word to the baseline of its line, and mark it. Words that were printed twice count once."""
-    rows = [_once(level) for level in levels(words, _SAME_BASELINE)]
+    rows = [_once(level) for level in levels(_with_fractions(words, rules), _SAME_BASELINE)]
     moves: list[tuple[Word, Word]] = []
     for index, row in enumerate(rows):
         reach = _HIGHEST * max(word.size for word in row) / _SMALLEST
@@ -37,11 +40,16 @@ def settle(words: Sequence[Word]) -> list[Word]:
 
 
 def _once(row: list[Word]) -> list[Word]:
-    """Bold type and shadows are sometimes made by printing again."""
+    """Bold type and shadows are sometimes made by printing again, in whole or in part."""
     kept = row[:1]
-    for before, word in pairwise(row):
-        if word.text != before.text or word.left - before.left > (word.right - word.left) / 4:
-            kept.append(word)
+    for word in row[1:]:
+        last = kept[-1]
+        shared = min(last.right, word.right) - word.left
+        if word.text in last.text and shared > 0.7 * (word.right - word.left):
+            continue
+        if last.text in word.text and shared > 0.7 * (last.right - last.left):
+            kept.pop()
+        kept.append(word)
     return kept
 
 
@@ -59,7 +67,12 @@ def _scripts(row: Sequence[Word], others: Sequence[Sequence[Word]]) -> Iterator[
         # A mark may be several words, as in "2, 3". A line of small print is no mark.
         mark, start = row[start:end], end
         hosts = (host for other in others for host in _neighbours(mark, other) if _is_script(mark, host))
-        if sum(len(word.text) for word in mark) <= 20 and (host := next(hosts, None)):
+        is_short = sum(len(word.text) for word in mark) <= _LONGEST_MARK
+        if (
+            is_short
+            and sum(word.text.isalpha() and len(word.text) > 1 for word in mark) < 2
+            and (host := next(hosts, None))
+        ):
             yield from ((word, host) for word in mark)
 
 
@@ -80,22 +93,38 @@ def _is_script(mark: Sequence[Word], host: Word) -> bool:
 
 
 def _set_on_their_lines(moves: Sequence[tuple[Word, Word]]) -> None:
-    upper: dict[Word, Word] = {}
     for word, host in moves:
         if word.base < host.base:
             word.mark = "struck" if word.mark == "struck" else "raised"
-            upper[host] = word
-        elif (above := upper.get(host)) and _is_fraction(above, word):
-            above.text, above.mark, word.text = f"{above.text}/{word.text}", "doubt", ""
-            above.left = max(above.left, host.right + host.size / 4) if host.left < above.left else above.left
         elif host.left < word.left:
             word.text = lowered(word.text, after=host.text)
         word.base = host.base
 
 
-def _is_fraction(above: Word, below: Word) -> bool:
-    centred = abs(above.centre[0] - below.centre[0]) < _TOUCHING * above.size
-    return centred and above.text.isdigit() and below.text.isdigit()
+def _with_fractions(words: Sequence[Word], rules: Sequence[Box]) -> Sequence[Word]:
+    """A short rule within a line of text, with words above and below it, makes one word of them."""
+    bars = [rule for rule in rules if rule.height < rule.width < _LONGEST_BAR]
+    if not bars:
+        return words
+    near = Bands(
+        (Box(word.left, word.base - 1.5 * word.size, word.right, word.base + word.size), word) for word in words
+    )
+    for bar in bars:
+        y = bar.centre[1]
+        level = [word for _, word in near.level_with(y) if word.text and bar.left - word.size < word.right]
+        level = [word for word in level if word.left < bar.right + word.size]
+        inside = sorted((w for w in level if bar.left - 1 < w.left and w.right < bar.right + 1), key=lambda w: w.left)
+        top = [word for word in inside if 0 < y - word.base < 0.8 * word.size]
+        bottom = [word for word in inside if word.size / 2 < word.base - y < 1.3 * word.size]
+        line = next((word for word in level if word not in inside and 0.1 < (word.base - y) / word.size < 0.5), None)
+        if top and bottom and line:
+            text, mark = finished(fraction(Line(top).text, Line(bottom).text))
+            for word in top + bottom:
+                word.text = ""
+            whole, is_plain = top[0], len(top) == len(bottom) == 1
+            whole.text, whole.mark, whole.base, whole.size = text, mark if is_plain else "doubt", line.base, line.size
+            whole.left, whole.right = bar.left + line.size / 4, bar.right  # Apart from a whole number before it.
+    return [word for word in words if word.text]
 
 
 def _raise_initial(letter: Word, rows_above: Sequence[Sequence[Word]]) -> None:

@@ -28,7 +28,8 @@ def visible(page: pdfium.PdfPage, words: Sequence[tuple[Word, Style]], drawings:
     rendering: _Rendering | None = None
     found = []
     for word, style in words:
-        box = Box(word.left, word.base - 0.7 * word.size, word.right, word.base).turned(-style.turn)
+        depth = 0 if word.text[0].isalnum() else 0.2  # A point or a comma may have no ink above the baseline.
+        box = Box(word.left, word.base - 0.7 * word.size, word.right, word.base + depth * word.size).turned(-style.turn)
         centre = box.centre
         if word.size < _SMALLEST or not paper.holds(*centre):
             continue

@@ -94,6 +94,7 @@ class _Walk:
             self.flow.stand_in(attributes.get("alt") or attributes.get("aria-label") or "")
         role = _ROLES.get(attributes.get("role") or box.display, tag) if tag in ("div", "span") else tag
         self._open(node, role, attributes, box, parent)
+        self.flow.indent(box.indent)
         if (child := node.first_child) is not None:
             self._steps.append((child, box))
 

@@ -18,7 +18,7 @@ Declarations = tuple[tuple[str, str], ...]
 _PROPERTIES = re.compile(
     r"display|visibility|opacity|text-(?:decoration(?:-line)?|align|indent)|font(?:-size|-weight|-family)?"
     r"|vertical-align|position|top|left|bottom|clip(?:-path)?|(?:max-)?height|width|overflow|white-space"
-    r"|color|background(?:-color|-image)?|transform|transition|animation(?:-name)?"
+    r"|color|background(?:-color|-image)?|(?:padding|margin)(?:-left)?|transform|transition|animation(?:-name)?"
 )
 _SCREEN_WIDTH = 1280
 _WIDTH = re.compile(r"\(\s*(?:(min|max)-(?:device-)?width\s*:|width\s*([<>])=?)\s*(\d{1,5}(?:\.\d+)?)(px|r?em)\s*\)")

@@ -79,6 +79,7 @@ class Box(NamedTuple):
     is_off_screen: bool
     """Kept from the eye, but not from a screen reader."""
     type: Type
+    indent: float
 
 
 def page_style(*, is_whole: bool) -> Style:
@@ -135,7 +136,7 @@ def box_of(tag: str, declared: Declarations, parent: Style) -> Box:
     is_gone = display == "none" or (is_clear and not is_animated) or _is_collapsed(own)
     mark: Mark | None = "struck" if style.struck else "raised" if style.raised else "doubt" if style.fades_in else None
     set_in = Type(mark, style.lowered, Look(size, style.bold, style.centred))
-    return Box(style, "none" if is_gone else display, _is_off_screen(own, size), set_in)
+    return Box(style, "none" if is_gone else display, _is_off_screen(own, size), set_in, _indent(own, size))
 
 
 def _pixels(value: str, em: float) -> float | None:
@@ -163,6 +164,14 @@ def _shift(own: Mapping[str, str], size: float, line: float) -> float:
     if own.get("position") == "relative":
         rise += (_pixels(own.get("bottom", ""), size) or 0) - (_pixels(own.get("top", ""), size) or 0)
     return rise if size / 5 < abs(rise) < 1.5 * size and size <= line else 0
+
+
+def _indent(own: Mapping[str, str], size: float) -> float:
+    lengths = [own.get("text-indent", "")]
+    for name in ("margin", "padding"):
+        sides = own.get(name, "").split() or [""]  # Clockwise from the top. The left is like the right if not given.
+        lengths.append(own.get(f"{name}-left") or sides[3 if len(sides) > 3 else min(1, len(sides) - 1)])
+    return sum(_pixels(length, size) or 0 for length in lengths)
 
 
 def _is_collapsed(own: Mapping[str, str]) -> bool:

@@ -65,6 +65,7 @@ class Body:
         level = 1 if style.name == "title" else style.level + bool(style.level and self.title)
         flow.level = level if self._has_headings else 0
         flow.item = None if level else self._item(style.depth)
+        flow.indent(style.indent)
         self._write(paragraph.pieces)
         flow.end_paragraph()
         flow.level, flow.item = 0, None

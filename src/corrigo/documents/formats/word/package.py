@@ -56,8 +56,8 @@ def is_on(element: Element | None) -> bool:
     return element is not None and value(element) not in ("0", "false", "off")
 
 
-def number(element: Element | None, default: int = 0) -> int:
-    text = value(element)
+def number(element: Element | None, default: int = 0, name: str = "val") -> int:
+    text = value(element, name)
     return int(text) if re.fullmatch(r"-?\d{1,9}", text) else default
 
 

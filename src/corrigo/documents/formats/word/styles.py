@@ -10,6 +10,8 @@ _BODY_LEVEL = 9
 """The outline level that stands for none."""
 _USUAL_SIZE = 20
 """In half points, where the file gives none."""
+_TWIPS = 20
+"""In a point."""
 _LONGEST_CHAIN = 30
 _LEAST_SHIFT = 4
 """In half points. Less is only a nudge."""
@@ -39,6 +41,8 @@ class ParagraphStyle(NamedTuple):
     """In a list, from 0."""
     centred: bool
     is_shaded: bool
+    indent: float
+    """In points."""
 
 
 class Styles:
@@ -63,9 +67,10 @@ class Styles:
         )
         is_listed = number(child(found.get("numPr"), "numId")) > 0
         depth = number(child(found.get("numPr"), "ilvl")) if is_listed else None
+        indent = sum(number(found.get("ind"), name=side) for side in ("left", "start", "firstLine")) / _TWIPS
         centred = value(found.get("jc")) == "center"
         return ParagraphStyle(
-            style, name, level + 1 if 0 <= level < _BODY_LEVEL else 0, depth, centred, _is_shaded(found)
+            style, name, level + 1 if 0 <= level < _BODY_LEVEL else 0, depth, centred, _is_shaded(found), indent
         )
 
     def of_run(self, own: Element | None, paragraph: str) -> RunStyle:
