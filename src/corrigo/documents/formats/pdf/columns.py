@@ -95,7 +95,7 @@ def _gaps(row: Line, left: float, right: float, least: float) -> list[tuple[floa
 
 def _parts_between_text(rows: Sequence[Line], strip: _Strip) -> Iterator[_Strip]:
     """The stretches of a strip that are a gutter. A table above or below the columns may have a gap in line with it."""
-    if strip.end - strip.first < 2:
+    if strip.end - strip.first < 2 or _is_between_figures(rows[strip.first : strip.end], strip.left):
         return
     inner = range(strip.first + 1, strip.end)
     breaks = [
@@ -109,9 +109,16 @@ def _parts_between_text(rows: Sequence[Line], strip: _Strip) -> Iterator[_Strip]
         if first < end and sides.are_columns():
             has_text = True
         elif first == end or sides.are_rows():
-            if has_text or _Sides(rows[start:first], strip.left).are_columns():
+            if has_text or (first > start and _Sides(rows[start:first], strip.left).are_columns()):
                 yield strip._replace(first=start, end=first)
             start, has_text = end, False
+
+
+def _is_between_figures(rows: Sequence[Line], x: float) -> bool:
+    """Most strips are, and this tells so at a fraction of the cost."""
+    places = ((row.words, bisect_left(row.words, x, key=lambda word: word.left)) for row in rows)
+    pairs = [words[at - 1 : at + 1] for words, at in places if 0 < at < len(words)]
+    return 3 * sum(not any(map(str.isalpha, a.text + b.text)) for a, b in pairs) > 2 * len(pairs)
 
 
 class _Side:
