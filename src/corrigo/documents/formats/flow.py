@@ -1,18 +1,17 @@
 """From the events of a walk through a web page or a Word file (text, a paragraph's end, a cell) to its parts."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
 from corrigo.core.limits import Limit
-from corrigo.documents.builder import GridCell, GridRow, Marked, plain
+from corrigo.documents.builder import GridCell, Marked, plain
 from corrigo.documents.document import Item, Mark
-from corrigo.documents.formats.grids import is_marker, parts_of, tidied
-from corrigo.documents.formats.outline import Grid, Look, Paragraph, Part
+from corrigo.documents.formats.layout_tables import SourceRow, as_it_looks
+from corrigo.documents.formats.outline import Look, Paragraph, Part
 from corrigo.documents.formats.symbols import lowered
-from corrigo.documents.pieces import PARAGRAPH, one_line
+from corrigo.documents.pieces import PARAGRAPH
 from corrigo.documents.wrapping import runs_on
 
 TABLE_NESTING = Limit(100, "tables inside one another", "Save its text as a .txt file.")
@@ -22,8 +21,6 @@ TABLE_TEXT = Limit(200_000_000, "characters in its table cells", "Save the table
 _SPACES = re.compile(r"[^\S\n]+")
 _STAND_IN = re.compile(r"[^._\n]{1,20}")
 """A word or two, and no file's name."""
-_MOST_BLOCKS_IN_A_CELL = 12
-"""With more, the table only lays out the page."""
 _SPACE_WIDTH = 4
 _WIDEST_SPAN = 1000
 """As in browsers."""
@@ -39,14 +36,11 @@ class Type(NamedTuple):
 
 @dataclass
 class _Table:
-    rows: list[tuple[list[GridCell], int | None]] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
-    """All of its content in order, in case the table only lays out the page."""
+    rows: list[SourceRow] = field(default_factory=list)
     outside: list[Part] = field(default_factory=list)
     """What is in no cell: its caption, and stray text."""
-    is_layout: bool = False
     cell: GridCell | None = None
-    cell_from: int = 0
+    in_cell: list[Part] = field(default_factory=list)
     stand_in: str = ""
     indents: dict[GridCell, float] = field(default_factory=dict)
     """Of the labels of its rows."""
@@ -134,9 +128,7 @@ class Flow:
             self._parts.append(part)
             return
         table = self._tables[-1]
-        table.parts.append(part)
-        if table.cell is None:
-            table.outside.append(part)
+        (table.in_cell if table.cell else table.outside).append(part)
 
     def start_table(self) -> None:
         self.end_paragraph()
@@ -147,7 +139,7 @@ class Flow:
         self.end_cell()
         if self._tables:
             self._fill(self._tables[-1])
-            self._tables[-1].rows.append(([], line))
+            self._tables[-1].rows.append(SourceRow(line))
 
     def start_cell(self, *, head: bool = False, columns: int = 1, rows: int = 1, continues: bool = False) -> None:
         """`rows` is how a web page merges cells downward, and `continues` how Word does."""
@@ -158,10 +150,10 @@ class Flow:
         if not table.rows:
             self.start_row()
         self._fill(table)
-        row, above = table.rows[-1][0], table.rows[-2][0] if len(table.rows) > 1 else []
+        row, above = table.rows[-1].cells, table.rows[-2].cells if len(table.rows) > 1 else []
         column = len(row)
         table.cell = above[column] if continues and column < len(above) else GridCell("", head)
-        table.cell_from, table.stand_in = len(table.parts), ""
+        table.in_cell, table.stand_in = [], ""
         self._extend(row, table.cell, columns)
         if rows > 1:
             last = len(table.rows) + rows - 2
@@ -170,7 +162,7 @@ class Flow:
     def indent(self, length: float) -> None:
         """The text of the cell that has begun starts so much farther to the right."""
         table = self._tables[-1] if length and self._tables else None
-        if table and table.cell and not self._pieces and len(table.parts) == table.cell_from:
+        if table and table.cell and not self._pieces and not table.in_cell:
             table.indents[table.cell] = table.indents.get(table.cell, 0) + length
 
     def stand_in(self, text: str) -> None:
@@ -180,16 +172,9 @@ class Flow:
 
     def end_cell(self) -> None:
         self.end_paragraph()
-        if not self._tables or (cell := (table := self._tables[-1]).cell) is None:
-            return
-        content = table.parts[table.cell_from :]
-        paragraphs = [part for part in content if isinstance(part, Paragraph) and part.content]
-        table.is_layout |= any(isinstance(part, Grid) for part in content) or len(content) > _MOST_BLOCKS_IN_A_CELL
-        if not table.is_layout:
-            for paragraph in paragraphs:
-                _append(cell, paragraph)
-            cell.content = cell.content or table.stand_in
-        table.cell = None
+        if self._tables and (cell := (table := self._tables[-1]).cell):
+            table.rows[-1].fill(cell, table.in_cell)
+            cell.content, table.cell = cell.content or table.stand_in, None
 
     def end_table(self) -> None:
         self.end_cell()
@@ -197,13 +182,13 @@ class Flow:
             return
         table = self._tables.pop()
         self._fill(table)
-        for part in table.parts if table.is_layout else _as_it_looks(table):
+        for part in as_it_looks(table.rows, table.outside, table.indents):
             self.add(part)
 
     def _fill(self, table: _Table) -> None:
         """Add the cells that reach into the last row from above, as far as the next free column."""
         if table.rows and table.hanging:
-            row, index = table.rows[-1][0], len(table.rows) - 1
+            row, index = table.rows[-1].cells, len(table.rows) - 1
             while (hanging := table.hanging.get(len(row))) and hanging[1] >= index:
                 self._extend(row, hanging[0], 1)
 
@@ -218,42 +203,6 @@ class Flow:
 
 def _plainer(one: Look, other: Look) -> Look:
     return one if one == other else Look(min(one.size, other.size), one.bold and other.bold, one.centred)
-
-
-def _append(cell: GridCell, paragraph: Paragraph) -> None:
-    """The lines of a head, or of a sentence, run on. Other lines are a list."""
-    if not cell.content:
-        cell.content = paragraph.content
-        return
-    before, text, look = plain(cell.content).strip(), plain(paragraph.content).strip(), paragraph.look
-    is_head = (cell.head or (look and (look.bold or look.centred))) and not (before[-1].isdigit() and text[0].isdigit())
-    runs = is_head or before[-1] in ".,;:!?" or text[0] == "(" or runs_on(before, text, None)
-    cell.content = [*parts_of(cell.content), " " if runs and not paragraph.item else ", ", *parts_of(paragraph.content)]
-
-
-def _as_it_looks(table: _Table) -> Sequence[Part]:
-    """Tables also hang the marks of lists and footnotes, and the numbers of headings."""
-    rows = tidied([GridRow(cells, line) for cells, line in table.rows], table.indents)
-    filled = [[cell for cell, _ in groupby(row.cells) if cell.content] for row in rows]
-    if all(len(cells) < 2 for cells in filled):
-        return table.parts
-    looks = [part.look for part in table.parts if isinstance(part, Paragraph)]
-    if len(rows) == 1 and len(filled[0]) == 2 and all(look and look.bold for look in looks):
-        return [*table.outside, Paragraph(_in_one_line(filled[0]), rows[0].line, look=looks[0])]
-    if all(len(cells) == 2 and is_marker(cells[0].content) for cells in filled if cells):
-        lines = [(_in_one_line(cells), row.line) for row, cells in zip(rows, filled, strict=True) if cells]
-        return [*table.outside, *(Paragraph(content, line, item=Item(None)) for content, line in lines)]
-    caption = " ".join(one_line(plain(part.content)) for part in table.outside if isinstance(part, Paragraph))
-    for part in table.outside:
-        if isinstance(part, Paragraph):
-            part.look = None
-    return [*table.outside, Grid(rows, caption)]
-
-
-def _in_one_line(cells: Sequence[GridCell]) -> list[str | Marked]:
-    first, second = ([part for part in parts_of(cell.content) if isinstance(part, str | Marked)] for cell in cells)
-    is_bullet = len(plain(first)) == 1 and isinstance(first[0], str) and not plain(first).isalnum()
-    return second if is_bullet and plain(first) not in "☐☑☒" else [*first, " ", *second]
 
 
 def span(value: str | None) -> int:

@@ -15,6 +15,8 @@ from corrigo.values import Date, find_values
 
 _LARGER = 1.12
 """Than the body's type. A point more on ten is seldom meant as a heading."""
+_SMALL_PRINT = 0.75
+"""Of the body's type. Bold labels that are smaller belong to charts."""
 _MOST_HEADING_WORDS = 20
 _SECTION_NUMBER = re.compile(r"\d{1,2}((?:\.\d{1,2})*)\.?\s")
 _OPENING_BLOCKS = 6
@@ -110,7 +112,7 @@ def _find_headings(paragraphs: Sequence[Paragraph]) -> None:
     ranks = [
         (paragraph, _rank(look, text))
         for paragraph, look, text in texts
-        if (look.size > _LARGER * size or (look.bold > bold and look.size * _LARGER > size))
+        if (look.size > _LARGER * size or (look.bold > bold and look.size > _SMALL_PRINT * size))
         and not paragraph.item
         and _may_head(text)
     ]

@@ -8,18 +8,20 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from corrigo.documents.formats.grids import is_figure, is_marker
+from corrigo.documents.formats.grids import is_marker
 from corrigo.documents.formats.pdf.geometry import Line, Word, rows_of
 from corrigo.documents.wrapping import runs_on
 
-_NARROWEST = 0.6
-"""In ems. A gutter is about one, and a hyphen or a comma may hang into it."""
+_NARROWEST = 0.65
+"""In ems. A gutter is about one, and a hyphen may hang into it. A typewriter's space is 0.6."""
 _APART = 1.5
 """In ems: a gap that no justified line has."""
 _NEXT_LINE = 1.7
 """In ems, from baseline to baseline: the most within a paragraph, unless it is double-spaced."""
 _BREAK = 2.4
 """In ems, from baseline to baseline: white space across all columns, after which the layout may be another."""
+_LONGEST_RIVER = 5
+"""The spaces of a justified paragraph may lie under one another by chance, for fewer lines than this."""
 _WORDS_IN_A_LINE = 3
 _MOST_STRIPS = 40
 """The tallest are tried. A page with more of them is a table."""
@@ -133,7 +135,7 @@ class _Side:
         self.is_prose = self.flow >= max(1, len(lines) / 3)
         self.is_wordy = 2 * sum(map(_is_wordy, self.texts)) > len(lines)
         self.is_markers = 2 * sum(map(is_marker, self.texts)) > len(lines)
-        self.is_figures = 2 * sum(map(is_figure, self.texts)) > len(lines)
+        self.figures = sum(not any(map(str.isalpha, text)) for text in self.texts)
 
     def _goes_on(self, index: int) -> bool:
         above, line, before, text = self.lines[index - 1], self.lines[index], self.texts[index - 1], self.texts[index]
@@ -171,6 +173,7 @@ class _Sides:
             self.level += 0 < at < len(row.words) and abs(left[-1].base - right[-1].base) < row.size / 10
         self.left, self.right = _Side(left), _Side(right)
         self.fewest = min(len(left), len(right))
+        self.is_narrow = bool(self.fewest) and min(line.left for line in right) - x < _APART * right[0].size
         crossings = sum(a != b for (_, a), (_, b) in pairwise(sorted(orders)))
         self.stored_apart = crossings <= 1 + self.fewest // 5
         """The file holds one side before the other."""
@@ -188,9 +191,13 @@ class _Sides:
                 return bool(left.flow or right.flow) or not is_level or self.fewest > 2 * _WORDS_IN_A_LINE
             if any(side.is_prose and side.flow > 2 for side in (left, right)):
                 return True
-            return not is_level and self.fewest > _WORDS_IN_A_LINE and not right.is_figures
+            return not is_level and self.fewest > _WORDS_IN_A_LINE and 2 * right.figures < len(right.lines)
+        if self.fewest < _LONGEST_RIVER and self.is_narrow:
+            return False
         if left.is_prose and right.is_prose:
             return not self._in_step() and (self.fewest > 2 or left.flow == right.flow)
+        if self.level > 2 and 4 * max(left.figures, right.figures) > self.fewest:
+            return False
         return _runs_past(left, right) or _runs_past(right, left)
 
     def _in_step(self) -> bool:

@@ -75,9 +75,9 @@ def _distinct(places: Sequence[float]) -> list[float]:
 class _Mesh:
     def __init__(self, level: Sequence[Box], upright: Sequence[Box]) -> None:
         left, right = min(rule.left for rule in level), max(rule.right for rule in level)
-        top, bottom = min(rule.top for rule in upright), max(rule.bottom for rule in upright)
+        bottom = max(rule.bottom for rule in upright)
         self.xs = _distinct([left, right, *(rule.left for rule in upright)])
-        self.ys = _distinct([top, bottom, *(rule.top for rule in level)])
+        self.ys = _distinct([bottom, *(rule.top for rule in (*level, *upright))])
         self.box = Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
         self._floors = self._edges(level, self.ys, self.xs)
         self._walls = self._edges([_flipped(rule) for rule in upright], self.xs, self.ys)
@@ -130,15 +130,14 @@ class _Mesh:
     def _owners(self, height: int, width: int) -> list[list[tuple[int, int]]]:
         """For each place in the mesh, the top left place of the cell that covers it."""
         owners: list[list[tuple[int, int]]] = []
+        above: set[tuple[int, int]] = set()
         for row in range(height):
+            spans = list(pairwise([0, *(column for column in range(1, width) if (column, row) in self._walls), width]))
             owners.append([])
-            for column in range(width):
-                if column and (column, row) not in self._walls:
-                    owners[row].append(owners[row][-1])
-                elif row and (row, column) not in self._floors and owners[row - 1][column][1] == column:
-                    owners[row].append(owners[row - 1][column])
-                else:
-                    owners[row].append((row, column))
+            for start, end in spans:
+                is_merged = (start, end) in above and (row, start) not in self._floors
+                owners[row] += [owners[row - 1][start] if is_merged else (row, start)] * (end - start)
+            above = set(spans)
         return owners
 
 

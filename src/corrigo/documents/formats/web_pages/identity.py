@@ -10,7 +10,7 @@ from corrigo.documents.pieces import one_line
 
 _HEAD = 500_000
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S{1,2000}) -->")
-_PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{4,40})"')
+_LINKED_DATE = re.compile(r'"(datePublished|dateModified)"\s*:\s*"([^"]{4,40})"')
 _DAY = re.compile(r"\d{4}(?:[-/]\d\d?){0,2}(?!\d)")
 _DATES = ("citation_publication_date", "citation_date", "article:published_time", "datepublished", "dc.date", "date")
 
@@ -25,14 +25,19 @@ def identify(tree: LexborHTMLParser, page: str) -> Identity:
     values["title"] = [title.text() for title in tree.css("title") if title.parent and title.parent.tag != "svg"][:1]
     values["saved"] = _SAVED_FROM.findall(page, 0, _HEAD)
     for script in tree.css('script[type="application/ld+json"]'):
-        values.setdefault("datepublished", []).extend(_PUBLISHED.findall(script.text()))
+        for key, value in _LINKED_DATE.findall(script.text()):
+            values.setdefault(key.lower(), []).append(value)
 
     def every(*keys: str) -> list[str]:
         return [text for key in keys for value in values.get(key, []) if (text := one_line(value))]
 
+    date = next((day[0].replace("/", "-") for each in every(*_DATES) if (day := _DAY.match(each))), None)
+    # A page that has been edited over years, as an encyclopedia's is, has no one date.
+    if date and any(not each.startswith(date[:4]) for each in every("datemodified", "article:modified_time")):
+        date = None
     return Identity(
         title=next(iter(every("citation_title", "title", "og:title")), None),
-        date=next((day[0].replace("/", "-") for date in every(*_DATES) if (day := _DAY.match(date))), None),
+        date=date,
         url=next((url for url in every("canonical", "og:url", "saved") if url.startswith("http")), None),
         doi=identifiers.doi(" ".join(every("citation_doi"))),
         authors=[name.partition(",")[0] if "," in name else name.split()[-1] for name in every("citation_author")],
