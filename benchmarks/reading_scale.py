@@ -16,6 +16,7 @@ from corrigo.documents.statements import statements
 from corrigo.jobs.references import check_references
 
 SENTENCE = "The dam at site {n} opened in 1961, and is 90 metres tall. "
+PDF_ROW = "(Dam {n}) Tj 200 0 Td (90.5) Tj 80 0 Td (1,2{n}) Tj 80 0 Td (47) Tj -360 -12 Td "
 
 
 def repeated(unit: str, count: int) -> str:
@@ -29,8 +30,8 @@ def docx(count: int) -> bytes:
     return file.getvalue()
 
 
-def pdf(count: int) -> bytes:
-    text = repeated(f"({SENTENCE}) Tj 0 -12 Td ", 30)
+def pdf(count: int, line: str = f"({SENTENCE}) Tj 0 -12 Td ") -> bytes:
+    text = repeated(line, 30)
     font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     pages = count // 30
     objects = [
@@ -70,7 +71,8 @@ SHAPES: dict[str, Callable[[int], Callable[[], object]]] = {
     "JSON Lines": source(".jsonl", '{"name": "Dam {n}", "height": 90.5}\n' * 5),
     "BibTeX": source(".bib", f"@book{{k{{n}}, author={{Lee, Ann}}, title={{{SENTENCE}}}}}\n"),
     "DOCX": lambda count: partial(read_file, docx(5 * count), "source", ".docx"),
-    "PDF": lambda count: partial(read_file, pdf(count), "source", ".pdf"),
+    "PDF: text": lambda count: partial(read_file, pdf(count), "source", ".pdf"),
+    "PDF: one table": lambda count: partial(read_file, pdf(count, PDF_ROW), "source", ".pdf"),
 }
 
 

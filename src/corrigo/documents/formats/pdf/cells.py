@@ -9,6 +9,9 @@ from corrigo.documents.formats.pdf.aligned import NEXT_LINE, Row, step
 from corrigo.documents.formats.pdf.geometry import Line
 from corrigo.documents.wrapping import is_closed, runs_on
 
+MOST_COLUMNS = 60
+"""More are the labels of a chart or a map."""
+
 
 @dataclass
 class Column:
@@ -26,9 +29,11 @@ class Column:
 
 
 def find_columns(body: Sequence[Row], heads: Sequence[Row]) -> list[Column]:
-    """From the fullest rows first, so that a phrase over two columns does not make them one."""
+    """From the fullest rows first, so that a phrase over two columns does not make them one. None, for too many."""
     columns: list[Column] = []
     for row in sorted(body, key=len, reverse=True):
+        if len(columns) > MOST_COLUMNS:
+            return []
         for phrase in row:
             under = [column for column in columns if column.overlap(phrase) > 0]
             if not under:
@@ -46,10 +51,10 @@ def find_columns(body: Sequence[Row], heads: Sequence[Row]) -> list[Column]:
 
 def _without_splinters(columns: list[Column], rows: Sequence[Row]) -> list[Column]:
     """Neighbours that no row fills both of are one: indented labels, or a dash centred among right-aligned figures."""
-    filled = [
-        {index for index, row in enumerate(rows) if any(covered(p, columns)[0] == at for p in row)}
-        for at in range(len(columns))
-    ]
+    filled: list[set[int]] = [set() for _ in columns]
+    for index, row in enumerate(rows):
+        for phrase in row:
+            filled[covered(phrase, columns).start].add(index)
     kept, used = columns[:1], filled[0]
     for column, own in zip(columns[1:], filled[1:], strict=True):
         if used.isdisjoint(own) and column.left - kept[-1].right < 3 * rows[0][0].size:

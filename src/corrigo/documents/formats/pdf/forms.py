@@ -19,6 +19,8 @@ _ENTRY_SIZE = 10
 """In points, for a field's text, whose size is often left to the viewer."""
 _SMALLEST_BOX = 6
 """In points. A hollow bullet is smaller."""
+_MOST_SHAPES = 1_000
+"""On a page. More are the points of a chart."""
 _TICKS = frozenset("xX×✓✔✕✖✗✘")
 _LABEL_GAP = 2
 """In ems: how far a box's label is from it at most."""
@@ -86,7 +88,7 @@ def _string(getter: Any, *arguments: Any) -> str:
 
 def drawn_boxes(shapes: Sequence[Shape], words: Sequence[Word]) -> list[tuple[Box, bool]]:
     """Small squares and circles just before a word, each ticked if something is drawn inside it."""
-    if not shapes:
+    if not 0 < len(shapes) <= _MOST_SHAPES:
         return []
     near = Bands((shape.box, shape) for shape in shapes)
     labels = _by_height(words)

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from corrigo.documents.builder import Marked
@@ -17,6 +17,7 @@ _SAME_ROW = 0.4
 _SPACE = 0.15
 """In ems. A space is about a quarter of one, and less in a tight line."""
 _BAND = 20
+_MOST_LAYERS = 10
 _FARTHEST = 14_400
 """No page is larger."""
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -69,7 +70,8 @@ class Bands(Generic[T]):
         return self._bands.get(int(y // _BAND), ())
 
     def at(self, x: float, y: float) -> list[T]:
-        return [thing for box, thing in self.level_with(y) if box.holds(x, y)]
+        """The last few that lie on this point."""
+        return list(islice((thing for box, thing in reversed(self.level_with(y)) if box.holds(x, y)), _MOST_LAYERS))
 
 
 @dataclass(slots=True, eq=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from corrigo.documents.builder import GridCell, GridRow, Marked
 from corrigo.documents.formats.grids import in_groups
 from corrigo.documents.formats.pdf.aligned import Row, find_tables
-from corrigo.documents.formats.pdf.cells import Cell, body_rows, find_columns
+from corrigo.documents.formats.pdf.cells import MOST_COLUMNS, Cell, body_rows, find_columns
 from corrigo.documents.formats.pdf.columns import regions
 from corrigo.documents.formats.pdf.drawings import joined
 from corrigo.documents.formats.pdf.geometry import Box, Line, Word
@@ -15,9 +15,6 @@ from corrigo.documents.formats.pdf.joining import Joiner
 from corrigo.documents.formats.pdf.pages import Layer
 from corrigo.documents.formats.pdf.phrases import phrases
 from corrigo.documents.formats.pdf.ruled import ruled_tables
-
-_MOST_COLUMNS = 60
-"""A row with more phrases is the scale of a chart."""
 
 
 class Text(NamedTuple):
@@ -51,7 +48,7 @@ def lay_out(layer: Layer, joiner: Joiner) -> Iterator[Text | Table]:
         for row in region:
             if own := [word for word in row.words if word not in ruled]:
                 cut = phrases(Line(own))
-                stretch.append(cut if len(cut) <= _MOST_COLUMNS else [Line(own)])
+                stretch.append(cut if len(cut) <= MOST_COLUMNS else [Line(own)])
             for word in row.words:
                 if word in ruled:
                     yield from _stretch(stretch, left, right, rules, joiner)
@@ -63,21 +60,23 @@ def lay_out(layer: Layer, joiner: Joiner) -> Iterator[Text | Table]:
 def _stretch(
     rows: Sequence[Row], left: float, right: float, rules: Sequence[Box], joiner: Joiner
 ) -> Iterator[Text | Table]:
+    lines = [Line([word for phrase in row for word in phrase.words]) for row in rows]
     done = 0
-    for first, end in [*find_tables(rows), (len(rows), len(rows))]:
-        if first > done:
-            yield Text(
-                [Line([word for phrase in row for word in phrase.words]) for row in rows[done:first]], left, right
-            )
-        if end > first:
-            yield _table(rows[first:end], rules, joiner)
-        done = end
+    for first, end in find_tables(rows):
+        if table := _table(rows[first:end], rules, joiner):
+            if first > done:
+                yield Text(lines[done:first], left, right)
+            yield table
+            done = end
+    if lines[done:]:
+        yield Text(lines[done:], left, right)
 
 
-def _table(rows: Sequence[Row], rules: Sequence[Box], joiner: Joiner) -> Table:
+def _table(rows: Sequence[Row], rules: Sequence[Box], joiner: Joiner) -> Table | None:
     rules = [rule for rule in rules if rows[0][0].base < rule.top < rows[-1][0].base]
     count = count_head_lines(rows, rules)
-    columns = find_columns(rows[count:], rows[:count])
+    if not (columns := find_columns(rows[count:], rows[:count])):
+        return None
     made: dict[Cell, GridCell] = {}
 
     def made_of(cell: Cell, head: bool) -> GridCell:

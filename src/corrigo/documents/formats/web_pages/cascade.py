@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from corrigo.core.limits import Limit
 
-MATCHING = Limit(2_000_000_000, "pairs of a CSS selector and an element", "Print it to a PDF, and pass that.")
+MATCHING = Limit(500_000_000, "pairs of a CSS selector and an element", "Print it to a PDF, and pass that.")
 
 Declarations = tuple[tuple[str, str], ...]
 """Properties and their values, of which the last counts."""
@@ -58,7 +58,7 @@ class Cascade:
     def _match(self, tree: LexborHTMLParser, rules: Iterable[tuple[list[str], Any]], name: str) -> None:
         elements = tree.css("[class], [id]")
         names = {each for element in elements for each in _names(element.attributes)}
-        size, searches = len(tree.css("*")), 0
+        searches: list[tuple[str, list[_Rule]]] = []
         for order, (selectors, content) in enumerate(rules):
             for selector in selectors:
                 needed = {each.replace("\\", "") for each in _NAME.findall(_outermost(selector))}
@@ -71,10 +71,11 @@ class Cascade:
                     key = (simple[1] or "").lower() + (simple[2] or "").replace("\\", "")
                     self._by_name.setdefault(key, []).extend(found)
                 elif found:
-                    searches += 1
-                    MATCHING.enforce(searches * size, name)
-                    for element in _select(tree, selector):
-                        self._by_element.setdefault(element.mem_id, []).extend(found)
+                    searches.append((selector, found))
+        MATCHING.enforce(len(searches) * len(tree.css("*")), name)
+        for selector, found in searches:
+            for element in _select(tree, selector):
+                self._by_element.setdefault(element.mem_id, []).extend(found)
 
     def declared(self, element: LexborNode, tag: str, attributes: Mapping[str, str | None]) -> Declarations:
         usual, important = _inline(style) if (style := attributes.get("style")) else ((), ())
