@@ -26,7 +26,7 @@ _EPILOG = """To begin: corrigo check report.md -s sources/
 Exit codes: 0 passed, 1 failed, 2 could not run, 3 unchecked, 4 waiting for a person."""
 
 
-def build() -> typer.Typer:
+def build(modules: Sequence[str] = _MODULES) -> typer.Typer:
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -42,7 +42,7 @@ def build() -> typer.Typer:
     ) -> None:
         """Check what a language model wrote, repair it with small edits, check again, and keep the trail."""
 
-    for name in _MODULES:
+    for name in modules:
         import_module(f"corrigo.cli.commands.{name}").register(app)
     for group in (app, *(each.typer_instance for each in app.registered_groups)):
         for command in group.registered_commands if group else ():
@@ -70,8 +70,11 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def _invoke(arguments: Sequence[str] | None) -> int:
+    first = (sys.argv[1:] if arguments is None else arguments)[:1]
+    # Setting up the other commands would be a twentieth of a short check. Only `completion` needs them.
+    modules = [name for name in first if name in _MODULES and name != "completion"] or _MODULES
     try:
-        build()(arguments, prog_name="corrigo")
+        build(modules)(arguments, prog_name="corrigo")
     except CorrigoError as error:
         terminal.warn(str(error))
         return 2

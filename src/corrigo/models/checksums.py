@@ -3,14 +3,15 @@
 import hashlib
 import json
 import re
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 import xxhash
 
 MANIFEST = "checksums.json"
 
-_BLOCK = 1 << 22
-"""Large, because after each block the thread must wait for the interpreter's lock."""
+_WINDOW = 1 << 25
+"""How much of a file is mapped at a time. Mapping takes half the time of reading, and a window bounds the memory."""
 
 
 def record(folder: Path) -> None:
@@ -59,8 +60,9 @@ def is_sound_download(file: Path) -> bool:
 
 
 def _checksum(file: Path) -> str:
-    digest, block = xxhash.xxh3_64(), bytearray(_BLOCK)
-    with file.open("rb", buffering=0) as content:
-        while size := content.readinto(block):
-            digest.update(memoryview(block)[:size])
+    digest, size = xxhash.xxh3_64(), file.stat().st_size
+    with file.open("rb") as content:
+        for start in range(0, size, _WINDOW):
+            with mmap(content.fileno(), min(_WINDOW, size - start), access=ACCESS_READ, offset=start) as window:
+                digest.update(window)
     return digest.hexdigest()

@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -67,8 +68,11 @@ class Model:
             config = json.loads((folder / "config.json").read_bytes())
         except (OSError, ValueError) as error:
             raise damaged(folder) from error
-        self.session = session(folder / "model.onnx", cuda=cuda)
-        self.tokenizer = unigram.Unigram(folder) if unigram.is_prepared(folder) else _AnyTokenizer(folder)
+        # The runtime does not hold the interpreter's lock while it loads, so the two overlap.
+        with ThreadPoolExecutor(1) as pool:
+            loading = pool.submit(session, folder / "model.onnx", cuda=cuda)
+            self.tokenizer = unigram.Unigram(folder) if unigram.is_prepared(folder) else _AnyTokenizer(folder)
+            self.session = loading.result()
         self.start, self.separator = self.tokenizer.frame
         self.labels = label_order(config, verifier)
         self.heads: int = config["num_attention_heads"]
