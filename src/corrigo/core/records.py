@@ -108,6 +108,8 @@ class Evidence:
     """True for what was looked up outside the user's own sources."""
     url: str | None = codec.optional()
     """The page that it is from, where `source` is a file that holds many."""
+    setting: str | None = codec.optional()
+    """Where it stands: the title, date, headings and caption that it lies under, outermost first."""
 
 
 @dataclass(frozen=True)

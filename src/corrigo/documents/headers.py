@@ -22,8 +22,9 @@ _ASKS_WHEN = lazy(r"(?i)(?:\w{3}ed|\b(?:born|built|since|date|year))(?: (?:in|on
 _FIGURE_FORM = rf"(?:{CURRENCY})?[^\w#]{{0,4}}\d[\d.,:/'’\s%)€–-]*+"
 _FIGURE = lazy(_FIGURE_FORM)
 _AMOUNT = lazy(rf"{_FIGURE_FORM}(?:(?<=\s)[^\W\d][^\s\d]{{0,11}}|[a-zµ°]{{1,2}})?")
+_NOTED = lazy(r"(.{0,40}?[\d%)])\s?(?:\([\w. ,]{1,12}\)|[*†‡]{1,3})")
 _YEAR = lazy(r"(?:1[89]|20)\d\d")
-_PERIOD = lazy(r"(?:1[89]|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?:\s?\(\d\)|\s\S{0,3}[$€£¥₹%]\S{0,4})?")
+_PERIOD = lazy(r"(?:1[89]|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?:\s\S{0,3}[$€£¥₹%]\S{0,4})?")
 _DATE = lazy(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}")
 _UNIT = lazy(r"\D{1,12}[23]?\)?|\D{0,5}000s?\W?")
 
@@ -49,7 +50,13 @@ def is_year(cell: str) -> bool:
 
 def is_amount(cell: str) -> bool:
     """A figure, perhaps with its unit, that could not head a column as a year or a date can."""
+    cell = without_note(cell)
     return bool(_AMOUNT.fullmatch(cell)) and not _PERIOD.fullmatch(cell) and not _DATE.fullmatch(cell)
+
+
+def without_note(cell: str) -> str:
+    """A figure without the "(1)", "(est.)" or "*" after it."""
+    return found[1] if cell.endswith((")", "*", "†", "‡")) and (found := _NOTED.fullmatch(cell)) else cell
 
 
 def is_data(top: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
@@ -174,6 +181,7 @@ def _goes_on(heads: Sequence[Sequence[str]], row: Sequence[str], below: Sequence
     if row[0] and not (gives_units or of_table(row[0]) or (has_gaps and not any(head[0] for head in heads if head))):
         return False
     over = [[each[column] for each in below if column < len(each) and each[column]] for column in range(len(row))]
+    over = [[cell for cell in column if not is_year(cell)] for column in over]
     said = [column for cell, column in zip(row[1:], over[1:], strict=True) if cell and column]
     return 2 * sum(2 * sum(map(is_amount, column)) > len(column) for column in said) > len(said)
 

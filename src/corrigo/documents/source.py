@@ -120,6 +120,7 @@ class Source:
             reading=passage.text if passage.text.split() != text.split() else None,
             external=self.external or None,
             url=self.url if self.origins else None,
+            setting=passage.setting.text or None,
         )
 
     def line_at(self, offset: int) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from corrigo.documents import measures
 from corrigo.documents.boxes import read_cell
 from corrigo.documents.document import Block, Cell, Document, Table
-from corrigo.documents.headers import SAMPLE_ROWS, is_amount, is_figure, is_year
+from corrigo.documents.headers import SAMPLE_ROWS, is_amount, is_figure, is_year, without_note
 from corrigo.documents.measures import NO_MEASURE
 from corrigo.documents.patterns import lazy
 from corrigo.documents.pieces import is_prose, one_line, shorten
@@ -244,7 +244,7 @@ class _Reader:
             may_change = (
                 self.measure or column.measure or own or self.section_measure or self.in_doubt or _NEGATIVE.search(text)
             )
-            if may_change and is_figure(text) and not self._is_unmeasured(text, column):
+            if may_change and is_figure(without_note(text)) and not self._is_unmeasured(text, column):
                 field = self._spelled(field, column, label, own)
             fields.append(field)
         return fields
@@ -267,7 +267,11 @@ class _Reader:
             # Whatever its head says, a figure with cents among whole thousands is a price or a ratio.
             measure, doubt = NO_MEASURE, True
         measure = measure or NO_MEASURE
-        return field._replace(value=measure.spell(field.value), measure=measure, doubt=field.doubt or doubt)
+        figure = without_note(field.value)
+        value = measure.spell(figure) + field.value[len(figure) :]
+        # A range or a fraction takes no scale.
+        doubt |= measure.scale > 1 and value == field.value and is_amount(figure) and "%" not in value
+        return field._replace(value=value, measure=measure, doubt=field.doubt or doubt)
 
     def _measure(self, field: Field, column: _Column, label: str, own: Measure) -> Measure | None:
         """The nearest head that gives a measure decides. None if it cannot be told."""

@@ -14,6 +14,7 @@ from corrigo.render.style import Style, count, shorten
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan", "fixed": "green", "unchecked": "yellow"}
 _COLOURS |= {"passed": "green", "failed": "red", "waiting": "blue"}
+_SETTING_LENGTH = 40
 _QUOTE_LENGTHS = (400, 170, 170)
 """The best evidence comes first. The record has all of it, in full."""
 
@@ -109,7 +110,7 @@ class Printer:
 
     def _quotes(self, evidence: Sequence[Evidence], gutter: int) -> Iterator[str]:
         for quote, most in zip(evidence, _QUOTE_LENGTHS, strict=False):
-            yield from self._aside(_origin(quote), shorten(quote.reading or quote.text, most), gutter)
+            yield from self._aside(_origin(quote), _under(quote) + shorten(quote.reading or quote.text, most), gutter)
 
     def _gutter(self, round_: Round) -> int:
         lines = self._lines_of(round_)
@@ -149,6 +150,12 @@ def _quoted(value: Any, most: int = 240) -> str:
     return (
         f'"{shorten(value, most)}"' if isinstance(value, str) else shorten(json.dumps(value, ensure_ascii=False), most)
     )
+
+
+def _under(evidence: Evidence) -> str:
+    """The innermost of its setting, which most often tells two like quotations apart."""
+    inner = (evidence.setting or "").rpartition(" > ")[2]
+    return f"[{shorten(inner, _SETTING_LENGTH)}] " if inner not in (evidence.reading or evidence.text) else ""
 
 
 def _origin(evidence: Evidence) -> str:
