@@ -50,8 +50,10 @@ def _is_bare_title(document: Document, unit: Unit) -> bool:
 
 
 def _units(document: Document, lines: Sequence[Span]) -> list[Unit]:
+    if len(lines) == 1:
+        return [Unit(lines, wrapping.label_of(lines[0].of(document.text)), False)]
     texts = [document.text[line.start : line.end] for line in lines]
-    fresh = list(wrapping.fresh_lines(texts)) if len(lines) > 1 else []
+    fresh = list(wrapping.fresh_lines(texts))
     starts = [0, *_outside_of_runs(document, lines, fresh), len(lines)]
     found = []
     for first, last in pairwise(starts):

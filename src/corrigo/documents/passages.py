@@ -180,7 +180,7 @@ class _Cutter:
                 self._next_block()
             self._use(setting)
             if speaks and not unit.item:
-                self._setting = replace(self._setting, speaker=unit.label or "")
+                self._setting = _spoken(self._setting, unit.label or "")
             first = len(self.found)
             self._sentences(unit.lines, self._topic)
             if speaks and unit.label:  # The first sentence names its speaker itself.
@@ -252,16 +252,22 @@ class _Cutter:
             bounds += (end - len(field.value), end)
         heads = tuple(field.column_heads for field in fields)
         stubs = row.fields[: row.stubs]
-        row_heads = (*row.sections, *(shorten(stub.value) for stub in stubs))
-        own = sum(stub.column >= fields[0].column for stub in stubs)
-        cells = RowCells.of(bounds, self._heads.setdefault(heads, heads), row_heads, own)
+        outside = [shorten(stub.value) for stub in stubs if stub.column < fields[0].column]
+        text, outer = lead + between.join(readings), (*row.sections, *outside) if outside else row.sections
+        heads = self._heads.setdefault(heads, heads)
+        cells = RowCells(text, RowCells.packed(bounds), heads, outer, len(stubs) - len(outside))
         doubt = any(field.doubt for field in (*stubs, *fields))
-        self._add((at.start, at.end), lead + between.join(readings), topic, row.block.kind != "paragraph", doubt, cells)
+        self._add((at.start, at.end), text, topic, row.block.kind != "paragraph", doubt, cells)
 
 
 @lru_cache(maxsize=16)
 def _titled(setting: Setting, title: str) -> Setting:
     return replace(setting, title=title)
+
+
+@lru_cache(maxsize=64)
+def _spoken(setting: Setting, speaker: str) -> Setting:
+    return replace(setting, speaker=speaker)
 
 
 def _joined(*parts: str) -> str:

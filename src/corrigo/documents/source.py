@@ -36,26 +36,30 @@ class RowCell(NamedTuple):
 class RowCells:
     """A passage's cells, packed: a large table has millions."""
 
+    text: str
+    """The passage's own."""
     bounds: bytes
     column_heads: tuple[tuple[str, ...], ...]
-    row_heads: tuple[str, ...]
+    outer_heads: tuple[str, ...]
+    """The row's heads that are not in the passage."""
     stubs: int
-    """How many of the first cells are themselves the last of the row's heads."""
+    """How many of the first cells are the rest of them."""
 
-    @classmethod
-    def of(
-        cls, bounds: Sequence[int], column_heads: tuple[tuple[str, ...], ...], row_heads: tuple[str, ...], stubs: int
-    ) -> "RowCells":
-        return cls(array("I", bounds).tobytes(), column_heads, row_heads, stubs)
+    @staticmethod
+    def packed(bounds: Sequence[int]) -> bytes:
+        """From each cell's start and end. Only a number of thousands of digits could lie further out."""
+        return array("H", [min(bound, 0xFFFF) for bound in bounds] if bounds[-1] > 0xFFFF else bounds).tobytes()
 
     def __len__(self) -> int:
         return len(self.column_heads)
 
     def __iter__(self) -> Iterator[RowCell]:
-        bounds = array("I", self.bounds)
+        bounds, row_heads = array("H", self.bounds), self.outer_heads
         for index, heads in enumerate(self.column_heads):
-            known = len(self.row_heads) - max(0, self.stubs - index)
-            yield RowCell(bounds[2 * index], bounds[2 * index + 1], heads, self.row_heads[:known])
+            start, end = bounds[2 * index], bounds[2 * index + 1]
+            yield RowCell(start, end, heads, row_heads)
+            if index < self.stubs:
+                row_heads = (*row_heads, self.text[start:end])
 
 
 class Passage(NamedTuple):

@@ -16,14 +16,16 @@ from corrigo.documents.seen import Seen
 from corrigo.values.heads import Measure
 
 _MOST_ROW_HEADS = 3
+_PLAIN = lazy(r"(?:[-A-Za-z0-9.,()/]++%? ?)*+(?<! )")
+"""What reads as it is written in any format, as most cells do."""
 _DITTO = {'"', "〃", "″", "”", "ditto"}
-_OPENING_SIGN = lazy(r"\(?(?:US)?[$€£¥₹]\(?")
-_CLOSING_SIGN = lazy(r"\)?\s?%\)?|\)")
+_OPENING_SIGNS = {form.format(sign) for sign in ("$", "US$", "€", "£", "¥", "₹") for form in ("{}", "({}", "{}(")}
+_CLOSING_SIGNS = {")", "%", ")%", "%)"}
+_SIGNS_ALONE = _OPENING_SIGNS | _CLOSING_SIGNS
 _CURRENCY_SIGN = lazy(r"[$€£¥₹]")
 _NEGATIVE = lazy(r"[(−–—]")
 _TOTAL = lazy(r"(?i)(?:grand |sub-?)?totals?\b")
 _NOT_MEASURED = lazy(r"(?i)#|notes?|no\.?|nr\.?|refs?\.?|references?|pages?|id|rank|year|code")
-_CENTS = 2
 SHORT_LABEL = 3
 """Words. Such a label, as "Basic" or "Class A", needs the name of its group of rows to say what it is."""
 
@@ -40,7 +42,6 @@ class Field(NamedTuple):
     """With its sign, currency, scale and unit. A blank cell that repeats the one above it has that one's value."""
     column_heads: tuple[str, ...]
     """From the top down."""
-    measure: Measure = NO_MEASURE
     doubt: bool = False
 
     @property
@@ -89,10 +90,12 @@ def keyed_field(cell: Cell) -> Field:
     value, measure = cell.value or "", measures.of_row(cell.key) if cell.key else NO_MEASURE
     if not (measure and is_figure(value)):
         return Field(cell, 0, value, (cell.key,) if cell.key else ())
-    return Field(cell, 0, measure.spell(value), (measures.without_scale(cell.key) or cell.key,), measure)
+    return Field(cell, 0, measure.spell(value), (measures.without_scale(cell.key) or cell.key,))
 
 
 def _as_seen(document: Document, block: Block, cell: Cell) -> tuple[str, bool]:
+    if not document.runs and _PLAIN.fullmatch(document.text, cell.start, cell.end):
+        return document.text[cell.start : cell.end], False
     seen = Seen(document, [cell.at])
     return one_line(seen.text), seen.in_doubt(0, len(seen.text))
 
@@ -111,7 +114,7 @@ def _texts(block: Block, read_text: CellReader) -> _Texts:
             if doubt:
                 doubts.add(column)
         texts.append(text if text.isascii() else read_cell(text))
-    if block.kind == "row":
+    if block.kind == "row" and not _SIGNS_ALONE.isdisjoint(texts):
         _join_signs(texts)
     return _Texts(block, cells, texts, doubts)
 
@@ -119,11 +122,9 @@ def _texts(block: Block, read_text: CellReader) -> _Texts:
 def _join_signs(texts: list[str]) -> None:
     """Accounts line up their figures by giving "$", ")" and "%" cells of their own."""
     for column, text in enumerate(texts):
-        if not text or text[-1].isalnum():
-            continue
-        if _OPENING_SIGN.fullmatch(text) and column + 1 < len(texts) and is_figure(texts[column + 1]):
+        if text in _OPENING_SIGNS and column + 1 < len(texts) and is_figure(texts[column + 1]):
             texts[column], texts[column + 1] = "", text + texts[column + 1]
-        elif _CLOSING_SIGN.fullmatch(text) and column > 1 and is_figure(texts[column - 1]):
+        elif text in _CLOSING_SIGNS and column > 1 and is_figure(texts[column - 1]):
             texts[column - 1], texts[column] = texts[column - 1] + text, ""
 
 
@@ -135,6 +136,19 @@ class _Column(NamedTuple):
     """Accounts write it in a column's first row only."""
     decimals: int = 0
     """How many its largest figure has."""
+    only_counts: bool = False
+    """It numbers notes, pages or years."""
+
+
+class _Measured(NamedTuple):
+    """What holds for the figures of one column, in one row."""
+
+    measure: Measure
+    matters: bool
+    kind: measures.Kind | None = None
+    is_borrowed: bool = False
+    """Its scale is that of the whole table, or of a group of rows."""
+    doubt: bool = False
 
 
 class _Reader:
@@ -158,9 +172,11 @@ class _Reader:
             # It speaks for the whole table, but in "% change" only for some columns.
             measure = measures.of_row(shorten(corner))
             self._measure_all(corner, measure if measure.scale > 1 else measures.of_table(shorten(corner)))
+        self.has_scales = any(column.measure.scale > 1 for column in self.columns)
         self.keyed = not any(map(any, heads)) and len(self.columns) == 2
         self.blanks = sum(not texts[0] for texts in body if texts)
         self.above: list[str] = []
+        self.measured: tuple[object, list[_Measured]] = None, []
         self.section, self.section_measure, self.section_rows = "", NO_MEASURE, 0
 
     def _take_note(self, heads: list[str]) -> None:
@@ -233,61 +249,64 @@ class _Reader:
 
     def _fields(self, row: _Texts, label: str) -> list[Field]:
         own = measures.of_row(label)
+        kind = measures.kind_of(label) if self.measure or self.section_measure or self.has_scales else None
+        if not kind and self.section and label.count(" ") < SHORT_LABEL:
+            kind = measures.kind_of(self.section)
+        # Most rows are measured like the one above.
+        if self.measured[0] != (key := (own, kind, self.measure, self.section_measure)):
+            self.measured = key, [self._measure(index, column, own, kind) for index, column in enumerate(self.columns)]
         fields = []
-        for index, text in enumerate(row.texts):
+        for index, (cell, text) in enumerate(zip(row.cells, row.texts, strict=True)):
             if not text:
                 continue
-            column = self.columns[index] if index < len(self.columns) else _Column()
+            if index >= len(self.columns):
+                fields.append(Field(cell, index, text, ()))
+                continue
+            column, measured, doubt = self.columns[index], self.measured[1][index], False
             if own.scale > 1 and text == label:
                 text = measures.without_scale(text) or text
-            field = Field(row.cells[index], index, text, column.heads, NO_MEASURE, index in row.doubts)
-            may_change = (
-                self.measure or column.measure or own or self.section_measure or self.in_doubt or _NEGATIVE.search(text)
-            )
-            if may_change and is_figure(without_note(text)) and not self._is_unmeasured(text, column):
-                field = self._spelled(field, column, label, own)
-            fields.append(field)
+            elif (measured.matters or _NEGATIVE.search(text)) and self._is_measured(text, column):
+                text, doubt = self._spelled(text, column, measured, label)
+            fields.append(Field(cell, index, text, column.heads, doubt or index in row.doubts))
         return fields
 
-    def _is_unmeasured(self, text: str, column: _Column) -> bool:
-        if is_year(text.strip("()")) and (self.keyed or not column.has_amounts):
-            return True
-        return bool(column.heads and _NOT_MEASURED.fullmatch(column.heads[-1]))
+    def _is_measured(self, text: str, column: _Column) -> bool:
+        if column.only_counts or not is_figure(without_note(text)):
+            return False
+        return (column.has_amounts and not self.keyed) or not is_year(text.strip("()"))
 
-    def _spelled(self, field: Field, column: _Column, label: str, own: Measure) -> Field:
-        measure = self._measure(field, column, label, own)
-        borrows_scale = measure is not None and measure.scale > max(own.scale, column.measure.scale)
-        # Papers put a standard error in brackets, on a line of its own.
-        is_aside = not label and field.value[0] == "(" and field.value[-1] == ")"
-        may_lack_scale = not self.measure and not column.measure and bool(column.currency)
-        doubt = is_aside or (
-            "%" not in field.value and (measure is None or (self.in_doubt and (borrows_scale or may_lack_scale)))
-        )
-        if borrows_scale and _decimals(field.value) >= max(_CENTS, column.decimals + 1):
-            # Whatever its head says, a figure with cents among whole thousands is a price or a ratio.
-            measure, doubt = NO_MEASURE, True
-        measure = measure or NO_MEASURE
-        figure = without_note(field.value)
-        value = measure.spell(figure) + field.value[len(figure) :]
-        # A range or a fraction takes no scale.
-        doubt |= measure.scale > 1 and value == field.value and is_amount(figure) and "%" not in value
-        return field._replace(value=value, measure=measure, doubt=field.doubt or doubt)
+    def _spelled(self, text: str, column: _Column, measured: _Measured, label: str) -> tuple[str, bool]:
+        """A figure with its sign, currency, scale and unit, and whether those are in doubt."""
+        figure = without_note(text)
+        measure = measures.narrowed(measured.measure, measured.kind, figure, self.note)
+        # Whatever its head says, a figure with cents among whole thousands is a price or a ratio.
+        if measure and measure.scale > 1 and measured.is_borrowed and _decimals(figure) > max(1, column.decimals):
+            measure = None
+        value = (measure or NO_MEASURE).spell(figure)
+        if not label and text[0] == "(" and text[-1] == ")":
+            doubt = True  # Papers put a standard error in brackets, on a line of its own.
+        elif "%" in text:
+            doubt = False
+        elif measure is None or (measure.scale > 1 and value == figure and is_amount(figure)):  # Such as a range.
+            doubt = True
+        else:
+            doubt = measured.doubt and (measure.scale > 1 or not measure)
+        return value + text[len(figure) :], doubt
 
-    def _measure(self, field: Field, column: _Column, label: str, own: Measure) -> Measure | None:
-        """The nearest head that gives a measure decides. None if it cannot be told."""
-        if field.column == 0 or (column.measure.unit and column.measure.unit.name == "%"):
-            return column.measure
+    def _measure(self, index: int, column: _Column, own: Measure, kind: measures.Kind | None) -> _Measured:
+        """The nearest head that gives a measure decides."""
         wider = column.measure.over(self.section_measure.over(self.measure))
+        if index == 0 or (column.measure.unit and column.measure.unit.name == "%"):
+            return _Measured(column.measure, bool(column.measure))
         if own.scale > 1:
-            return own.over(wider if wider.unit and wider.unit.is_money else NO_MEASURE)
+            return _Measured(own.over(wider if wider.unit and wider.unit.is_money else NO_MEASURE), True)
         if own.unit and (not own.unit.is_money or own.rate):
-            return own
-        if wider.scale > 1:
-            wider = wider.over(column.currency)
-        kind = measures.kind_of(label) or (None if column.measure.scale > 1 else measures.kind_of(field.key))
-        if not kind and label.count(" ") < SHORT_LABEL:
-            kind = measures.kind_of(self.section)
-        return measures.narrowed(own.over(wider), kind, field.value, self.note)
+            return _Measured(own, True)
+        is_borrowed = wider.scale > column.measure.scale
+        doubt = self.in_doubt and (is_borrowed or (not wider and bool(column.currency)))
+        measure = own.over(wider.over(column.currency) if wider.scale > 1 else wider)
+        kind = kind or (measures.kind_of(" ".join(column.heads)) if is_borrowed else None)
+        return _Measured(measure, bool(measure) or doubt, kind, is_borrowed, doubt)
 
 
 def _column(stack: Sequence[str], texts: Sequence[str]) -> _Column:
@@ -303,6 +322,7 @@ def _column(stack: Sequence[str], texts: Sequence[str]) -> _Column:
         2 * sum(map(is_amount, filled)) > len(filled),
         measures.of_column(sign[0]) if sign else NO_MEASURE,
         _decimals(max(filter(is_figure, filled), key=_whole_digits, default="")),
+        bool(heads and _NOT_MEASURED.fullmatch(heads[-1])),
     )
 
 

@@ -23,6 +23,7 @@ _MAX_DEPTH = 40
 _MAX_LAZY_LINES = 40
 _HEADING = re.compile(r"(#{1,6})(?:[ \t]++|$)")
 _RULE = re.compile(r"([-*_])(?:[ \t]*+\1){2,}+")
+_PLAIN_ITEM = re.compile(r"[-*+] (?:\*\*)?[^\W_]")
 _UNDERLINE = re.compile(r"=++|-++")
 # ">50% agreed" is no quotation, and "1961." no item of a list.
 _NO_MARKER = re.compile(r">=?[$€£]?\d|\d{4,}[.)]")
@@ -77,6 +78,8 @@ def _leaf(cursor: Cursor, line: int, end: int) -> bool:
         _paragraph(cursor, line)  # The parser would drop what lies past its own limit, and that would go unchecked.
     elif cursor.indent(line) >= CODE_INDENT:
         _indented(cursor, line, end)
+    elif _PLAIN_ITEM.match(text, at.start, at.end):
+        return False
     elif text[at.start] == ":" and (description := _DESCRIPTION.match(text, at.start, at.end)):
         cursor.resume(line, description.end())
         return _leaf(cursor, line, end)
@@ -98,7 +101,10 @@ def _leaf(cursor: Cursor, line: int, end: int) -> bool:
 
 def _interrupts(cursor: Cursor, line: int) -> bool:
     """Whether a block other than a paragraph, a table, a quote or a list starts on this line."""
-    text, at = cursor.text, cursor.own(line)
+    text, state = cursor.text, cursor.state
+    if _PLAIN_ITEM.match(text, state.bMarks[line] + state.tShift[line]):
+        return False
+    at = cursor.own(line)
     if at.start == at.end or text[at.start].isalnum() or (cursor.indent(line) >= CODE_INDENT and not cursor.is_mdx):
         return False
     if text.startswith(": ", at.start):  # A term reads on into its description, unless that is a block.
@@ -145,6 +151,8 @@ def _ends_paragraph(cursor: Cursor, line: int, at: Span) -> bool:
     state = cursor.state
     if state.sCount[line] < 0:  # The quote around it has already looked.
         return False
+    if _PLAIN_ITEM.match(cursor.text, at.start, at.end) and cursor.indent(line) < CODE_INDENT:
+        return True
     if grids.starts_table(cursor, line, state.lineMax) or grids.starts_plain_table(cursor, line, state.lineMax):
         return True
     if cursor.text[at.start].isalpha():

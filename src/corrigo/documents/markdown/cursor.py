@@ -44,8 +44,11 @@ class Cursor:
 
     def own(self, line: int) -> Span:
         """The line without the marks of quotes and lists, and without the space around it."""
-        state = self.state
-        return self.trimmed(state.bMarks[line] + state.tShift[line], state.eMarks[line])
+        state, text = self.state, self.text
+        start, end = state.bMarks[line] + state.tShift[line], state.eMarks[line]
+        if start < end and not text[start].isspace() and not text[end - 1].isspace():
+            return Span(start, end)
+        return self.trimmed(start, end)
 
     def words(self, line: int) -> str:
         return self.own(line).of(self.text)

@@ -111,12 +111,13 @@ class Inline:
         self._ticks: defaultdict[int, list[int]] = defaultdict(list)
         self._missing: set[str] = set()
         self._last_link = -1
-        for ticks in _TICKS.finditer(source):
+        for ticks in _TICKS.finditer(source) if "`" in source else ():
             self._ticks[len(ticks[0])].append(ticks.start())
         position = 0
         while found := _NEXT.search(source, position):
             position = self._take(found) or found.end()
-        self._emphasise(0)
+        if self._runs:
+            self._emphasise(0)
         for name, tags in self._tags.items():
             for tag in tags:
                 self._lone_tag(name, tag)
@@ -124,7 +125,7 @@ class Inline:
     def _take(self, found: re.Match[str]) -> int | None:
         """Note the markup that starts at `found`. Returns where to go on, if not right after it."""
         text, (start, end) = found[0], found.span()
-        if after := self._dialect(text, start):
+        if text[0] not in "*_]<h" and (after := self._dialect(text, start)):
             return after
         match text[0]:
             case "{" | "%" | "^" | ":" | "$":
@@ -281,7 +282,8 @@ class Inline:
             span = TEMPLATE.match(self._source, close + 1) if self._source.startswith("{", close + 1) else None
             return self._pair(start, inner, close, span.end(), "tag") if span and span[0][1] not in "{%" else None
         url, end = target
-        self._emphasise(runs)
+        if len(self._runs) > runs:
+            self._emphasise(runs)
         if image:
             return self._hide(start, end)
         self._last_link = start
