@@ -33,7 +33,7 @@ def enforce_lines(text: str, where: str) -> None:
 
 
 def one_line(text: str) -> str:
-    return " ".join(as_seen(text).split())
+    return text if text.isascii() and text.isalnum() else " ".join(as_seen(text).split())
 
 
 def shorten(text: str) -> str:
@@ -75,6 +75,11 @@ def _cut(text: str, least: int, most: int) -> int:
 
 def groups(fields: Sequence[R], most: int, words: int = MAX_WORDS) -> Iterator[Sequence[R]]:
     """Neighbouring fields, as many at a time as fit a passage."""
+    if 0 < len(fields) <= most:
+        whole = "; ".join([field.reading for field in fields])
+        if len(whole) <= MAX_CHARACTERS and whole.count(" ") < words:
+            yield fields
+            return
     first = used = characters = 0
     for index, field in enumerate(fields):
         reading = field.reading

@@ -95,6 +95,7 @@ class Reader:
             value = "none"
         elif self.text[node.at] == "[" and all(child.children is None for child in node.children):
             value = ", ".join(self.scalar(child) for child in node.children[:200])
+            value = one_line(value)
         else:
             return None
         if is_prose(value) and (node.children is not None or self.text[node.at] == '"'):
