@@ -35,6 +35,8 @@ def working(trial: Trial) -> str | None:
     plain = replace(
         old, direction=None, period=None, per=None, hedge="about" if old.hedge else None, amount=abs(old.amount)
     )
+    if plain.fits(replace(plain, amount=abs(new.amount), hedge=None)):
+        plain = replace(plain, hedge=None)
     # A repeat of either value is no operand.
     nearby = [(n, value) for n, value in nearby if value.relative or value.amount not in (old.amount, new.amount)]
     for amount, sum_ in _steps(trial, old, new, nearby):

@@ -64,6 +64,8 @@ def _occurrences(trial: Trial) -> Iterator[tuple[int, Span]]:
 def _states(old: Value, given: Value) -> bool:
     if isinstance(given, Quantity) and given.figurative and not (isinstance(old, Quantity) and old.in_words):
         return False
+    if isinstance(old, Quantity) and isinstance(given, Quantity) and given.unit and not old.unit:
+        return _is_telling(old) and given.unit.is_money and agrees(old, given)
     if agrees(old, given):
         return True
     if not (isinstance(old, Quantity) and isinstance(given, Quantity)) or (given.unit and given.unit != old.unit):

@@ -15,11 +15,12 @@ from corrigo.values.words import NEGATION, terms
 _TRIES, _RIVALS_TRIED = 3, 2
 _LEAST_GAIN = 0.3
 _BLAMED = 0.7
+_PLAINLY_BACKED = 0.25
 _CLEAR_LEAD = 0.25
 _WORTH_TRYING = {"value": 0.55, "name": 0.42, "words": 0.55}
 _BESIDE = 6
 """Characters between a value and a word that qualifies it, as in "less than $5" and "5 km per hour"."""
-_PLAIN_FIT = {"value": 0.3, "name": 0.35, "words": 0.7}
+_PLAIN_FIT = {"value": 0.3, "name": 0.35, "words": 0.65}
 _CERTAIN, _CLOSE_FIT = 0.9, 0.6
 
 
@@ -72,10 +73,16 @@ async def correct(
                 return Objection("unsettled", f"{other.given} fits as well", other.passage)
         return None
 
+    found: list[tuple[Look, Sequence[Swap]]] = []
     for chosen in _plans(options, before)[:_TRIES]:
         if after := await verified(chosen):
-            return Correction(chosen, await graded(chosen, after))
-    return None
+            found.append((after, chosen))
+            if after.risk < _PLAINLY_BACKED:
+                break
+    if not found:
+        return None
+    after, chosen = min(found, key=lambda pair: pair[0].risk)
+    return Correction(chosen, await graded(chosen, after))
 
 
 def _options(claim: Statement, look: Look) -> list[Swap]:
@@ -112,9 +119,9 @@ def _mends(plan: Sequence[Swap], value: Span) -> bool:
 
 
 def _doubt_allowed(chosen: Sequence[Swap], before: Look, preset: Preset) -> float:
-    """The risk that may be left. Where a value is plainly wrong, what is left is about the rest of the claim."""
-    plain = before.risk >= _CERTAIN and all(swap.kind == "value" and swap.fit >= _CLOSE_FIT for swap in chosen)
-    return DOUBT if plain else min(1 - preset.confidence, 0.25)
+    """The risk that may be left. Where a value or name is plainly wrong, what is left is about the rest of the claim."""
+    plain = before.risk >= _CERTAIN and all(swap.kind != "words" and swap.fit >= _CLOSE_FIT for swap in chosen)
+    return DOUBT if plain else min(1 - preset.confidence, _PLAINLY_BACKED)
 
 
 def _fits(chosen: Sequence[Swap], before: Look) -> bool:

@@ -1,6 +1,7 @@
 """Part 1 of the rule for safe edits: the source speaks of the same subject, attribute and period as the claim."""
 
 import re
+from itertools import takewhile
 
 from corrigo.core.records import Span
 from corrigo.jobs.facts.outline import sibling_named
@@ -196,22 +197,23 @@ def _plain_terms(head: str) -> set[str]:
 
 def _qualifiers(one: Surroundings, other: Surroundings, known: set[str]) -> str:
     """Words of one side that narrow what both speak of, and that the other side lacks."""
-    lacking = [t for t in (*one.before, *one.after) if t.is_term and t.stem not in other.terms | known]
-    extra = [token for token in lacking if token.stem.isalpha()]
+    words = [*reversed(one.before), *one.after]
+    extra = [t for t in words if t.is_term and t.stem.isalpha() and t.stem not in other.terms | known]
     shared = [token for token in one.before if token.is_term and token.stem in other.own_terms]
+    counted = [token for token in takewhile(lambda t: t.is_term, one.after[:3]) if token.stem in other.own_terms][:1]
     # The word before the thing that is measured, as in "online sales", or between a count and what it counts.
-    for noun in [*shared[:1], *shared[-1:], *[token for token in one.after[:3] if token.stem in other.own_terms][:1]]:
+    for noun in [*shared[:1], *shared[-1:], *counted]:
         modifier = next((token for token in extra if noun.at.start - token.at.end == 1), None)
-        if modifier and noun.is_term and _modifies(one, modifier):
+        if modifier and _modifies(one, modifier):
             return one.text[modifier.at.start : noun.at.end]
-    # A phrase after either: "sales in Europe", "£40 before tax".
-    words = [*reversed(one.before), None, *one.after]
+    # A phrase after that thing or after the value: "sales in Europe", "£40 before tax".
+    ends = {one.at.end, *(token.at.end for token in (*shared, *counted))}
     for number, token in enumerate(words):
-        previous = words[number - 1] if number else token
-        if token and token.stem in _NARROWS and (previous is None or (previous.is_term and previous not in extra)):
-            head = next((word for word in words[number + 1 : number + 4] if word is None or word.is_term), None)
-            is_verb = head and head.at.of(one.text).endswith("ing") and token.stem in ("after", "befor")
-            if head in extra and head and not is_verb and not any(value.at.contains(head.at) for value in one.others):
+        head = next((word for word in words[number + 1 : number + 4] if word.is_term), None)
+        if head and head in extra and token.stem in _NARROWS and token.at.start - 1 in ends:
+            is_verb = head.at.of(one.text).endswith("ing") and token.stem in ("after", "befor")
+            in_a_value = any(at.contains(head.at) for at in (value.at for value in one.others))
+            if not is_verb and not in_a_value and not token.at.end < one.at.start < head.at.start:
                 return one.text[token.at.start : head.at.end]
     return ""
 

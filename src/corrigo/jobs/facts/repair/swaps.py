@@ -66,6 +66,7 @@ def swaps(look: Look) -> list[Swap]:
     found += [swap for mention in look.comparison.mentions for swap in _namesakes(mention, look)]
     found += _by_alignment(look)
     text = look.claim.text
+    found = [swap for swap in found if not swap.is_name or _makes_a_real_name(swap, look)]
     best_first = sorted(found, key=lambda swap: -swap.promise)
     distinct = {changed(text, [swap]): swap for swap in reversed(best_first)}
     return [swap for swap in best_first if distinct[changed(text, [swap])] is swap and swap.changes]
@@ -126,6 +127,19 @@ def _for_mention(mention: Mention, look: Look) -> Iterator[Swap]:
             )
 
 
+def _makes_a_real_name(swap: Swap, look: Look) -> bool:
+    """Not half of one name with half of another, nor the "Russian" of "a Russian scientist" on its own."""
+    text, source = look.claim.text, look.selection.sources.passages[swap.passage].text
+    whole = next((at for at in find_names(text) if at.contains(swap.at)), swap.at)
+    made = text[whole.start : swap.at.start] + swap.given + text[swap.at.end : whole.end]
+    if whole != swap.at and not any(made in passage.text for passage in look.selection):
+        return False
+    article = re.compile(r"\b(?:an?|the) $", re.I)
+    noun = next((token for token in tokens(source) if token.at.start == swap.given_at.end + 1), None)
+    describes = bool(noun and noun.is_term and re.search(r"\ban? $", source[: swap.given_at.start], re.I))
+    return not describes or bool(article.search(text[: whole.start])) or (noun is not None and noun.stem in stems(text))
+
+
 def _namesakes(mention: Mention, look: Look) -> Iterator[Swap]:
     """A name with one word that the sources lack, where they have just one name with the rest: "Rose Byrne"."""
     text, index = look.claim.text, look.selection.sources
@@ -135,16 +149,21 @@ def _namesakes(mention: Mention, look: Look) -> Iterator[Swap]:
         return
     # The rest must stay on its side, so that a surname does not become a first name.
     rest = slice(1, None) if not known[0] else slice(None, -1)
-    alike = [
-        rival
-        for rival in mention.rivals
-        if len(parts := rival.text.split()) == len(old) and parts[rest] == old[rest] and all(known[rest])
-    ]
-    if len({rival.text for rival in alike}) == 1:
-        rival, suspicion = alike[0], _suspicion(mention.at, look)
-        fit = _NAMESAKE_FIT if rival.fit >= _LEAST_FIT else rival.fit
-        changes = _with_article(text, mention.at, rival.text)
-        yield Swap("name", mention.at, changes, rival.passage, rival.text, rival.at, fit, suspicion, True, is_name=True)
+
+    def is_alike(name: str) -> bool:
+        return len(name.split()) == len(old) and name.split()[rest] == old[rest]
+
+    if not all(known[rest]):
+        return
+    weights = {term: index.rarity(term) for term in terms(" ".join(old[rest]))}
+    sources = {index.source_of(number) for number in look.selection.chosen}
+    texts = {n: index.passages[n].text for n in (*look.selection.chosen, *index.search(weights, _LOOK_BACK, sources))}
+    alike = [(n, at) for n, passage in texts.items() for at in find_names(passage) if is_alike(at.of(passage))]
+    if len({at.of(texts[number]) for number, at in alike}) == 1:
+        number, at = alike[0]
+        new, suspicion = at.of(texts[number]), _suspicion(mention.at, look)
+        changes = _with_article(text, mention.at, new)
+        yield Swap("name", mention.at, changes, number, new, at, _NAMESAKE_FIT, suspicion, True, is_name=True)
 
 
 def _beside(text: str, at: Span) -> set[str]:
