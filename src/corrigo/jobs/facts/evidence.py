@@ -1,6 +1,5 @@
 """Picks the few passages that the model reads for a claim."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +9,8 @@ from typing import Any
 from corrigo.documents.source import Passage
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.regions import regions
+from corrigo.jobs.facts.subjects import subject_of
+from corrigo.jobs.facts.surroundings import antecedent
 from corrigo.sources.index import Index, Scope
 from corrigo.values.words import stems, terms
 
@@ -18,7 +19,7 @@ SECOND_LOOK = 200
 """Words of evidence. The model's time goes up in step with them."""
 
 _CANDIDATES = 24
-_LEANS = re.compile(r"\W*(?:(?:and|but) )?(?:he|she|it|they|his|her|its|their|this|these|that|those|i|we)\b", re.I)
+_OPENING = 4
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Selection(Sequence[Passage]):
     """The claim's terms that the chosen passages hold."""
     scope: Scope | None = None
     """Where a judge may search for more. None if it must keep to `candidates`, as it must to a user's retriever's."""
+    barred: Sequence[int] = ()
+    """What the search found under a sibling of the claim's subject, the best first."""
 
     @classmethod
     def empty(cls, sources: Index) -> "Selection":
@@ -83,12 +86,24 @@ def select(claim: Statement, index: Index, budget: int, among: Collection[int] |
     if within := regions(weights, claim.around, index, among):
         weights = {term: share * index.rarity(term, within) for term, share in shares.items()}
     found = index.search(weights, _CANDIDATES, among, within)
+    barred: list[int] = []
+    if subject := subject_of(claim, index, found):
+        own = [
+            section.passages
+            for section in subject.own
+            if among is None or index.source_of(section.passages[0]) in among
+        ]
+        if own:
+            barred = [number for number in found if subject.bars(index, number)]
+            best = index.search(weights, _CANDIDATES, within=own) or [*own[0][:_OPENING]]
+            found = [*dict.fromkeys([*best, *(number for number in found if number not in barred)])][:_CANDIDATES]
     # With no word in common, the opening of the sources is as good a guess as any.
     starts = found[:8] or [number for source in among or [0] for number in index.extent(source)[:2]] or [0]
     near = (n for number in starts for n in (number, number - 1, number + 1) if _same_source(index, n, number))
-    pool = {number: _bag_of(index.passages[number]) for number in (*found, *near)}
+    allowed = (number for number in (*found, *near) if not (barred and subject and subject.bars(index, number)))
+    pool = {number: _bag_of(index.passages[number]) for number in allowed}
     picker = _Picker(index, wanted, weights, pool)
-    return Selection(index, picker.pick(budget), found, picker.telling, wanted.terms & picker.covered)
+    return Selection(index, picker.pick(budget), found, picker.telling, wanted.terms & picker.covered, barred=barred)
 
 
 def widen(claim: Statement, first: Selection, among: Collection[int] | None = None) -> Selection | None:
@@ -105,7 +120,9 @@ def widen(claim: Statement, first: Selection, among: Collection[int] | None = No
     if not added:
         return None
     telling = [*first.telling, *(number for number in added if number in wider.telling)]
-    return Selection(first.sources, [*first.chosen, *added], wider.candidates, telling, frozenset(covered), first.scope)
+    return Selection(
+        first.sources, [*first.chosen, *added], wider.candidates, telling, frozenset(covered), first.scope, first.barred
+    )
 
 
 def from_ranking(claim: Statement, index: Index, ranking: Sequence[int], budget: int) -> Selection:
@@ -135,12 +152,6 @@ def elsewhere(claim: Statement, first: Selection, number: int) -> Selection | No
         other for other in dict.fromkeys([*first.chosen, *first.candidates]) if section(other) != section(number)
     ]
     return from_ranking(claim, index, ranking, FIRST_LOOK) if ranking else None
-
-
-def antecedent(index: Index, number: int) -> str:
-    """The passage before this one, if this one opens with a pronoun."""
-    leans = _LEANS.match(index.passages[number].text) and _same_source(index, number - 1, number)
-    return index.passages[number - 1].text if leans else ""
 
 
 class _Picker:

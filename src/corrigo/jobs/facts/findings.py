@@ -14,6 +14,7 @@ from corrigo.jobs.facts.presets import DOUBT
 from corrigo.jobs.facts.repair.correct import Correction
 from corrigo.jobs.facts.repair.fixes import fixes, replacement
 from corrigo.jobs.facts.rulings import Ruling
+from corrigo.jobs.facts.subjects import misplaced
 from corrigo.sources.index import Index
 
 _QUOTED = 4
@@ -29,8 +30,12 @@ def ruling(claim: Statement, look: Look, threshold: float, correction: Correctio
     objection = correction.objection if correction else None
     first = [swap.passage for swap in correction.swaps] if correction else []
     first += [objection.passage] if objection and objection.passage is not None else []
-    evidence = [*map(look.selection.sources.quote, _telling(look, first))]
+    index = look.selection.sources
+    elsewhere = misplaced(claim, index, look.selection.barred) if verdict != "supported" else None
+    evidence = [*map(index.quote, dict.fromkeys([*_telling(look, first), *(elsewhere[:1] if elsewhere else ())]))]
     reasoning = look.judgement.reasoning or messages.reasoning(look, verdict, correction)
+    if elsewhere:
+        reasoning += f' What this says stands under "{elsewhere[1]}".'
     reasoning = f"{reasoning} {look.judgement.working}".strip()
     cautions = tuple(_warning(claim, look.selection.sources, caution) for caution in look.judgement.cautions)
     record = Claim(claim.text, claim.at, verdict, round(look.risk, 4), reasoning, evidence)

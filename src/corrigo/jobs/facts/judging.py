@@ -10,9 +10,9 @@ from corrigo.core.context import current
 from corrigo.core.errors import UsageError
 from corrigo.core.waiting import all_of, call
 from corrigo.documents.statements import Statement
-from corrigo.jobs.facts import findings
+from corrigo.jobs.facts import conflicts, findings
 from corrigo.jobs.facts.evidence import Selection, elsewhere
-from corrigo.jobs.facts.judges.protocol import Judgement
+from corrigo.jobs.facts.judges.protocol import Caution, Judgement
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.presets import Preset
 from corrigo.jobs.facts.repair.correct import correct
@@ -21,8 +21,8 @@ from corrigo.jobs.facts.rulings import Ruling
 from corrigo.models.runtime import on_core
 from corrigo.sources.index import Scope
 
-AnyJudge: TypeAlias = Callable[[Statement, Selection], Judgement | Awaitable[Judgement | None] | None]
-"""Our own judges may use all of a `Selection`. To a user's, it is a sequence of passages."""
+AnyJudge: TypeAlias = Callable[[Statement, Selection], Judgement | Caution | Awaitable[Judgement | None] | None]
+"""Our own judges may use all of a `Selection`, and may pass a claim on with a caution."""
 
 _NOTHING_FOUND = Judgement("unsubstantiated", "The retriever found no evidence for it.")
 _NO_JUDGE = Judgement("unchecked", "No judge took it.")
@@ -91,7 +91,8 @@ class Judging:
         judgement = await self._ask(first.claim, selection)
         if (second := judgement.assessment) and not second.by_rule:
             risk, safety = math.sqrt(first.risk * second.risk), math.sqrt((1 - first.risk) * (1 - second.risk))
-            judgement = Judgement.of(replace(second, risk=risk / (risk + safety)))
+            both = Judgement.of(replace(second, risk=risk / (risk + safety)))
+            judgement = replace(both, cautions=judgement.cautions)
         return Look(first.claim, first.scope, selection, judgement)
 
     async def _look_without(self, look: Look, number: int) -> Look | None:
@@ -104,11 +105,14 @@ class Judging:
         return self.looks[key]
 
     async def _ask(self, claim: Statement, selection: Selection) -> Judgement:
+        cautions: list[Caution] = []
         for judge in self.judges:
             answer = await call(judge, claim, selection)
             if isinstance(answer, Judgement):
-                return answer
-            if answer is not None:
+                return replace(answer, cautions=[*cautions, *answer.cautions]) if cautions else answer
+            if isinstance(answer, Caution):
+                cautions.append(answer)
+            elif answer is not None:
                 raise UsageError(f"A judge returned a {type(answer).__name__}. Return a Judgement, or None to pass.")
         return _NO_JUDGE
 
@@ -119,4 +123,6 @@ class Judging:
         if mend and look.selection and look.risk >= self.threshold and not look.judgement.rules_out_repair:
             look_at, look_elsewhere = partial(self.look, scope=look.scope), partial(self._look_without, look)
             correction = await correct(claim, look, look_at, look_elsewhere, self.preset)
-        return findings.ruling(claim, look, self.threshold, correction)
+        ruling = findings.ruling(claim, look, self.threshold, correction)
+        disputes = await on_core(conflicts.between_sources, claim, look) if ruling.backed else []
+        return ruling.saying("", *disputes)

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from corrigo.core.records import Span
 from corrigo.documents.statements import Statement
-from corrigo.jobs.facts.evidence import Selection, antecedent
+from corrigo.jobs.facts.evidence import Selection
+from corrigo.jobs.facts.surroundings import antecedent
 from corrigo.sources.index import Index
 from corrigo.values import Quantity, Value, agrees, find_values, rivals
 from corrigo.values.names import find_names, opens_sentence, same_name

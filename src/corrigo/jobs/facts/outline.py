@@ -1,66 +1,110 @@
-"""How a passage's headings stand to those of the other passages: its siblings, and its later editions."""
+"""The sections of the sources, and how they stand to each other: siblings, and later editions."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
 from weakref import WeakKeyDictionary
 
-from corrigo.jobs.facts.surroundings import Surroundings, file_label, labels_of, passage_labels
+from corrigo.jobs.facts.surroundings import Surroundings, file_label
 from corrigo.sources.index import Index
 from corrigo.values.calendar import CALENDAR_WORDS
 from corrigo.values.words import terms, words
 
-_EDITION = re.compile(r"(?<![\d.])(?:(?:19|20)\d\d(?:[- ]\d\d){0,2}|\d+(?:\.\d+)+|(?<=\b[vV])\d+)(?![\d.]*\d)")
-_MOST_LABELS = 2000
+EDITION = re.compile(r"(?<![\d.])(?:\d+(?:\.\d+)+|(?:19|20)\d\d(?:[- ]\d\d){0,2}|(?<=\b[vV])\d+)(?![\d.]*\d)")
+_MOST_SIBLINGS = 2000
 """More than this are the records of a data file, which its search tells apart."""
 
-_outlines: "WeakKeyDictionary[Index, dict[int | None, list[str]]]" = WeakKeyDictionary()
+
+@dataclass(frozen=True)
+class Section:
+    """What stands under one heading, or in one source."""
+
+    label: str
+    passages: range
+    parent: tuple[object, ...]
+    """The same for siblings."""
+
+
+_Outline = dict[tuple[object, ...], list[Section]]
+_outlines: "WeakKeyDictionary[Index, dict[int | None, _Outline]]" = WeakKeyDictionary()
+
+
+def sections_around(index: Index, number: int) -> list[Section]:
+    """The sections that hold a passage, the innermost first. Its source counts once by its title, once by its name."""
+    source, path = index.source_of(number), _path(index, number)
+    inner = (_outline(index, source).get((source, *path[:depth]), ()) for depth in reversed(range(len(path))))
+    found = [section for siblings in inner for section in siblings if number in section.passages]
+    return found + [whole for whole in _wholes(index, source) if whole.label]
+
+
+def siblings_of(index: Index, section: Section) -> list[Section]:
+    source = section.parent[0]
+    outline = _outline(index, source if isinstance(source, int) else None)
+    return [other for other in outline.get(section.parent, ()) if other.label != section.label]
 
 
 def sibling_named(index: Index, number: int, claim: Surroundings) -> tuple[str, str] | None:
-    """A label of the passage, and one in its place elsewhere that the claim names instead."""
-    named = claim.naming_terms
-    own = {term for label in passage_labels(index, number) for term in terms(label)}
-    said = own | set(terms(index.passages[number].text))
-    for label, sibling in _siblings(index, number):
-        theirs, ours = set(terms(sibling)) - own, set(terms(label)) - set(terms(sibling))
+    """A label over the passage, and a sibling's that the claim names instead."""
+    named, said = claim.naming_terms, set(terms(index.passages[number].text))
+    for label, sibling in _pairs(index, number):
+        theirs, ours = set(terms(sibling)) - set(terms(label)), set(terms(label)) - set(terms(sibling))
         if theirs and theirs <= named and not theirs <= said and ours and not ours & claim.terms:
             return label, sibling
     return None
 
 
 def later_edition(index: Index, number: int, claim: Surroundings) -> str | None:
-    """A label like one of the passage's with a later year or version, unless the claim names the passage's own."""
-    for label, sibling in _siblings(index, number):
-        own, other = _EDITION.search(label), _EDITION.search(sibling)
+    """A label like one over the passage with a later year or version, unless the claim names the passage's own."""
+    for label, sibling in _pairs(index, number):
+        own, other = EDITION.search(label), EDITION.search(sibling)
         alike = own and other and _without_figures(label) == _without_figures(sibling)
         if own and other and alike and _order(other[0]) > _order(own[0]) and not set(terms(own[0])) <= claim.terms:
             return sibling
     return None
 
 
-def _siblings(index: Index, number: int) -> Iterator[tuple[str, str]]:
-    source, own = index.source_of(number), passage_labels(index, number)
-    others = [label for label in (*_labels(index, source), *_labels(index, None)) if label not in own]
-    return ((label, other) for label in reversed(own) for other in others)
+def _pairs(index: Index, number: int) -> Iterator[tuple[str, str]]:
+    for section in sections_around(index, number):
+        yield from ((section.label, sibling.label) for sibling in siblings_of(index, section))
 
 
-def _labels(index: Index, source: int | None) -> Sequence[str]:
-    """All labels in one source or, for None, the names and titles of all sources."""
+def _outline(index: Index, source: int | None) -> _Outline:
+    """The sections of one source by their parent or, for None, the sources themselves."""
     known = _outlines.setdefault(index, {})
     if source not in known:
-        if source is None:
-            found = [label for number in range(len(index.sources)) for label in _titles(index, number)]
-        else:
-            settings = {index.passages[number].setting for number in index.extent(source)}
-            found = [label for setting in settings for label in (setting.title, *setting.headings, setting.speaker)]
-        distinct = sorted(set(filter(None, found)))
-        known[source] = distinct if len(distinct) <= _MOST_LABELS else []
+        wholes = (whole for number in range(len(index.sources)) for whole in _wholes(index, number))
+        found: _Outline = defaultdict(list)
+        for section in wholes if source is None else _sections(index, index.extent(source), (source,)):
+            if section.label:
+                found[section.parent].append(section)
+        known[source] = {parent: some for parent, some in found.items() if len(some) <= _MOST_SIBLINGS}
     return known[source]
 
 
-def _titles(index: Index, source: int) -> list[str]:
-    opening = [index.passages[number].setting for number in index.extent(source)[:2]]
-    return [file_label(index, source), *(label for setting in opening for label in labels_of(setting)[:1])]
+def _sections(index: Index, numbers: range, parent: tuple[object, ...]) -> Iterator[Section]:
+    depth, start = len(parent) - 1, numbers.start
+    for label, group in groupby(numbers, lambda number: _path(index, number)[depth : depth + 1]):
+        own = range(start, start := start + sum(1 for _ in group))
+        if label:
+            yield Section(label[0], own, parent)
+            yield from _sections(index, own, (*parent, *label))
+
+
+def _wholes(index: Index, source: int) -> list[Section]:
+    extent = index.extent(source)
+    first, last = (
+        (_path(index, number)[:1] for number in (extent[min(1, len(extent) - 1)], extent[-1])) if extent else ((), ())
+    )
+    title = first[0] if first and first == last else ""
+    return [Section(title, extent, ("titles",)), Section(file_label(index, source), extent, ("files",))]
+
+
+def _path(index: Index, number: int) -> Sequence[str]:
+    setting = index.passages[number].setting
+    is_apart = setting.title and setting.title not in setting.headings[:1]
+    return (setting.title, *setting.headings) if is_apart else setting.headings
 
 
 def _without_figures(label: str) -> set[str]:

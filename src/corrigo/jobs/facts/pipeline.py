@@ -14,11 +14,14 @@ from corrigo.core.records import Finding, Report, Skipped
 from corrigo.core.waiting import all_of, call
 from corrigo.documents.silencing import silencers
 from corrigo.documents.statements import Account, Statement, read_draft
+from corrigo.jobs.facts import conflicts
 from corrigo.jobs.facts.citations.outside import Outside
 from corrigo.jobs.facts.citations.weighing import Weigher
 from corrigo.jobs.facts.claims import in_context
+from corrigo.jobs.facts.code import check_code
 from corrigo.jobs.facts.judges.denials import Denials
 from corrigo.jobs.facts.judges.protocol import Judge
+from corrigo.jobs.facts.judges.quotations import judge_quotations
 from corrigo.jobs.facts.judges.verifier import Entailment, Verifier
 from corrigo.jobs.facts.judging import AnyJudge, Judging
 from corrigo.jobs.facts.looks import Look
@@ -151,6 +154,9 @@ class Pipeline:
             skipped=[self.stop] if self.stop else [skipped for report in reports for skipped in report.skipped],
             set_aside=account.set_aside,
         )
+        if not self.stop:
+            whole = replace(whole, findings=[*whole.findings, *check_code(self._draft, self._claims, shelf.index)])
+            whole = conflicts.within_draft(whole, self._claims, shelf.index)
         whole = self._audit.complete(whole) if self._audit else whole
         if not self._parts.options.silencing or self.stop:
             return whole
@@ -178,7 +184,7 @@ class Pipeline:
     def _judging_of(self, claims: int) -> Judging:
         verifier = Entailment(self._parts.verifier, glance_threshold(claims) if self._preset.glances else 0)
         threshold = self._parts.options.threshold or error_threshold(claims)
-        judges: list[AnyJudge] = [*self._parts.judges, Denials(verifier), verifier]
+        judges: list[AnyJudge] = [*self._parts.judges, judge_quotations, Denials(verifier), verifier]
         return Judging(self._state.retrieval, judges, self._preset, threshold, self._state.looks)
 
     def _scope(self, claim: Statement) -> Scope | str:

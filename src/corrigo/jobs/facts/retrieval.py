@@ -51,11 +51,12 @@ class Retrieval:
     def _by_words(self, claim: Statement, scope: Scope) -> Selection:
         def work() -> object:
             found = select(claim, scope.index, FIRST_LOOK, scope.among)
-            return found.chosen, found.candidates, found.telling, sorted(found.covered)
+            return found.chosen, found.candidates, found.telling, sorted(found.covered), found.barred
 
-        asked = (claim.wording, claim.around, scope.among)
-        chosen, candidates, telling, covered = remembered("evidence", scope.index, asked, work, cached=self._cached)
-        return Selection(scope.index, chosen, candidates, telling, frozenset(covered), scope)
+        asked = (claim.wording, claim.setting, claim.around, scope.among)
+        known = remembered("evidence", scope.index, asked, work, cached=self._cached)
+        chosen, candidates, telling, covered, barred = known
+        return Selection(scope.index, chosen, candidates, telling, frozenset(covered), scope, barred)
 
     async def _ask(self, retriever: Retriever, claim: Statement, scope: Scope) -> Selection | None:
         if scope not in self._numbers:

@@ -3,6 +3,7 @@
 import re
 
 from corrigo.core.records import Span
+from corrigo.documents.quoting import in_marks
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.surroundings import clauses
 from corrigo.values.words import NEGATION, stems, terms
@@ -26,7 +27,6 @@ _HEARSAY = re.compile(
 )
 _SUPPOSES = re.compile(r"\b(?<!even )(?:if|unless|whether|assuming)\b", re.I)
 _CONTRAST = re.compile(r"\b(?:instead of|rather than|as opposed to|other than|except)\b", re.I)
-_QUOTED = re.compile(r"\"[^\"]+\"|“[^“”]+”|«[^«»]+»|(?<![\w’])['‘](?:[^'’]|['’](?=\w))+['’](?!\w)")
 _FRAME_END = re.compile(r" that |: | [-–—] ")
 _VERDICT_AFTER = re.compile(r"(?: is| was|,? which is|[ ,]*[(—–]) ?([^,;:()]{3,40})[).!]*$")
 _NEXT_SENTENCE = re.compile(r"[\W_]*([^\n.!?]{1,60})(?:[\n.!?]|$)")
@@ -53,7 +53,7 @@ def asserts(claim: Statement, at: Span, *, may_be_negated: bool = False, may_be_
     text = claim.text
     if text.rstrip("\"'”’) ").endswith("?") or (not may_be_negated and is_negated(text, at)):
         return False
-    if not may_be_quoted and any(Span(*quote.span()).contains(at) for quote in _QUOTED.finditer(text)):
+    if not may_be_quoted and any(quote.contains(at) for quote in in_marks(text)):
         return False
     if _SUPPOSES.search(text, _clause_of(text, at).start, at.start) or denied(claim):
         return False

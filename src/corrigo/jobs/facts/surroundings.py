@@ -9,13 +9,13 @@ from pathlib import PurePath
 from corrigo.core.records import Setting, Span
 from corrigo.documents import grammar
 from corrigo.documents.statements import Statement
-from corrigo.jobs.facts.evidence import antecedent
 from corrigo.sources.index import Index
 from corrigo.values import Date, Quantity, Value, find_values
 from corrigo.values.names import find_names, opens_sentence
 from corrigo.values.words import Token, terms, tokens
 
 _JOINT = re.compile(r"[;()]|[,:] | [-–—] |—| (?:and|but|while|whereas|which|who|although|versus|vs|compared) ")
+_LEANS = re.compile(r"\W*(?:(?:and|but) )?(?:he|she|it|they|his|her|its|their|this|these|that|those|i|we)\b", re.I)
 _LONGEST_FRONTED = 6
 """Words in "In the third quarter of 2024,", which dates the clauses after it."""
 
@@ -104,6 +104,12 @@ def in_passage(index: Index, number: int, at: Span) -> Surroundings:
     before = antecedent(index, number)
     subject = " ".join([*(name.of(before) for name in find_names(before)), _rest_of_sentence(text, at, clause)])
     return Surroundings(text, at, clause, (), subject, labels)
+
+
+def antecedent(index: Index, number: int) -> str:
+    """The passage before this one, if this one opens with a pronoun."""
+    leans = _LEANS.match(index.passages[number].text) and number - 1 in index.extent(index.source_of(number))
+    return index.passages[number - 1].text if leans else ""
 
 
 def labels_of(setting: Setting) -> list[str]:

@@ -81,8 +81,8 @@ async def correct(
                 break
     if not found:
         return None
-    after, chosen = min(found, key=lambda pair: pair[0].risk)
-    return Correction(chosen, await graded(chosen, after))
+    after, best = min(found, key=lambda pair: pair[0].risk)
+    return Correction(best, await graded(best, after))
 
 
 def _options(claim: Statement, look: Look) -> list[Swap]:
@@ -119,7 +119,7 @@ def _mends(plan: Sequence[Swap], value: Span) -> bool:
 
 
 def _doubt_allowed(chosen: Sequence[Swap], before: Look, preset: Preset) -> float:
-    """The risk that may be left. Where a value or name is plainly wrong, what is left is about the rest of the claim."""
+    """The risk that may be left. Where a value or name is plainly wrong, that is about the rest of the claim."""
     plain = before.risk >= _CERTAIN and all(swap.kind != "words" and swap.fit >= _CLOSE_FIT for swap in chosen)
     return DOUBT if plain else min(1 - preset.confidence, _PLAINLY_BACKED)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from corrigo.core.edits import spliced
 from corrigo.core.records import Edit, Fix, Span, Verdict
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts import stance
@@ -19,8 +20,9 @@ def fixes(
     """The fix that the loop may apply, and the others that a person may pick. The gentlest come first."""
     blunt = [fix for fix in _blunt(claim, look, verdict) if fix.edits]
     swap = _swap(claim, correction) if correction else None
-    if not correction or not swap:
-        offered = replacement(claim, look.judgement.at, look.judgement.instead)
+    offered = replacement(claim, look.judgement.at, look.judgement.instead)
+    draft = claim.prose.markup.draft
+    if not correction or not swap or (offered and spliced(draft, offered.edits) != spliced(draft, swap.edits)):
         return (offered, blunt) if offered else (next(iter(blunt), None), blunt[1:])
     objection = correction.objection
     if not objection or not objection.needs_a_person:

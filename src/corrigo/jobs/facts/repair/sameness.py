@@ -7,7 +7,7 @@ from corrigo.core.records import Span
 from corrigo.jobs.facts.outline import sibling_named
 from corrigo.jobs.facts.repair.trial import Trial
 from corrigo.jobs.facts.surroundings import Surroundings, is_in_a_name
-from corrigo.values import Date, Quantity, agrees, find_values
+from corrigo.values import Date, Quantity, agrees, find_values, rivals
 from corrigo.values.names import find_names, opens_sentence
 from corrigo.values.units import unit_after
 from corrigo.values.words import NEGATION, Token, stems, terms
@@ -72,14 +72,14 @@ def _quarters(side: Surroundings) -> set[int]:
 def _other_model(trial: Trial) -> str | None:
     """The figures in "Aero 15" and "the third floor" say which one is meant, and the source must have them too."""
     ours, theirs, old = trial.ours, trial.theirs, trial.swap.old
-    if not old:
-        return None
     if isinstance(old, Quantity) and old.step == 1 and is_in_a_name(ours.text, old):
         return "the figure is part of a name"
     given = [*theirs.others, *(value for text in (theirs.subject, *theirs.labels) for value in find_values(text))]
     for value in ours.others:
         written = value.at.of(ours.text)
         tells_which = is_in_a_name(ours.text, value) or (isinstance(value, Quantity) and value.ordinal)
+        # Another name or verb makes a claim about something else unless its figures are the source's.
+        tells_which |= not old and isinstance(value, Quantity) and any(rivals(value, other) for other in given)
         is_backed = any(agrees(value, other) for other in given) or set(terms(written)) <= theirs.terms
         if tells_which and not is_backed and not any(map(value.at.overlaps, trial.changing)):
             return f'the source does not say that of "{written}"'

@@ -1,0 +1,176 @@
+"""Words in quotation marks that are given to someone must be the source's, word for word."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from corrigo.core.records import Span
+from corrigo.documents import quoting, sentences
+from corrigo.documents.source import Passage
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts.evidence import Selection
+from corrigo.jobs.facts.judges.protocol import Caution, Judgement
+from corrigo.sources.index import Index
+from corrigo.values.words import NEGATION, fold, terms
+
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:['’][^\W\d_]+)*")
+_GAP = re.compile(r"\[[^\[\]]*\]\w*|\w*\[[^\[\]]*\]|\.\s?\.\s?\.|…")
+_CONDITION = re.compile(
+    r"[,\s]*(?:but )?(?:only )?"
+    r"(?:if|unless|provided|providing|assuming|except|subject to|as long as|so long as|on condition)\b",
+    re.I,
+)
+_CLAUSE_END = re.compile(r"[.!?;\"”]")
+_MARK = re.compile(r"[\"“”‘]|(?<!\w)'|'(?!\w)")
+_HITS = 8
+_BEFORE, _AFTER = 1, 4
+"""Passages around a hit that a quotation may run over."""
+_ALTERED = 0.55
+"""With less than this share of its words in order, a passage is not the one that was quoted."""
+_SURELY_A_QUOTATION = 6
+"""Fewer words than this that no source has may be a term or a paraphrase."""
+
+
+@dataclass(frozen=True)
+class _Stretch:
+    """Neighbouring passages as one text."""
+
+    numbers: range
+    text: str
+    words: Sequence[Span]
+    folded: Sequence[str]
+
+
+def judge_quotations(claim: Statement, evidence: Selection) -> Judgement | Caution | None:
+    """A faithful quotation is passed on, since the sentence around it also has to be true."""
+    for at in (piece for whole in quoting.quotations(claim) for piece in _sentences(claim.text, whole)):
+        quoted = at.of(claim.text)
+        parts = [part for piece in _GAP.split(quoted) if (part := _folded(piece))]
+        stretches = [*_stretches(quoted, evidence)]
+        places = [(stretch, place) for stretch in stretches if parts and (place := _find(parts, stretch.folded))]
+        if places:
+            cuts = [_cut(claim, at, stretch, place, evidence.sources) for stretch, place in places]
+            if all(cuts):
+                return cuts[0]
+        elif parts and (fault := _altered(claim, at, stretches, evidence.sources)):
+            return fault
+    return None
+
+
+def _sentences(text: str, quotation: Span) -> list[Span]:
+    """Sentences that were spoken apart are often quoted together."""
+    spans = sentences.split(quotation.of(text))
+    return [Span(quotation.start + at.start, quotation.start + at.end) for at in spans]
+
+
+def _folded(text: str) -> list[str]:
+    return [fold(word).replace("’", "'") for word in _WORD.findall(text)]
+
+
+def _stretches(quoted: str, evidence: Selection) -> Iterator[_Stretch]:
+    index = evidence.sources
+    weights = {term: index.rarity(term) for term in terms(quoted)}
+    hits = index.search(weights, _HITS, evidence.scope.among) if evidence.scope else evidence.candidates
+    for hit in dict.fromkeys([*hits, *evidence.chosen[:2]]):
+        extent = index.extent(index.source_of(hit))
+        numbers = range(max(hit - _BEFORE, extent.start), min(hit + _AFTER + 1, extent.stop))
+        text = " ".join(index.passages[number].text for number in numbers)
+        yield _Stretch(numbers, text, [Span(*word.span()) for word in _WORD.finditer(text)], _folded(text))
+
+
+def _find(parts: Sequence[Sequence[str]], words: Sequence[str]) -> tuple[int, int] | None:
+    """The first and the last word of the place that has all parts in order."""
+    starts, done = [], 0
+    for part in parts:
+        start = next((i for i in range(done, len(words)) if words[i : i + len(part)] == part), None)
+        if start is None:
+            return None
+        starts.append(start)
+        done = start + len(part)
+    return starts[0], done - 1
+
+
+def _cut(claim: Statement, at: Span, stretch: _Stretch, place: tuple[int, int], index: Index) -> Judgement | None:
+    """A quotation that leaves out the condition or the denial that governs it."""
+    text, start, end = stretch.text, stretch.words[place[0]].start, stretch.words[place[1]].end
+    opening = max((mark.end() for mark in re.finditer(r"[.!?;:\"“]", text[:start])), default=0)
+    opening += len(text[opening:start]) - len(text[opening:start].lstrip())
+    closing = next(
+        (mark.start() for mark in _CLAUSE_END.finditer(text, end) if not text[mark.end() : mark.end() + 1].isdigit()),
+        len(text),
+    )
+    before, after, own = text[opening:start], text[end:closing], f"{claim.text} {claim.around}"
+    if _CONDITION.match(after) and not _mentions(own, after):
+        lost, real = after, text[start:closing]
+    elif (_CONDITION.match(before) and before.rstrip().endswith(",") and not _mentions(own, before)) or (
+        NEGATION.search(" ".join(before.rpartition(",")[2].split()[-3:])) and not NEGATION.search(claim.text)
+    ):
+        lost, real = before, text[opening:end]
+    else:
+        return None
+    why = f'The quotation leaves out "{lost.strip(", ")}".'
+    return _fault(claim, at, why, real.rstrip(", "), _holding(stretch, Span(start, end), index))
+
+
+def _mentions(text: str, phrase: str) -> bool:
+    wanted = set(terms(phrase)[1:] or terms(phrase))
+    return 2 * len(wanted & set(terms(text))) >= len(wanted)
+
+
+def _altered(claim: Statement, at: Span, stretches: Sequence[_Stretch], index: Index) -> Judgement | Caution | None:
+    words = _folded(_GAP.sub(" ", at.of(claim.text)))
+    matches = [(match, stretch) for stretch in stretches if (match := _closest(words, stretch.folded))]
+    if not matches:
+        is_sure = len(words) >= _SURELY_A_QUOTATION
+        return Judgement("unsubstantiated", "No source has these words.", at=at) if is_sure else None
+    (_, first, last), stretch = max(matches, key=lambda pair: pair[0][0])
+    place = Span(stretch.words[first].start, stretch.words[last].end)
+    real = place.of(stretch.text)
+    # A speech that the source breaks with "she said" is rightly quoted in one piece.
+    spoken = re.sub(r",?[\"”][^\"“”]{1,120}[\"“]", " ", real)
+    if _find([words], _folded(spoken)):
+        return None
+    real = " ".join(spoken.split())
+    fault = _fault(claim, at, f'The source has "{real}".', real, _holding(stretch, place, index))
+    if _MARK.search(real):
+        # Part of it is reported speech, which cannot go between the marks.
+        fault = replace(fault, instead=None)
+    is_headline_style = claim.text[at.start - 1 : at.start] in ("'", "‘") and len(words) < _SURELY_A_QUOTATION
+    if is_headline_style or _without_articles(words) == _without_articles(_folded(real)):
+        return Caution("loose-quotation", fault.reasoning, evidence=fault.evidence, at=fault.at, instead=fault.instead)
+    return fault
+
+
+def _without_articles(words: Sequence[str]) -> list[str]:
+    return [word for word in words if word not in ("a", "an", "the", "that")]
+
+
+def _closest(words: Sequence[str], theirs: Sequence[str]) -> tuple[float, int, int] | None:
+    """The share of the words that a place has in order, and its first and last word."""
+    longest = SequenceMatcher(None, words, theirs, autojunk=False).find_longest_match()
+    start = max(longest.b - 2 * longest.a - len(words) // 2, 0)
+    near = theirs[start : longest.b + 2 * (len(words) - longest.a) + len(words) // 2]
+    blocks = SequenceMatcher(None, words, near, autojunk=False).get_matching_blocks()[:-1]
+    share = sum(block.size for block in blocks) / len(words)
+    if share < _ALTERED:
+        return None
+    first = max(start + blocks[0].b - blocks[0].a, 0)
+    last = min(start + blocks[-1].b + len(words) - blocks[-1].a - 1, len(theirs) - 1)
+    return share, first, last
+
+
+def _holding(stretch: _Stretch, place: Span, index: Index) -> list[Passage]:
+    found, start = [], 0
+    for number in stretch.numbers:
+        end = start + len(index.passages[number].text)
+        if Span(start, end).overlaps(place):
+            found.append(index.passages[number])
+        start = end + 1
+    return found
+
+
+def _fault(claim: Statement, at: Span, why: str, real: str, passages: Sequence[Passage]) -> Judgement:
+    words = [*_WORD.finditer(claim.text, at.start, at.end)]
+    inner = Span(words[0].start(), words[-1].end())
+    return Judgement("contradicted", why, at=inner, instead=real, evidence=passages)
