@@ -84,6 +84,15 @@ def test_a_context_that_was_too_short_is_widened_once_for_all(first):
     assert server.contexts == [4096, 8192, 8192]
 
 
+def test_a_context_that_the_memory_cannot_hold_is_given_up():
+    with Loaded(TOO_LONG, Fail(500, "model requires more system memory (9 GiB) than is available"), "ok") as server:
+        model = chat_model("ollama:m", base_url=server.url)
+        with pytest.raises(PromptTooLong, match="memory for a context of 8,192"):
+            model.ask("Long")
+        assert model.ask("Short").text == "ok"
+    assert server.contexts == [4096, 8192, 4096]
+
+
 def test_a_model_that_will_not_stop_does_not_get_ever_more_room():
     def fill(prompt):
         return Say("abc" * (server.contexts[-1] - 100), "length", input_tokens=100)

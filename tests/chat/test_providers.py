@@ -136,6 +136,13 @@ def test_a_clients_key_is_not_repeated_and_its_timeout_holds():
     assert KEY not in "".join(traceback.format_exception(caught.value))
 
 
+def test_a_clients_own_error_is_the_cause():
+    with ChatServer("ok") as server, pytest.raises(ModelError, match="client of azure:m raised ValueError") as caught:
+        client = openai.AzureOpenAI(azure_endpoint=root(server), azure_ad_token_provider=lambda: "", api_version="1")
+        chat_model("m", client=client).ask("Hi")
+    assert "azure_ad_token_provider" in str(caught.value.__cause__)
+
+
 def test_a_client_in_the_wrong_place_is_explained():
     with ChatServer("") as server:
         client = openai.OpenAI(base_url=server.url, api_key=KEY)

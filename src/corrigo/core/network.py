@@ -1,13 +1,15 @@
 """What every HTTP client of ours needs to know of this machine and its proxy."""
 
 from contextlib import suppress
-from ipaddress import ip_address
+from functools import lru_cache
+from ipaddress import ip_address, ip_network
 
 from corrigo.core.errors import UsageError
 
 _PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
 
 
+@lru_cache(maxsize=64)
 def is_this_machine(host: str) -> bool:
     """By the name alone: nothing is resolved."""
     host = host.lower().strip("[]").rstrip(".")
@@ -42,8 +44,6 @@ def proxy_for(scheme: str, host: str) -> str | None:
 
 def _in_exempt_network(host: str, proxies: dict[str, str]) -> bool:
     """`NO_PROXY` may name networks such as 10.0.0.0/8, which the standard library does not read."""
-    from ipaddress import ip_network
-
     for exempt in proxies.get("no", "").split(","):
         with suppress(ValueError):
             if ip_address(host) in ip_network(exempt.strip(), strict=False):

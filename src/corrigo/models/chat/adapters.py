@@ -58,7 +58,9 @@ class LangChain:
         except ModelError as error:
             cause = error.__cause__
             if type(cause).__name__ in _UNFINISHED:
-                return Reply("", stop=_UNFINISHED[type(cause).__name__])
+                usage = getattr(getattr(cause, "completion", None), "usage", None)
+                read, written = (getattr(usage, name, 0) for name in ("prompt_tokens", "completion_tokens"))
+                return Reply("", stop=_UNFINISHED[type(cause).__name__], input_tokens=read, output_tokens=written)
             if isinstance(cause, ValueError) or getattr(cause, "status_code", None) in (400, 422):
                 raise SchemaRefused(f"{self.name} refused the schema.") from cause
             raise

@@ -64,6 +64,7 @@ class Bedrock(Anthropic):
     provider = "bedrock"
     key_variables = ("AWS_BEARER_TOKEN_BEDROCK",)
     url_variable = "ANTHROPIC_BEDROCK_BASE_URL"
+    sdk_routes = True
 
     def needs_key(self) -> bool:
         return False

@@ -162,6 +162,8 @@ class Hosted:
         return [self.key()]
 
     def checked_url(self, url: str) -> str:
+        if url == self.learned.get("url"):
+            return url
         with suppress(ValueError):
             parts = urlsplit(url)
             if parts.username or parts.password:
@@ -169,6 +171,7 @@ class Hosted:
                 raise UsageError(f"The base URL of {self.name} holds a password. Set {self.key_variables[0]} instead.")
             is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
             if is_web and url.isprintable() and " " not in parts.netloc:
+                self.learned["url"] = url
                 return url
         raise UsageError(f"The base URL of {self.name} is not a web address. Give one like http://localhost:8080/v1.")
 

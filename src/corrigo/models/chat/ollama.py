@@ -9,6 +9,7 @@ from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
+from corrigo.core.errors import ModelError
 from corrigo.models.chat import connections
 from corrigo.models.chat.failures import Failure
 from corrigo.models.chat.hosted import LOCAL_SECONDS, NO_KEY, Hosted, Unreachable
@@ -84,12 +85,20 @@ class Ollama(Hosted):
             output_tokens=int(answer.get("eval_count") or 0),
         )
 
+    def failed(self, failure: Failure, request: Request, body: Mapping[str, Any]) -> Reply | ModelError:
+        if "memory" in failure.message and (wider := _widened.pop((self.url(), self.model), None)):
+            # Later prompts may be short, and should not fail for this one's sake.
+            return PromptTooLong(f"{self.name} lacks the memory for a context of {wider:,} tokens. Shorten the input.")
+        return super().failed(failure, request, body)
+
     async def complete(self, request: Request) -> Reply:
         asked = self._num_ctx()
         try:
             reply = await super().complete(request)
         except PromptTooLong:
-            await self._widen(asked, await self._context(), fewest_tokens(request.prompt), None)
+            was_narrowed = (self._num_ctx() or 0) < (asked or 0)
+            if not was_narrowed:
+                await self._widen(asked, await self._context(), fewest_tokens(request.prompt), None)
             raise
         if not (context := await self._context()):
             return reply
@@ -108,7 +117,8 @@ class Ollama(Hosted):
 
     async def _widen(self, asked: int | None, context: int | None, prompt: int, spent: Reply | None) -> None:
         """Raise `Adjusted` if a next try can have a larger context."""
-        if asked == self._num_ctx():
+        # Another call may have widened it meanwhile.
+        if (self._num_ctx() or 0) <= (asked or 0):
             if not context or "num_ctx" in _native(self.options)[1]:
                 return
             context, most = max(context, asked or 0), min(await self._longest_context(), LARGEST_CONTEXT)

@@ -107,6 +107,7 @@ class Azure(OpenAI):
     provider = "azure"
     key_variables = ("AZURE_OPENAI_API_KEY", "AZURE_OPENAI_AD_TOKEN")
     url_variable = "AZURE_OPENAI_ENDPOINT"
+    sdk_routes = True
     unsent_headers = _NOT_FOR_OTHERS
 
     def needs_key(self) -> bool:

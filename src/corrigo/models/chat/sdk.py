@@ -1,12 +1,14 @@
 """Models that are called through an official SDK, which signs and routes the request: ours, or the user's own."""
 
 import inspect
+import json
 from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar
 from urllib.parse import parse_qsl, urlsplit
 
+from corrigo.core.errors import ModelError
 from corrigo.core.waiting import call
 from corrigo.models.chat import connections
 from corrigo.models.chat.failures import Failure
@@ -26,6 +28,8 @@ class SdkModel(Hosted):
 
     sdk: ClassVar[str]
     path: ClassVar[str]
+    sdk_routes: ClassVar[bool] = False
+    """The SDK makes the address from the path and the body, so it must be given those as they are."""
     unsent_headers: ClassVar[tuple[str, ...]] = ABOUT_THE_MACHINE
 
     def connect(self, sdk: Any, base_url: str, query: dict[str, str], **settings: Any) -> Any:
@@ -54,7 +58,13 @@ class SdkModel(Hosted):
         # A sync client runs on a thread, which cannot be cancelled, so it has to know when to give up.
         options = {"max_retries": 0} | ({"timeout": self.timeout} if self.client and self.timeout else {})
         # Plain JSON out: the SDK's typed layer costs time, and takes a malformed answer on trust.
-        post = partial(client.post, self.path, body=body, cast_to=object, options=options)
+        post = partial(client.post, cast_to=object, options=options)
+        if self.client or self.sdk_routes:
+            post = partial(post, self.path, body=body)
+        else:
+            # A whole address and ready bytes spare the SDK a tenth of a local call.
+            address = str(client.base_url).rstrip("/") + self.path
+            post = partial(post, address, content=json.dumps(body, ensure_ascii=False).encode(errors="replace"))
         try:
             return await (post() if inspect.iscoroutinefunction(client.post) else call(post))
         except sdk.APIStatusError as error:
@@ -66,8 +76,14 @@ class SdkModel(Hosted):
                 message = f"{self.name} did not answer within its client's timeout. Try again, or raise that."
                 raise Transient(message, retries=1) from None
             raise Unreachable from None
-        except sdk.APIError:
+        except (sdk.APIError, json.JSONDecodeError):
             raise ValueError from None
+        except Exception as error:
+            if not self.client:
+                raise
+            # As when it has no credentials. The error's own text may hold a key, so it stays on the cause.
+            message = f"The client of {self.name} raised {type(error).__name__}. Its traceback is this error's cause."
+            raise ModelError(message) from error
 
     def _connected(self) -> Any:
         sdk, parts = import_module(self.sdk), urlsplit(self.url())
