@@ -36,7 +36,10 @@ def between_sources(claim: Statement, look: Look) -> list[Finding]:
             backer = mention.backers[0]
             if rival := next((one for one in mention.rivals if _disputes(claim, look, mention, one)), None):
                 quotes = [index.quote(one.passage) for one in (backer, rival)]
-                said = f"{quotes[0].source} gives {backer.text}, and {quotes[1].source} gives {rival.text}"
+                said = ", and ".join(
+                    f"{quote.url or quote.source} gives {one.text}"
+                    for quote, one in zip(quotes, (backer, rival), strict=True)
+                )
                 at = claim.prose.span(mention.at.start, mention.at.end)
                 message = f"The sources differ: {said}."
                 found.append(Finding("conflicting-sources", message, severity="warning", at=at, evidence=quotes))
@@ -49,7 +52,17 @@ def _disputes(claim: Statement, look: Look, mention: Mention, rival: Counterpart
     if rival.fit < _LEAST_FIT or index.source_of(rival.passage) in sources:
         return False
     ours, theirs = (in_passage(index, one.passage, one.at) for one in (backer, rival))
-    if not _says_the_same(in_claim(claim, mention.at), theirs) or not _says_the_same(theirs, ours):
+    said = in_claim(claim, mention.at)
+    names = {term for at in find_names(said.subject) for term in terms(at.of(said.subject))} & ours.terms
+    is_another_row = (
+        claim.kind == "row" and not set(terms(claim.text.partition(";")[0].rpartition(": ")[2])) <= theirs.terms
+    )
+    if (
+        is_another_row
+        or not names <= theirs.terms
+        or not _says_the_same(said, theirs)
+        or not _says_the_same(theirs, ours)
+    ):
         return False
     # Passages that differ in a second value too, such as a date, are two readings and not two accounts of one.
     rests = [[value for value in find_values(side.text) if not value.at.overlaps(side.at)] for side in (ours, theirs)]

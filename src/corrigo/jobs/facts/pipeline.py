@@ -107,7 +107,8 @@ class Pipeline:
             await self.screen()
         if self.cites:
             await self.follow_citations()
-        return self.assemble(await all_of(map(self.check_section, range(len(self.sections)))))
+        report: Report = await call(self.assemble, await all_of(map(self.check_section, range(len(self.sections)))))
+        return report
 
     async def screen(self) -> None:
         """Find the claims, and group them by section."""

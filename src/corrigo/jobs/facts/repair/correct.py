@@ -82,7 +82,10 @@ async def correct(
     if not found:
         return None
     after, best = min(found, key=lambda pair: pair[0].risk)
-    return Correction(best, await graded(best, after))
+    doubt = await graded(best, after)
+    # A word or name from a passage on something else is of no use to anyone.
+    is_noise = doubt is not None and doubt.ground == "other matter" and best[0].kind != "value"
+    return None if is_noise else Correction(best, doubt)
 
 
 def _options(claim: Statement, look: Look) -> list[Swap]:
