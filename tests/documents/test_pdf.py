@@ -367,3 +367,21 @@ def test_any_layout_is_read_and_keeps_its_words(placed, rules):
             40 * x - 5, 702 - 6 * y, 40 * (x + length * is_level) - 5, 702 - 6 * (y + 2 * length * (not is_level))
         )
     assert "Landmark" in read(pdf(page + at(5, 640, "Landmark", 6)), ".pdf").text
+
+
+def test_a_table_stored_column_by_column_keeps_its_rows():
+    labels = lines("Freight and other sales", "Wages and their taxes", "Fuel for all trains", "Rent of all wagons")
+    figures = lines("5,843", "1,249", "576", "230", left=300, top=701) + lines("5,638", "1,187", "625", "219", left=380)
+    assert grid(pdf(figures + labels), ".pdf")[2] == "Fuel for all trains|576|625"
+
+
+def test_a_day_that_wraps_is_part_of_its_head():
+    page = (
+        at(245, 724, "Three months ended March")
+        + at(300, 713, "31,")
+        + typed(("", "2025", "2024"), ("Sales", "19", "20"))
+    )
+    assert grid(pdf(page), ".pdf")[:2] == [
+        "# |Three months ended March 31,|Three months ended March 31,",
+        "# |2025|2024",
+    ]

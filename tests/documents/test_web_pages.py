@@ -221,7 +221,7 @@ def test_a_statement_printed_by_a_browser_reads_like_its_page(tab):  # noqa: F81
 
 def test_the_lines_of_a_tall_head_are_one_cell():
     table = """<table><tr><td><td>Quoted<td><tr><td><td>prices in<td>Other<tr><td><td>active<td>observable
-    <tr><td>Asset<td>markets<td>inputs<tr><td>Bonds<td>12<td>30</table>"""
+    <tr><th>Asset<th>markets<th>inputs<tr><td>Bonds<td>12<td>30</table>"""
     assert grid(table, ".html") == ["# Asset|Quoted prices in active markets|Other observable inputs", "Bonds|12|30"]
 
 

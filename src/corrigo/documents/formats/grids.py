@@ -77,7 +77,8 @@ def _with_tall_heads(rows: list[GridRow]) -> list[GridRow]:
     while count < len(rows) and not any(is_amount(_unraised(cell.content)) for cell in rows[count].cells):
         count += 1
         if count > 1 and rows[count - 1].cells[0].content and rows[count - 1].cells[0] not in rows[count - 2].cells:
-            count -= not any(cell.content for cell in rows[count - 1].cells[1:])
+            others = [cell for cell in rows[count - 1].cells[1:] if cell.content]
+            count -= not (others and all(cell.head for cell in others))
             break
     width = len(rows[0].cells) if rows else 0
     if not _MOST_HEAD_ROWS < count < len(rows) or any(len(row.cells) != width for row in rows[:count]):

@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 
 from corrigo.documents.builder import GridCell, GridRow, Marked, plain
 from corrigo.documents.document import Item
-from corrigo.documents.formats.grids import is_marker, parts_of, tidied
+from corrigo.documents.formats.grids import is_amount, is_marker, parts_of, tidied
 from corrigo.documents.formats.outline import Grid, Paragraph, Part
 from corrigo.documents.pieces import one_line
 from corrigo.documents.wrapping import runs_on
@@ -56,6 +56,7 @@ def _is_heads(row: SourceRow) -> bool:
 
 def _data(source: Sequence[SourceRow], caption: str, indents: Mapping[GridCell, float]) -> list[Part]:
     """Nothing, if the rows are only paragraphs in boxes."""
+    _mark_bold_heads(source)
     rows = tidied([GridRow(row.cells, row.line) for row in source], indents)
     filled = [[cell for cell, _ in groupby(row.cells) if cell.content] for row in rows]
     if all(len(cells) < 2 for cells in filled) and (not rows or len(rows[0].cells) < 2):
@@ -67,6 +68,20 @@ def _data(source: Sequence[SourceRow], caption: str, indents: Mapping[GridCell, 
         lines = [(_in_one_line(cells), row.line) for row, cells in zip(rows, filled, strict=True) if cells]
         return [Paragraph(content, line, item=Item(None)) for content, line in lines]
     return [Grid(rows, caption)]
+
+
+def _mark_bold_heads(rows: Sequence[SourceRow]) -> None:
+    """Bold rows of words at the top are heads, down to a label that stands alone."""
+    heads: list[GridCell] = []
+    for row in rows:
+        filled = [cell for cell, _ in groupby(row.cells) if cell.content]
+        is_bold = all(part.look.bold for part in row.parts if isinstance(part, Paragraph) and part.look)
+        is_label = bool(heads) and filled == row.cells[:1]
+        if is_label or not is_bold or any(is_amount(plain(cell.content)) for cell in filled):
+            for cell in heads:
+                cell.head = True
+            return
+        heads += filled
 
 
 def _append(cell: GridCell, paragraph: Paragraph) -> None:

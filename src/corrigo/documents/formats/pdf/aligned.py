@@ -46,7 +46,16 @@ def _after_titles(rows: Sequence[Row], first: int, end: int) -> int:
     body = next((index for index in range(first, end) if has_amounts(rows[index])), first)
     titles = [index for index in range(first, body) if len(rows[index]) == 1 and _crosses(rows[index][0], rows[body])]
     is_far = (index for index in range(first + 1, body) if step(rows[index - 1], rows[index]) > _FAR_ABOVE)
-    return max([first, *(index + 1 for index in titles), *(index for index in is_far if len(rows[index]) > 1)])
+    over_values = (
+        index for index in range(first, body) if rows[index][-1].right > rows[body][1].left - rows[body][1].size
+    )
+    return max(
+        [
+            next(over_values, body),
+            *(index + 1 for index in titles),
+            *(index for index in is_far if len(rows[index]) > 1),
+        ]
+    )
 
 
 def step(above: Row, row: Row) -> float:
@@ -135,8 +144,11 @@ def _start(rows: Sequence[Row], first: int, end: int, done: int) -> int:
     widest = max(body, key=len)
     labels_end = min(widest[0].right, widest[1].left)
     values_start = widest[1].left - _WIDEST_HEAD * widest[1].size
-    while first > done and len(rows[first - 1]) == 1 and step(rows[first - 1], rows[first]) < NEXT_LINE + 0.3:
+    while first > done and len(rows[first - 1]) == 1:
         line = rows[first - 1][0]
+        is_period = any(map(str.isdigit, line.text))  # It may have a rule and more space under it.
+        if step(rows[first - 1], rows[first]) > (_FAR_ABOVE if is_period else NEXT_LINE + 0.3):
+            break
         if line.left < max(labels_end, values_start) or line.size > 1.15 * rows[first][-1].size or _is_caption(line):
             break
         first -= 1

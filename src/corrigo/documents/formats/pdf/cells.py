@@ -129,7 +129,13 @@ def _goes_on(
     if cells[0].columns.start > 0:
         return len(pairs) == len(cells) and (any(wraps) or distance < tight)
     if len(above) == 1 or len(cells) == 1:
-        return wraps[0] or (distance < 0.9)
+        label, line = above[0].lines[-1], cells[0].lines[0]
+        is_long_label = len(above) == 1 and abs(label.left - line.left) < 1 and _is_full(label, line, columns[0])
+        return (
+            wraps[0]
+            or (is_long_label and len(cells) > 1 and label.bold == line.bold and not is_closed(label.text))
+            or (distance < 0.9)
+        )
     return len(pairs) == len(cells) and (all(wraps) or (distance < tight and any(wraps)))
 
 
@@ -139,8 +145,12 @@ def _wraps(above: Line, line: Line, column: Column) -> bool:
         return False
     if above.bold != line.bold:
         return False
-    is_full = above.right + line.words[0].right - line.left + line.size / 4 > column.right
+    is_full = _is_full(above, line, column)
     return (is_full and (text[0].islower() or text[0] == "(") and " " in before) or runs_on(before, text, None)
+
+
+def _is_full(above: Line, line: Line, column: Column) -> bool:
+    return above.right + line.words[0].right - line.left + line.size / 4 > column.right
 
 
 def _merge(above: list[Cell], cells: Sequence[Cell]) -> None:

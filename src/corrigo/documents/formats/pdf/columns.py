@@ -170,7 +170,7 @@ class _Sides:
             if at < len(row.words):
                 right.append(Line(row.words[at:]).split(_APART)[0])
                 orders.append((right[-1].words[0].order, True))
-            self.level += 0 < at < len(row.words) and abs(left[-1].base - right[-1].base) < row.size / 10
+            self.level += 0 < at < len(row.words) and abs(left[-1].base - right[-1].base) < row.size / 4
         self.left, self.right = _Side(left), _Side(right)
         self.fewest = min(len(left), len(right))
         self.is_narrow = bool(self.fewest) and min(line.left for line in right) - x < _APART * right[0].size
@@ -179,19 +179,21 @@ class _Sides:
         """The file holds one side before the other."""
 
     def are_rows(self) -> bool:
-        return self.level >= 2 and not self.stored_apart
+        return self.level >= 2 and (not self.stored_apart or 2 * self.right.figures > len(self.right.lines))
 
     def are_columns(self) -> bool:
         left, right = self.left, self.right
         if self.fewest < 2 or left.is_markers:
             return False
         is_level = 2 * self.level > self.fewest
+        if 2 * right.figures > len(right.lines) and not (left.is_prose and left.flow > _WORDS_IN_A_LINE):
+            return False
         if self.stored_apart:
             if left.is_wordy and right.is_wordy:
                 return bool(left.flow or right.flow) or not is_level or self.fewest > 2 * _WORDS_IN_A_LINE
             if any(side.is_prose and side.flow > 2 for side in (left, right)):
                 return True
-            return not is_level and self.fewest > _WORDS_IN_A_LINE and 2 * right.figures < len(right.lines)
+            return not is_level and self.fewest > _WORDS_IN_A_LINE
         if self.fewest < _LONGEST_RIVER and self.is_narrow:
             return False
         if left.is_prose and right.is_prose:

@@ -11,6 +11,7 @@ from corrigo.documents.measures import of_table
 
 _MOST_LINES = 16
 _NOTE_OFF_CENTRE = 3
+_TIGHT_GAP = 0.4
 _OFF_CENTRE = 1.2
 """In ems: how far a head may be from the middle of its columns, whose true edges do not show."""
 
@@ -84,6 +85,7 @@ class _Heads:
         self._given, self._rules = columns, rules
 
     def add(self, row: Row) -> None:
+        row = [part for phrase in row for part in self._parted(phrase)]
         for phrase, span in zip(row, self._spans(row), strict=True):
             stack = self.stacks[span.start]
             if stack and stack[0].columns == span:
@@ -95,6 +97,13 @@ class _Heads:
             if len(span) == 1:
                 column = self._columns[span.start]
                 column.left, column.right = min(column.left, phrase.left), max(column.right, phrase.right)
+
+    def _parted(self, phrase: Line) -> list[Line]:
+        """The heads of narrow columns may be little more than a space apart."""
+        parts = phrase.split(_TIGHT_GAP)
+        if len(parts) == len(phrase.words) > 2:  # A typewriter's spaces are all that wide.
+            return [phrase]
+        return parts if len({self._nearest(part) for part in parts}) == len(parts) else [phrase]
 
     def _spans(self, row: Row) -> list[range]:
         own = [covered(phrase, self._columns) for phrase in row]

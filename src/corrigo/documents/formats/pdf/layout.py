@@ -13,7 +13,7 @@ from corrigo.documents.formats.pdf.geometry import Box, Line, Word
 from corrigo.documents.formats.pdf.heads import count_head_lines, head_rows
 from corrigo.documents.formats.pdf.joining import Joiner
 from corrigo.documents.formats.pdf.pages import Layer
-from corrigo.documents.formats.pdf.phrases import phrases
+from corrigo.documents.formats.pdf.phrases import phrases, with_whole_dates
 from corrigo.documents.formats.pdf.ruled import ruled_tables
 
 
@@ -60,6 +60,7 @@ def lay_out(layer: Layer, joiner: Joiner) -> Iterator[Text | Table]:
 def _stretch(
     rows: Sequence[Row], left: float, right: float, rules: Sequence[Box], joiner: Joiner
 ) -> Iterator[Text | Table]:
+    rows = with_whole_dates(rows)
     lines = [Line([word for phrase in row for word in phrase.words]) for row in rows]
     done = 0
     for first, end in find_tables(rows):

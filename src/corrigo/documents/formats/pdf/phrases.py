@@ -1,11 +1,15 @@
 """A row of a page, cut where a table's cells would part."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from corrigo.documents.formats.grids import AFTER_FIGURE, BEFORE_FIGURE, BOX, is_amount, is_figure, is_marker
 from corrigo.documents.formats.pdf.geometry import Line, Word, rows_of
+from corrigo.values import Date, find_values
 
+_DAY = re.compile(r"\d\d?,?")
+_NEXT_LINE = 1.5
 _ELLIPSIS = 4
 """Dots, with the full stop."""
 _CELL_GAP = 0.9
@@ -33,6 +37,26 @@ def phrases(row: Line) -> list[Line]:
         if gap > _CELL_GAP or _parts_figures(before, word, gap):
             cuts.append(index)
     return row.cut(cuts)
+
+
+def with_whole_dates(rows: Sequence[Sequence[Line]]) -> list[Sequence[Line]]:
+    """A day that wrapped under its month goes back to it. Alone, it would look like a table's first amount."""
+    found = list(rows[:1])
+    for row in rows[1:]:
+        if kept := [phrase for phrase in row if not any(_takes_day(above, phrase) for above in found[-1])]:
+            found.append(kept)
+    return found
+
+
+def _takes_day(above: Line, phrase: Line) -> bool:
+    day, last = phrase.words[0].text, above.words[-1]
+    if len(phrase.words) > 1 or len(above.words) < 3 or not _DAY.fullmatch(day) or not last.text.istitle():
+        return False
+    is_under = above.left <= phrase.left <= above.right and phrase.base - above.base < _NEXT_LINE * phrase.size
+    if not is_under or not any(isinstance(value, Date) for value in find_values(f"{last.text} {day}")):
+        return False
+    last.text += f" {day}"
+    return True
 
 
 def _parts_figures(before: Word, word: Word, gap: float) -> bool:
