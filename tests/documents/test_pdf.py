@@ -385,3 +385,20 @@ def test_a_day_that_wraps_is_part_of_its_head():
         "# |Three months ended March 31,|Three months ended March 31,",
         "# |2025|2024",
     ]
+
+
+def test_rules_around_the_figures_alone_do_not_part_them_from_their_labels():
+    rules = [rule(240, y, 400, y) for y in (696, 683, 670)] + [rule(x, 696, x, 670) for x in (240, 320, 400)]
+    page = typed(("Depot", "Vans", "Buses"), ("Brill", "18", "5"), ("Marlow", "11", "9"))
+    assert grid(pdf("".join(rules) + page), ".pdf") == ["# Depot|Vans|Buses", "Brill|18|5", "Marlow|11|9"]
+
+
+def test_a_long_label_and_a_note_do_not_end_a_table():
+    label = "Derivatives that are not designated as hedges of any investment"
+    page = typed(("", "2025", "2024"), (), ("Swaps", "34", "29"), (label,), ("Options", "78", "11"))
+    assert grid(pdf(page + at(272, 687, "\\(in millions\\)")), ".pdf")[1:] == [
+        "# |2025|2024",
+        "Swaps|34|29",
+        f"{label}||",
+        "Options|78|11",
+    ]

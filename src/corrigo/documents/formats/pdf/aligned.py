@@ -18,6 +18,8 @@ _FAR_ABOVE = 3
 """In ems: no two lines of a table's heads are farther apart."""
 _WIDEST_HEAD = 7
 """In ems: how far a head may stick out to the left of its figures."""
+_LONGEST_LABEL = 10
+"""Words."""
 _MOST_LONE_LINES = 5
 """Between two rows of cells: a few labels, or a cell that wraps."""
 _JUSTIFIED = 2.5
@@ -45,6 +47,7 @@ def _after_titles(rows: Sequence[Row], first: int, end: int) -> int:
     """A line in two parts, such as a numbered heading, is not the top of the table that follows a title below it."""
     body = next((index for index in range(first, end) if has_amounts(rows[index])), first)
     titles = [index for index in range(first, body) if len(rows[index]) == 1 and _crosses(rows[index][0], rows[body])]
+    titles = [index for index in titles if not _belongs(rows, index)]
     is_far = (index for index in range(first + 1, body) if step(rows[index - 1], rows[index]) > _FAR_ABOVE)
     over_values = (
         index for index in range(first, body) if rows[index][-1].right > rows[body][1].left - rows[body][1].size
@@ -73,12 +76,22 @@ def _end(rows: Sequence[Row], first: int) -> int:
             if is_new_head or not _share_a_gap(rows[last], row):
                 break
             last, seen_amounts = index, seen_amounts or has_amounts(row)
-        elif _crosses(row[0], rows[last]):
+        elif _crosses(row[0], rows[last]) and not _belongs(rows, index, seen_amounts=seen_amounts):
             break
     end = last + 1
     while end < len(rows) and len(rows[end]) == 1 and _is_tail(rows[end - 1], rows[end], rows[last]):
         end += 1
     return end
+
+
+def _belongs(rows: Sequence[Row], index: int, *, seen_amounts: bool = False) -> bool:
+    """Whether a line across the columns is still the table's: a note under its heads, or a long label."""
+    line, below = rows[index][0], rows[index + 1 : index + 2]
+    if not below or step(rows[index], below[0]) > NEXT_LINE + 0.3 or not has_amounts(below[0]):
+        return False
+    if line.text.startswith("("):
+        return not seen_amounts
+    return line.left < below[0][0].left + 1 and len(line.words) <= _LONGEST_LABEL and not line.text.endswith(".")
 
 
 def has_amounts(row: Row) -> bool:
@@ -146,6 +159,10 @@ def _start(rows: Sequence[Row], first: int, end: int, done: int) -> int:
     values_start = widest[1].left - _WIDEST_HEAD * widest[1].size
     while first > done and len(rows[first - 1]) == 1:
         line = rows[first - 1][0]
+        is_label = first - 1 > done and line.right < values_start and has_amounts(rows[first])
+        if is_label and rows[first - 2][0].left > values_start and step(rows[first - 2], rows[first - 1]) < NEXT_LINE:
+            first -= 1
+            continue
         is_period = any(map(str.isdigit, line.text))  # It may have a rule and more space under it.
         if step(rows[first - 1], rows[first]) > (_FAR_ABOVE if is_period else NEXT_LINE + 0.3):
             break

@@ -130,7 +130,8 @@ def _goes_on(
         return len(pairs) == len(cells) and (any(wraps) or distance < tight)
     if len(above) == 1 or len(cells) == 1:
         label, line = above[0].lines[-1], cells[0].lines[0]
-        is_long_label = len(above) == 1 and abs(label.left - line.left) < 1 and _is_full(label, line, columns[0])
+        is_long_label = len(above) == 1 and abs(label.left - line.left) < 1 and label.right <= columns[0].right
+        is_long_label = is_long_label and _is_full(label, line, columns[0])
         return (
             wraps[0]
             or (is_long_label and len(cells) > 1 and label.bold == line.bold and not is_closed(label.text))

@@ -41,7 +41,7 @@ def count_head_lines(rows: Sequence[Row], rules: Sequence[Box]) -> int:
                 return index if has_amounts or above[-1].bold > row[-1].bold else 0
             if len(row) > 1 and index > 1 and _is_ruled_off(rows[index - 1], row, rules, left):
                 return index
-        seen_cells, seen_label = seen_cells or len(row) > 1, seen_label or labelled[index]
+        seen_cells, seen_label = seen_cells or len(row) > 1 or not labelled[index], seen_label or labelled[index]
         if len(row) > 1 and _is_ruled_off(row, rows[index + 1], rules, left):
             return index + 1
     return count if has_amounts else 0
@@ -56,24 +56,24 @@ def _is_ruled_off(row: Row, below: Row, rules: Sequence[Box], left: float) -> bo
 def head_rows(rows: Sequence[Row], columns: Sequence[Column], rules: Sequence[Box]) -> list[list[Cell]]:
     """Each column's heads from the top down. The lines of a tall head are one cell."""
     heads = _Heads(columns, rules)
-    notes = [row for row in rows if len(row) == 1 and _is_note(row[0], rows, columns)]
+    notes = [row[-1] for row in rows if _is_note(row, columns)]
     for row in reversed(rows):
-        if row not in notes:
-            heads.add(row)
+        if own := [phrase for phrase in row if phrase not in notes]:
+            heads.add(own)
     depth = max(map(len, heads.stacks))
     padded = [stack + [stack[-1] if stack else Cell(range(0))] * (depth - len(stack)) for stack in heads.stacks]
     whole = range(len(columns))
-    return [*([Cell(whole, list(note))] * len(whole) for note in notes), *map(list, zip(*padded, strict=True))]
+    return [*([Cell(whole, [note])] * len(whole) for note in notes), *map(list, zip(*padded, strict=True))]
 
 
-def _is_note(line: Line, rows: Sequence[Row], columns: Sequence[Column]) -> bool:
-    """Whether a line such as "(in thousands)" is for the whole table, and is not the end of one column's head."""
-    if not (line.text.startswith("(") and line.text.endswith(")")):
+def _is_note(row: Row, columns: Sequence[Column]) -> bool:
+    """Whether a row ends in a note such as "(in thousands)" that is for the whole table, and not for one column."""
+    line, values = row[-1], columns[1:] or columns
+    if any(phrase.right > values[0].left for phrase in row[:-1]) or not line.text.startswith("("):
         return False
-    middle = (columns[min(1, len(columns) - 1)].left + columns[-1].right) / 2
-    is_above = line.base <= rows[0][0].base
-    is_central = abs(line.middle - middle) < _NOTE_OFF_CENTRE * line.size
-    return (is_above or is_central) and of_table(line.text).scale > 1
+    is_central = abs(line.middle - (values[0].left + values[-1].right) / 2) < _NOTE_OFF_CENTRE * line.size
+    is_own = any(min(abs(line.middle - each.middle), abs(line.right - each.right)) < line.size for each in values)
+    return (is_central or not is_own) and of_table(line.text).scale > 1
 
 
 class _Heads:
@@ -151,8 +151,9 @@ class _Heads:
         for rule in self._rules:
             if 0 < rule.top - phrase.base < phrase.size and rule.width > phrase.right - phrase.left + phrase.size / 2:
                 under = [index for index, each in enumerate(self._columns) if rule.left < each.middle < rule.right]
-                if under and under[0] and [each for each in row if rule.left < each.middle < rule.right] == [phrase]:
-                    return range(under[0], under[-1] + 1)
+                is_alone = [each for each in row if rule.left < each.middle < rule.right] == [phrase]
+                if is_alone and under and under[-1] and self._nearest(phrase).start:
+                    return range(max(1, under[0]), under[-1] + 1)
         return None
 
     def _tall(self, phrase: Line) -> range | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from corrigo.documents.builder import GridCell, GridRow
+from corrigo.documents.builder import GridCell, GridRow, plain
 from corrigo.documents.formats.grids import is_amount, tidied
 from corrigo.documents.formats.pdf.drawings import joined
 from corrigo.documents.formats.pdf.geometry import Bands, Box, Line, Word, rows_of
@@ -39,9 +39,20 @@ def ruled_tables(words: Sequence[Word], rules: list[Box], joiner: Joiner) -> Ite
     for across, down in _meshes(level, upright):
         mesh = _Mesh(across, down)
         inside = [word for word in words if mesh.box.holds(*word.centre) and word not in taken]
-        if rows := mesh.rows(inside, joiner):
+        if (rows := mesh.rows(inside, joiner)) and not _is_part(mesh.box, rows, words):
             taken.update(inside)
             yield Ruled(mesh.box, rows, inside)
+
+
+def _is_part(box: Box, rows: Sequence[GridRow], words: Sequence[Word]) -> bool:
+    """Whether only the figures of a table are ruled, and its labels or its heads lie outside."""
+    if 2 * sum(is_amount(plain(row.cells[0].content)) for row in rows) > len(rows):
+        beside = {round(word.base) for word in words if word.right < box.left and box.top < word.base < box.bottom}
+        if 2 * len(beside) > len(rows):
+            return True
+    above = [word for word in words if 0 <= box.top - word.base < word.size and box.left < word.left < box.right]
+    has_heads = not any(is_amount(plain(cell.content)) for cell in rows[0].cells)
+    return not has_heads and any(len(phrases(line)) > 1 for line in rows_of(above))
 
 
 def _flipped(box: Box) -> Box:
