@@ -238,3 +238,16 @@ def test_real_reports_quote_what_their_sources_hold(shared, name, suffix):
     assert len(quotes) > 50
     assert all(text[quote.start : quote.end] == quote.text for quote in quotes)
     assert json.loads(run.to_json())["original"] == report
+
+
+def test_each_fact_of_a_sentence_gets_its_evidence_from_wherever_it_lies():
+    crowd = [
+        f"In week {n} the Harlow Dam's reservoir supplied drinking water to the town of Brill." for n in range(400)
+    ]
+    source = Text("\n\n".join([*crowd, "Trout are stocked each spring."]))
+    text = "The Harlow Dam's reservoir supplied drinking water to the town of Brill, and trout are stocked."
+    (claim,) = corrigo.facts([source], max_repairs=0).run(text).final.claims
+    assert (claim.verdict, "Trout are stocked each spring." in [quote.text for quote in claim.evidence]) == (
+        "supported",
+        True,
+    )

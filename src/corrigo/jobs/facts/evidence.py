@@ -1,6 +1,6 @@
 """Picks the few passages that the model reads for a claim."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -10,7 +10,7 @@ from corrigo.documents.source import Passage
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.regions import regions
 from corrigo.jobs.facts.subjects import subject_of
-from corrigo.jobs.facts.surroundings import antecedent
+from corrigo.jobs.facts.surroundings import antecedent, clauses
 from corrigo.sources.index import Index, Scope
 from corrigo.values.words import stems, terms
 
@@ -20,6 +20,9 @@ SECOND_LOOK = 200
 
 _CANDIDATES = 24
 _OPENING = 4
+_LONG_SOURCES = 300
+"""In passages."""
+_MOST_CLAUSES, _PER_CLAUSE, _OTHER_CLAUSES = 6, 4, 0.15
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,8 @@ def select(claim: Statement, index: Index, budget: int, among: Collection[int] |
     if within := regions(weights, claim.around, index, among):
         weights = {term: share * index.rarity(term, within) for term, share in shares.items()}
     found = index.search(weights, _CANDIDATES, among, within)
+    by_clause = [*_for_each_clause(claim, weights, index, among, within)] if len(index.passages) > _LONG_SOURCES else []
+    found = [*dict.fromkeys([*found, *(number for _, hits in by_clause for number in hits)])]
     barred: list[int] = []
     if subject := subject_of(claim, index, found):
         own = [
@@ -96,14 +101,32 @@ def select(claim: Statement, index: Index, budget: int, among: Collection[int] |
         if own:
             barred = [number for number in found if subject.bars(index, number)]
             best = index.search(weights, _CANDIDATES, within=own) or [*own[0][:_OPENING]]
-            found = [*dict.fromkeys([*best, *(number for number in found if number not in barred)])][:_CANDIDATES]
+            found = [*dict.fromkeys([*best, *(number for number in found if number not in barred)])]
     # With no word in common, the opening of the sources is as good a guess as any.
     starts = found[:8] or [number for source in among or [0] for number in index.extent(source)[:2]] or [0]
     near = (n for number in starts for n in (number, number - 1, number + 1) if _same_source(index, n, number))
     allowed = (number for number in (*found, *near) if not (barred and subject and subject.bars(index, number)))
     pool = {number: _bag_of(index.passages[number]) for number in allowed}
     picker = _Picker(index, wanted, weights, pool)
-    return Selection(index, picker.pick(budget), found, picker.telling, wanted.terms & picker.covered, barred=barred)
+    picker.pick(budget)
+    for clause, hits in by_clause:
+        picker.complete(clause, hits)
+    return Selection(index, picker.chosen, found, picker.telling, wanted.terms & picker.covered, barred=barred)
+
+
+def _for_each_clause(
+    claim: Statement, weights: Mapping[str, float], index: Index, among: Collection[int] | None, within: Sequence[range]
+) -> Iterator[tuple[set[str], list[int]]]:
+    """The terms and best passages of each clause.
+
+    In a long source, the passages on a sentence's main fact crowd out those on its others, wherever these lie.
+    """
+    parts = [own for clause in clauses(claim.text) if len(own := set(terms(clause.of(claim.text)))) > 1]
+    # The regions say which sources the claim is about. Within those, a second fact may be anywhere.
+    sources = sorted({index.source_of(region.start) for region in within}) or among
+    for own in parts[:_MOST_CLAUSES] if len(parts) > 1 else ():
+        shares = {term: weight * (1 if term in own else _OTHER_CLAUSES) for term, weight in weights.items()}
+        yield own, index.search(shares, _PER_CLAUSE, sources)
 
 
 def widen(claim: Statement, first: Selection, among: Collection[int] | None = None) -> Selection | None:
@@ -167,7 +190,7 @@ class _Picker:
         self.texts: set[str] = set()
         self.spent = 0
 
-    def pick(self, budget: int) -> list[int]:
+    def pick(self, budget: int) -> None:
         while options := [n for n in self.pool if not self.chosen or self.spent + self.pool[n].length <= budget]:
             best = max(options, key=self.gain)
             # A claim whose words are all accounted for needs only a little more, to show what else they could mean.
@@ -177,7 +200,14 @@ class _Picker:
             before = self.pool.get(best - 1) if len(self.chosen) <= 2 and antecedent(self.index, best) else None
             if before and self.spent + before.length <= budget:
                 self.take(best - 1)
-        return self.chosen
+
+    def complete(self, clause: set[str], hits: Sequence[int]) -> None:
+        """Go past the budget for a clause whose rarest word the evidence lacks, and one of its own hits has."""
+        known = [term for term in sorted(clause) if self.index.occurs(term)]
+        rarest = max(known, key=self.weights.__getitem__, default=None)
+        best = next((n for n in hits if n in self.pool and rarest in self.pool[n].terms), None)
+        if best is not None and rarest not in self.covered and self.spent + self.pool[best].length <= SECOND_LOOK:
+            self.take(best)
 
     def gain(self, number: int) -> float:
         words = sum(self.weights[term] * (0.25 if term in self.covered else 1) for term in self.shared[number])
