@@ -16,6 +16,7 @@ Expect = Literal["declared", "usual", "unknown"]
 """Whether a format declares a table's first row to be heads, as Markdown does, usually has them, or may not."""
 
 _MOST_HEAD_ROWS = 4
+_WORDS_IN_A_SUBHEAD = 3
 _YEAR_DIGITS = 4
 _DIGITS = lazy(r"\d[\d,]*+")
 _ASKS_WHEN = lazy(r"(?i)(?:\w{3}ed|\b(?:born|built|since|date|year))(?: (?:in|on))?:?$")
@@ -177,8 +178,10 @@ def _goes_on(heads: Sequence[Sequence[str]], row: Sequence[str], below: Sequence
     if not any(row[1:]) or any(map(_is_sum, row)):
         return False
     has_gaps = not all(any(head[column : column + 1] != [""] for head in heads) for column in range(1, len(row)))
-    gives_units = all(of_column(cell) for cell in row[1:] if cell)
-    if row[0] and not (gives_units or of_table(row[0]) or (has_gaps and not any(head[0] for head in heads if head))):
+    gives_units = bool(of_table(row[0])) or all(of_column(cell) for cell in row[1:] if cell)
+    if row[0] and not (gives_units or (has_gaps and not any(head[0] for head in heads if head))):
+        return False
+    if not (has_gaps or gives_units) and any(cell.count(" ") >= _WORDS_IN_A_SUBHEAD for cell in row[1:]):
         return False
     over = [[each[column] for each in below if column < len(each) and each[column]] for column in range(len(row))]
     over = [[cell for cell in column if not is_year(cell)] for column in over]

@@ -4,11 +4,13 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from corrigo.core.records import Span
+from corrigo.documents.document import NOT_PROSE
+from corrigo.documents.markdown import parse
 
 _COMMENT = re.compile(r"<!--\s{0,20}corrigo-ignore\b(?:\[([^\]>]{0,200})\])?((?:(?!<!--|-->).){0,500})-->", re.S)
-_NUMBERED = re.compile(r"<!--corrigo-ignore (\d+)-->")
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,22 @@ def silencers(draft: str, claims: Sequence[Span]) -> list[Silencer]:
 
 def _comments(draft: str) -> list[re.Match[str]]:
     """Those that are comments to a Markdown reader, and not examples in code."""
-    if not (found := {str(comment.start()): comment for comment in _COMMENT.finditer(draft)}):
+    if not (found := list(_COMMENT.finditer(draft))):
         return []
-    from markdown_it import MarkdownIt
-
-    blocks = MarkdownIt("commonmark").parse(_COMMENT.sub(lambda one: f"<!--corrigo-ignore {one.start()}-->", draft))
-    markup = (token for block in blocks for token in block.children or [block] if token.type.startswith("html_"))
-    return [found[number] for token in markup for number in _NUMBERED.findall(token.content) if number in found]
+    document = parse(draft)
+    blocks = list(document.blocks)
+    comments: list[re.Match[str]] = []
+    for index, own in groupby(
+        found, key=lambda one: bisect_right(blocks, one.start(), key=lambda b: b.outer.start) - 1
+    ):
+        block = blocks[index]
+        if block.kind == "markup":
+            comments += own
+        elif block.kind not in NOT_PROSE:
+            source, base = block.outer.of(draft), block.outer.start
+            unread = {base + run.start for run in document.runs_in(source, base)}
+            comments += (comment for comment in own if comment.start() in unread)
+    return comments
 
 
 def _target(place: int, lines: Sequence[Span], claims: Sequence[Span]) -> Span:
