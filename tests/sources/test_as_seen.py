@@ -85,11 +85,16 @@ def test_a_scale_that_may_be_another_tables_is_in_doubt():
         ("Number of stores | 212", "?212"),
         ("Average shares | 4,900", "4,900 thousand"),
         ("Cash | 188 (1)", "$188 thousand (1)"),
+        ("Plan | about 150", "?about $150 thousand"),
+        ("Delay | 3 days", "?3 days"),
         ("Outlook | 10–20", "?10–20"),
     ],
 )
 def test_a_tables_scale_is_not_for_every_row(row, expected):
-    assert values("(Dollars in thousands)\n\n" + table("Item | 2024", "Sales | 9,100", row))[-1] == expected
+    assert (
+        values("(Dollars in thousands)\n\n" + table("Item | 2024", "Sales | 9,100", "Costs | 7,000", row))[-1]
+        == expected
+    )
 
 
 def test_cells_know_their_heads():

@@ -23,6 +23,7 @@ _OPENING_SIGNS = {form.format(sign) for sign in ("$", "US$", "€", "£", "¥", 
 _CLOSING_SIGNS = {")", "%", ")%", "%)"}
 _SIGNS_ALONE = _OPENING_SIGNS | _CLOSING_SIGNS
 _CURRENCY_SIGN = lazy(r"[$€£¥₹]")
+_UNSCALED = lazy(r"(?!.*(?:illion|thousand|%|(?:19|20)\d\d\b))\D{0,12}\d.{0,20}")
 _NEGATIVE = lazy(r"[(−–—]")
 _TOTAL = lazy(r"(?i)(?:grand |sub-?)?totals?\b")
 _NOT_MEASURED = lazy(r"(?i)#|notes?|no\.?|nr\.?|refs?\.?|references?|pages?|id|rank|year|code")
@@ -267,6 +268,9 @@ class _Reader:
                 text = measures.without_scale(text) or text
             elif (measured.matters or _NEGATIVE.search(text)) and self._is_measured(text, column):
                 text, doubt = self._spelled(text, column, measured, label)
+            elif measured.measure.scale > 1 and column.has_amounts and _UNSCALED.fullmatch(text):
+                # As "about 1.5", which may also have a unit of its own.
+                text, doubt = _with_scale(text, measured.measure), True
             fields.append(Field(cell, index, text, column.heads, doubt or index in row.doubts))
         return fields
 
@@ -324,6 +328,11 @@ def _column(stack: Sequence[str], texts: Sequence[str]) -> _Column:
         _decimals(max(filter(is_figure, filled), key=_whole_digits, default="")),
         bool(heads and _NOT_MEASURED.fullmatch(heads[-1])),
     )
+
+
+def _with_scale(text: str, measure: Measure) -> str:
+    words, _, last = text.rpartition(" ")
+    return f"{words} {measure.spell(last)}".lstrip()
 
 
 def _decimals(figure: str) -> int:
