@@ -63,6 +63,7 @@ def test_what_asserts_nothing_is_set_aside_with_its_reason(draft, reason):
         ("Did you know that it opened in 1850?", "it opened in 1850?"),
         ("Feel free to ask about the 1983 flood that destroyed it.", "the 1983 flood that destroyed it."),
         ("Here is a summary of the $4 million deal.", "the $4 million deal."),
+        ("I don't know why the dam opened in 1971.", "the dam opened in 1971."),
         ("Here is why the dam failed its safety inspection.", "the dam failed its safety inspection."),
     ],
 )
@@ -84,7 +85,6 @@ def test_framing_is_set_aside_and_the_claim_stays(draft, said):
         "They do not take reservations.",
         "Divide the section into three equal parts.",
         "I have no doubt that the dam opened in 1971.",
-        "I don't know why the dam opened in 1971.",
         "Why did the dam, which opened in 1971, cost $40 million?",
         "The dam failed its safety inspection for these reasons:",
         # Whoever judges these must see that they deny or quote their value.
@@ -116,6 +116,9 @@ def test_a_claim_that_sounds_like_talk_is_kept_whole(draft):
         ("It is tall.[^1]\n\n[^1]: Designed by Maria Ortiz.", "Maria Ortiz"),
         ("## Sources\n\nThe dam failed. It collapsed on March 3, 1971.", "1971"),
         ("## Literature\n\nSmith (2020), in a large study, showed that it opened in 1971.", "1971"),
+        ("| Dam | Source |\n|-|-|\n| Harlow | It opened in 1971 [1] |", "1971"),
+        ("Please contact Maria Ortiz, the dam's designer, if you need more.", "Maria Ortiz"),
+        ("Thanks for visiting Maria Ortiz's masterpiece!", "Ortiz's masterpiece"),
         ("# 大坝于1971年开放\n\nIt is tall.", "1971"),
     ],
 )
@@ -139,6 +142,21 @@ def test_a_fact_is_found_where_it_hides(draft, fact):
 )
 def test_a_title_is_a_claim_if_it_asserts(shape, title, asserts):
     assert texts(f"{shape.format(title)}\n\n{FACT}") == [title] * asserts + [FACT]
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "**Key findings.** {}",
+        "- [Usage](#usage)\n\n{}",
+        "{}\n\nBest regards,\nMaria Ortiz",
+        "{}\n\nExample\n\n```\nx = 1\n```",
+        "{} Learn more at https://example.org/v2.",
+        "{}\n\n## References\n\n1. County records, box 4.",
+    ],
+)
+def test_the_furniture_of_a_page_is_no_claim(draft):
+    assert texts(draft.format(FACT)) == [FACT]
 
 
 def test_an_answer_is_read_with_its_question():

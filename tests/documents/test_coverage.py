@@ -106,7 +106,7 @@ def test_real_reports_have_no_prose_taken_for_markup(shared):
         assert [text for text in markup if sum(map(str.isalpha, text.split())) > 2] == []
 
 
-@pytest.mark.parametrize("unit", ["It is red. ", "It is red.\r\n\r\n", "- red\n", "| red |\n"])
+@pytest.mark.parametrize("unit", ["It is red. ", "It is red.\r\n\r\n", "It is red\n", "- red\n", "| red |\n"])
 def test_too_many_sentences_are_refused_before_parsing(monkeypatch, unit):
     monkeypatch.setattr(module, "parse", lambda draft: pytest.fail("It was parsed."))
     with pytest.raises(UsageError, match="more than 100,000 sentences"):

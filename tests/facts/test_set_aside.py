@@ -34,6 +34,16 @@ def test_every_format_counts_what_was_set_aside():
     assert "Set aside (3)" in page and "<td>courtesy</td>" in page and "<b>x</b>" not in page
 
 
+def test_the_silence_of_the_sources_is_only_a_warning_for_what_may_be_a_topic():
+    def findings(title):
+        judge = ScriptedJudge({title: "unsubstantiated"})
+        run = corrigo.facts([DAM], judges=[judge], max_repairs=0).run(f"# {title}\n\n{FACT}")
+        return [(finding.rule, finding.severity) for finding in run.final.findings]
+
+    assert findings("Why we chose Postgres") == [("doubtful-claim", "warning")]
+    assert findings("Twelve Workers Killed During Construction") == [("unsubstantiated-claim", "error")]
+
+
 def test_a_text_of_claims_alone_has_nothing_set_aside():
     run = check(FACT)
     assert "set_aside" not in run.to_dict()["rounds"][0]

@@ -52,10 +52,10 @@ _JOINT = r"[:;](?=\s)|\s[-–—](?=\s)|—"
 _CLAUSE_END = re.compile(
     rf"{_JOINT}| (?=\([a-z]+ )|, (?:and|but|so|yet|as|since)\b|,? (?:because|although|though|whereas)\b"
 )
-_OPENING_END = re.compile(rf"{_JOINT}|,? (?:but|because|that)(?=\s)|,(?=\s)(?! (?:but|because) )")
+_OPENING_END = re.compile(rf"{_JOINT}|,? (?:but|because|that|why)(?=\s)|,(?=\s)(?! (?:but|because) )")
 _BEFORE_ARTICLE = re.compile(r"\w(?= (?:the|an?|its|their) )")
 _CLOSING = re.compile(r"(?=(\([^()]+\)|(?:[,;]\s|\s[-–—]\s|—).+))")
-_ENDS_CLAUSE = re.compile(r"(?:[,;]|\bbut)\Z")
+_ENDS_DENIAL = re.compile(r"(?:[,;]|\bbut|\bwhy)\Z")
 _PURPOSE = re.compile(r" ?[Tt]o [^,]+,[^,]+:")
 _LINK = re.compile(r" ?(?:\w+ )?\w+, ")
 _FIRST_BREAK = re.compile(r"[^,:]{1,80}[,:] ")
@@ -65,14 +65,17 @@ _PREMISE = re.compile(r"\b(?:why|that|which|who|whose|after|since|because)\b|,.*
 _POLAR = re.compile(r"(?i)(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should) (?!you\b)")
 _PLACED_NAME = re.compile(r"\w [A-Z]\w+,? (?!of |and )[a-z]+ (?:the )?[A-Z]")
 """In a caption, one name said to be on, in or near another."""
+_FULL_NAME = re.compile(r" [A-Z][a-z]+ [A-Z][a-z]+")
+"""What follows may be about this person, so the name stays with it."""
+_OWNED = re.compile(r" [A-Z][a-z]+['’]s [a-z]")
 _NUMBERS = r"\d{1,3}(?:(?:,?\ and\ |,\ |\ &\ |[-.])(?:passage\ )?\d{1,2}){0,9}\b"
 _NOT_A_VALUE = re.compile(
     rf"""\b\d{{1,4}}[ -](?:words?|sentences?|bullet|paragraphs?)\b | \bword\ count:?\ \d+
     | \b(?:passage|source|document|step|section|table|figure|chapter|page)s?\ {_NUMBERS}
-    | \b[^\W\d]+\d\w* | (?-i:(?<=\bof\ )\d+(?=\ [A-Z]))""",
+    | https?://\S+ | \b[^\W\d]+\d\w* | (?-i:(?<=\bof\ )\d+(?=\ [A-Z]))""",
     re.VERBOSE | re.IGNORECASE,
 )
-"""Numbers about the answer itself or its sources, and those in a name."""
+"""Numbers about the answer itself or its sources, and those in a name or an address."""
 _PASSAGE_NUMBER = re.compile(rf"(?i)(?:(?<=passage)|(?<=passages)) {_NUMBERS}")
 """A citation, and no figure."""
 _PASSAGE_ADVISES = re.compile(rf"(?i) ?passages? {_NUMBERS} (?:also |both )?\w+s(?= \w+ing\b)")
@@ -118,7 +121,7 @@ def may_be_label(text: str, place: Place) -> bool:
     """Whether a title or a question is checked only to be on the safe side."""
     if (place in ("text", "item") and not is_question(text)) or _must_check(text, place):
         return False
-    return not _gives_value(text, place) and classify(text)[0] < SURE_FROM
+    return not _gives_value(text, place) and classify(_as_read(text, place))[0] < SURE_FROM
 
 
 def as_lead_in(text: str) -> str:
@@ -181,8 +184,10 @@ def _reason(text: str, place: Place) -> SetAsideReason | None:
         return None
     if not is_english(text):
         return _foreign_reason(text, titled)
-    chance, kind = classify(text)
+    chance, kind = classify(_as_read(text, place))
     if chance >= _checked_from(text, place) or kind == "claim" or (valued and kind != "refusal") or _hides_claim(text):
+        return None
+    if kind in ("courtesy", "advice") and _OWNED.search(text):
         return None
     if is_question(text):
         return "question"
@@ -192,6 +197,11 @@ def _reason(text: str, place: Place) -> SetAsideReason | None:
     if titled and kind != "courtesy" and not (text.endswith(":") and _CONVERSATION.search(text)):
         return "label"
     return kind
+
+
+def _as_read(text: str, place: Place) -> str:
+    """A title's full stop does not make it a sentence."""
+    return text.removesuffix(".") if place == "title" else text
 
 
 def _must_check(text: str, place: Place) -> bool:
@@ -245,8 +255,8 @@ def _opening(text: str, start: int, ends: Callable[[str], list[int]] = openings)
     rest = text[start:]
     for end in ends(rest):
         piece = rest[:end].strip()
-        # A denial may bear on what follows, unless its clause has ended.
-        denies = _DENIAL.search(piece) and not _ENDS_CLAUSE.search(piece)
+        # A denial may bear on what follows, unless its clause has ended. Not to know why is to grant it.
+        denies = _DENIAL.search(piece) and not _ENDS_DENIAL.search(piece)
         # After a long phrase, "that" starts a relative clause, which is nothing without its noun.
         relative = piece.endswith(" that") and len(piece.split()) > _LONGEST_REPORTING
         if not denies and not relative and rest[end:].strip() and (reason := _piece_reason(piece, "opening")):
@@ -257,7 +267,8 @@ def _opening(text: str, start: int, ends: Callable[[str], list[int]] = openings)
 def _attribution(text: str, start: int) -> Iterator[SetAside]:
     """Framing after a label or a first phrase: "Honey: according to the passages, it kills germs."."""
     first = _FIRST_BREAK.match(text, start)
-    if first and (found := _opening(text, first.end())) and _CONVERSATION.search(found.at.of(text)):
+    found = _opening(text, first.end()) if first else None
+    if found and found.reason != "refusal" and _CONVERSATION.search(found.at.of(text)):
         yield SetAside(Span(found.at.start, found.at.end + text.startswith(" ", found.at.end)), found.reason)
 
 
@@ -279,6 +290,8 @@ def _piece_reason(piece: str, role: Role) -> SetAsideReason | None:
     is_formula = len(piece.split()) <= _FORMULA and not piece[-1].isalpha()
     leads_on = role == "closing" and piece.endswith(":")
     if not (is_formula or leads_on or _CONVERSATION.search(piece)) or _gives_value(piece, "text"):
+        return None
+    if _FULL_NAME.search(piece) and not piece.endswith(":"):
         return None
     chance, kind = classify(piece, role)
     return kind if chance < PIECE_CHECKED_FROM and kind not in ("claim", "label") and is_english(piece) else None

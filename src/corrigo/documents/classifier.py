@@ -28,6 +28,7 @@ ENDINGS = ("ing", "ed", "ly", "ss", "s", "ion", "er", "al", "")
 CASES = 3
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|n't|'(?:s|d|m|ll|re|ve)\b|[^\W\d_]+?(?=n't)|[^\W\d_]+|[^\w\s]", re.IGNORECASE)
+_ADDRESS = re.compile(r"https?://\S*\w")
 _PLAIN_MARKS = str.maketrans("’‘“”–—", "''\"\"--")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 _REMEMBERED = 4096
@@ -37,7 +38,7 @@ Floats = NDArray[np.float32]
 
 def tokens(text: str) -> list[str]:
     """Words, numbers and punctuation. Pictographs say nothing, and are left out."""
-    found = _TOKEN.findall(text.translate(_PLAIN_MARKS))
+    found = _TOKEN.findall(_ADDRESS.sub("this link", text).translate(_PLAIN_MARKS))
     return [token for token in found if token.isascii() or token.isalnum()]
 
 

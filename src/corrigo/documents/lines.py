@@ -25,7 +25,9 @@ def count_sentences(draft: str, most: int) -> int:
         if chunk.lstrip().startswith(("```", "~~~")):
             fenced = not fenced
         elif not fenced:
-            count += len(sentences.split(chunk))
+            found = len(sentences.split(chunk))
+            # Lines with no stop among them each stand alone.
+            count += found if found > 1 or "." in chunk else max(found, sum(" " in line for line in chunk.splitlines()))
         if count > most:
             break
     return count

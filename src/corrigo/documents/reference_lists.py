@@ -202,7 +202,9 @@ def _is_prose(text: str, *, footnote: bool = False) -> bool:
         return False
     if has_verb(first) or (has_figure(first) and not _BIBLIOGRAPHIC.search(first)):
         return True
-    return not _BIBLIOGRAPHIC.search(text) and not first.istitle() and divide(first.rstrip("."), "title").asserts
+    if not footnote or _BIBLIOGRAPHIC.search(text) or first.istitle():
+        return False
+    return divide(first.rstrip("."), "title").asserts
 
 
 def _without_label(block: Block, length: int) -> Block:

@@ -11,6 +11,7 @@ from corrigo.core.records import Edit, Span
 from corrigo.documents import sentences, tables
 from corrigo.documents.citations import Citation
 from corrigo.documents.document import Block, Cell, Document
+from corrigo.documents.grammar import has_verb
 from corrigo.documents.markup import Markup
 from corrigo.documents.prose import Prose
 from corrigo.documents.reading import Reading, read
@@ -69,7 +70,8 @@ def row_parts(page: Document, row: Block) -> Iterator[RowPart]:
         field = fields.get(column)
         head, text = (field.key[:_MAX_BORROWED], field.value) if field else ("", "")
         counter = column == 0 and head and _COUNTER.fullmatch(head) and text.isdigit()
-        if counter or _EMPTY.fullmatch(text) or (cells and reading.citations and _ABOUT_SOURCES.fullmatch(head)):
+        cites = cells and reading.citations and _ABOUT_SOURCES.fullmatch(head) and not has_verb(text)
+        if counter or _EMPTY.fullmatch(text) or cites:
             shared += reading.citations
         elif text != reading.prose.text:
             cells.append(_Cell(head, _spelled(reading.prose, text), reading.citations))

@@ -130,7 +130,12 @@ class _Reader:
         aside, asserts = divide(prose.text, place)
         self.aside += [SetAside(prose.span(one.at.start, one.at.end), one.reason) for one in aside]
         left = prose.without(one.at for one in aside)
-        return left if asserts and _WORD.search(left.text) else None
+        if not asserts or not _WORD.search(left.text):
+            return None
+        if self.aside and places.is_signature(left, self.aside[-1]):
+            self.aside.append(SetAside(left.span(0, len(left.text)), "courtesy"))
+            return None
+        return left
 
     def _row(self, block: Block, following: Block | None) -> None:
         parts = list(row_parts(self._page, block))
