@@ -192,7 +192,8 @@ def test_with_everything_down_the_run_ends_unchecked(internet, monkeypatch, trou
     for server in internet.servers:
         server.always = trouble
     site.always = Answer(status=502)
-    run = check(f"{DAM[:-1]} (doi:10.1000/a). {BRIDGE[:-1]} ({site.url}/a). {TUNNEL[:-1]} (arXiv:2101.00001). {WRONG}")
+    cited = f"{DAM[:-1]} (doi:10.1000/a). {BRIDGE[:-1]} ({site.url}/a). {TUNNEL[:-1]} (arXiv:2101.00001)."
+    run = check(f"{cited} The mill burned down in 1902.")
     assert (run.status, set(verdicts(run)), set(rules(run))) == ("unchecked", {"unchecked"}, {"unchecked-reference"})
 
 

@@ -36,7 +36,7 @@ def quotations(statement: Statement) -> Iterator[Span]:
     for marked in in_marks(whole):
         at = Span(marked.start + 1 - len(opening), min(marked.end - 1 - len(opening), len(text)))
         runs_on = (is_open and marked.start == 0) or (bool(closing) and marked.end == len(whole))
-        frame = f"{whole[: marked.start]} {whole[marked.end :]} {markup.source if runs_on else ''}"
+        frame = _MARKED.sub(" ", markup.source if runs_on else whole)
         is_spoken = not _SPEECH.isdisjoint(stems(frame)) or _is_signed(whole, marked)
         if is_spoken and _is_running_text(at.of(text)) and not _TITLE_AFTER.search(whole[: marked.start]):
             yield at

@@ -10,6 +10,7 @@ from corrigo.documents.statements import Statement
 from corrigo.jobs.facts import stance
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.mentions import Counterpart, Mention
+from corrigo.jobs.facts.outline import EDITION, is_a_heading, unnumbered
 from corrigo.jobs.facts.repair.safety import is_other_matter
 from corrigo.jobs.facts.repair.swaps import Swap
 from corrigo.jobs.facts.surroundings import Surroundings, in_claim, in_passage, is_in_a_name
@@ -116,13 +117,14 @@ def _matters(claim: Statement) -> Iterator[tuple[Value, Hashable]]:
 def _have_one_subject(stretch: Sequence[Statement], index: Index) -> bool:
     """Whether the first and the last of these claims speak of the same thing."""
     first, last = stretch[0], stretch[-1]
-    if not any(at.start or " " in at.of(first.text) for at in find_names(first.text)):
-        between = [at.of(claim.text) for claim in stretch[1:-1] for at in find_names(claim.text) if at.start < 5]
-        return first.section == last.section and not between
+    names_its_subject = any(at.start or " " in at.of(first.text) for at in find_names(first.text))
+    if not names_its_subject:
+        # "The company" is another one once a sentence between the two has opened with a name.
+        is_changed = any(at.start == 0 for claim in stretch[1:-1] for at in find_names(claim.text))
+        return first.section == last.section and not is_changed
     # Under "Basic" and "Pro", or "2023" and "2024", one sentence says two things.
     apart = set(first.setting.headings) ^ set(last.setting.headings)
-    labels = {heading for passage in index.passages[:5000] for heading in passage.setting.headings}
-    return not any(heading in labels or find_values(heading.lstrip("0123456789. ") or heading) for heading in apart)
+    return not any(EDITION.search(unnumbered(heading)) or is_a_heading(index, heading) for heading in apart)
 
 
 def _is_flagged(pair: Sequence[Statement], errors: Sequence[Span]) -> bool:

@@ -13,6 +13,8 @@ from corrigo.values.calendar import CALENDAR_WORDS
 from corrigo.values.words import terms, words
 
 EDITION = re.compile(r"(?<![\d.])(?:\d+(?:\.\d+)+|(?:19|20)\d\d(?:[- ]\d\d){0,2}|(?<=\b[vV])\d+)(?![\d.]*\d)")
+_NUMBERING = re.compile(r"^\W*(?:\d{1,3}(?:\.\d+)*[.)]|[A-Z][.)])\s+")
+_HITS = 8
 _MOST_SIBLINGS = 2000
 """More than this are the records of a data file, which its search tells apart."""
 
@@ -43,6 +45,16 @@ def siblings_of(index: Index, section: Section) -> list[Section]:
     source = section.parent[0]
     outline = _outline(index, source if isinstance(source, int) else None)
     return [other for other in outline.get(section.parent, ()) if other.label != section.label]
+
+
+def unnumbered(label: str) -> str:
+    """Without the "13." or "2.1." that only counts it."""
+    return _NUMBERING.sub("", label).strip(" :")
+
+
+def is_a_heading(index: Index, label: str) -> bool:
+    hits = index.search({term: index.rarity(term) for term in terms(label)}, _HITS)
+    return any(label in index.passages[number].setting.headings for number in hits)
 
 
 def sibling_named(index: Index, number: int, claim: Surroundings) -> tuple[str, str] | None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from corrigo.documents.statements import Statement
-from corrigo.jobs.facts.outline import EDITION, Section, sections_around, siblings_of
+from corrigo.jobs.facts.outline import EDITION, Section, sections_around, siblings_of, unnumbered
 from corrigo.jobs.facts.surroundings import labels_of
 from corrigo.sources.index import Index
 from corrigo.values import Quantity, find_values
@@ -21,7 +21,6 @@ _SAMPLED = 40
 _ONE_PATTERN = 0.4
 _SHORT_SECTION = 8
 _SAME_WORDS = 0.6
-_NUMBERING = re.compile(r"^\W*(?:\d{1,3}|[A-Z])[.)]\s+")
 # A comparison needs the siblings' evidence too.
 _COMPARES = re.compile(
     r"\b(?:than|unlike|versus|vs|compared?|same|both|others?|only|most|least|best|worst|rivals?|competitors?|since"
@@ -77,7 +76,7 @@ def _naming_terms(claim: Statement) -> set[str]:
 
 def _key(section: Section) -> set[str]:
     """A release is named by its version alone, whatever date or title follows."""
-    label = _NUMBERING.sub("", section.label)
+    label = unnumbered(section.label)
     edition = EDITION.search(label)
     return set(terms(edition[0] if edition and "." in edition[0] else label))
 
@@ -89,7 +88,7 @@ def _names(said: set[str], section: Section, other: Section) -> bool:
 
 def _are_alike(index: Index, own: Section, other: Section, claim: Statement) -> bool:
     """Whether the two are things of one kind. "History" and "Design" are only two topics of one thing."""
-    if all(EDITION.search(_NUMBERING.sub("", section.label)) for section in (own, other)):
+    if all(EDITION.search(unnumbered(section.label)) for section in (own, other)):
         return True
     if _is_a_proper_name(index, own) and _is_a_proper_name(index, other):
         return True
@@ -106,7 +105,7 @@ def _are_alike(index: Index, own: Section, other: Section, claim: Statement) -> 
 
 def _is_a_proper_name(index: Index, section: Section) -> bool:
     """Whether its own text uses its label, and always with capitals."""
-    label, text = _NUMBERING.sub("", section.label).strip(" :"), _text(index, section)
+    label, text = unnumbered(section.label), _text(index, section)
     uses = [*re.finditer(rf"(?<!\w){re.escape(label)}(?!\w)", text, re.I)]
     is_marked = not label.istitle() or " " in label or any(not opens_sentence(text, use.start()) for use in uses)
     return bool(uses) and is_marked and all(use[0] == label for use in uses) and not label.islower()
@@ -152,5 +151,5 @@ def misplaced(claim: Statement, index: Index, barred: Sequence[int]) -> tuple[in
         said = set(terms(index.passages[number].text))
         holder = next((section for section in subject.others if number in section.passages), None)
         if holder and figures <= said and (figures or len(wanted & said) >= _SAME_WORDS * len(wanted)):
-            return number, _NUMBERING.sub("", holder.label).strip(" :")
+            return number, unnumbered(holder.label)
     return None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from corrigo.core.context import current
 from corrigo.core.records import Finding, Skipped
-from corrigo.core.waiting import call
+from corrigo.core.waiting import all_of, call
 from corrigo.jobs.facts.judging import Judging
 from corrigo.jobs.facts.rulings import Ruling
 from corrigo.jobs.references import Audit
@@ -82,12 +82,12 @@ class Outside:
                 :budget
             ]
             budget -= len(wanting)
-            scopes += filter(None, await asyncio.gather(*(self._ask(search, claim, judging) for claim in wanting)))
+            scopes += filter(None, await all_of(self._ask(search, claim, judging) for claim in wanting))
         sources = {(s.name, s.text): s for scope in scopes for s in scope.index.sources}
         if sources:
             # What was found for some claims costs nothing more to hold against the others.
             everything = Scope(await call(Index.of, sources.values()))
-            await asyncio.gather(*(_compare(claim, everything, judging) for claim in claims if not claim.asked))
+            await all_of(_compare(claim, everything, judging) for claim in claims if not claim.asked)
         failures = dict.fromkeys(claim.failure for claim in claims if claim.failure and claim.wanting)
         return [*map(_explained, claims)], [Skipped("lookup-failed", f"A search failed: {why}.") for why in failures]
 
