@@ -267,3 +267,15 @@ def test_markup_that_would_take_the_parser_too_long_is_refused(page, message):
 def test_long_pages_of_unclosed_tags_are_not_too_deep():
     rows = "".join(f"<tr><td><font size={n}>Dam {n}<td><p>90 m" for n in range(3000))
     assert len(grid(f"<table>{rows}</table>", ".html")) == 3000
+
+
+def test_words_merged_under_several_heads_hold_for_each():
+    table = """<table><tr><td><th>Peru<th>Spain<th>France<tr><th>Currency<td>Sol<td colspan=2>Euro
+    <tr><th>Capital<td>Lima<td>Madrid<td>Paris</table>"""
+    assert any("France" in text and "Euro" in text for text in texts(table, ".html"))
+
+
+def test_a_tall_corner_shows_which_rows_are_heads():
+    table = """<table><tr><td rowspan=2>(millions of dollars, unless noted)<td colspan=2>Three Months Ended June 30,
+    <tr><td>2025<td>2024<tr><td>Sales<td>79,477<td>89,986</table>"""
+    assert [row.startswith("#") for row in grid(table, ".html")] == [True, True, False]

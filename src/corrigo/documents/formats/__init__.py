@@ -12,7 +12,7 @@ from corrigo.documents.json_values import not_json
 from corrigo.documents.source import Source
 from corrigo.documents.sourcing import source_of
 
-VERSION = 10
+VERSION = 11
 """Part of the index's cache key: raise it whenever the same file would give other passages."""
 
 Reader = Callable[[bytes, str], list[Document]]

@@ -5,7 +5,7 @@ Financial statements keep each "$" and ")" in a cell of its own, and space their
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from corrigo.documents.builder import Content, GridCell, GridRow, Marked, NewPage, plain
 
@@ -21,6 +21,8 @@ _FIGURE = re.compile(
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MOST_HEAD_ROWS = 2
 """With more, some of them are likely lines of one head."""
+_LONGEST_SHARED = 60
+"""Characters. A longer text across columns is a remark on its row."""
 _SAME_INDENT = 2
 """In points or pixels."""
 
@@ -68,7 +70,42 @@ def tidied(rows: Sequence[GridRow], indents: Mapping[GridCell, float] | None = N
         if len(row.cells) != 1:
             break
         narrowed[index] = GridRow([row.cells[0]] * len(kept), row.line)
-    return _with_tall_heads(in_groups(narrowed, indents or {}))
+    grouped = in_groups(narrowed, indents or {})
+    _mark_heads_beside_corner(grouped)
+    return _with_shared_words(_with_tall_heads(grouped))
+
+
+def _is_merged(row: GridRow) -> bool:
+    return len(set(row.cells)) < len(row.cells)
+
+
+def _mark_heads_beside_corner(rows: Sequence[GridRow]) -> None:
+    """A corner that reaches down past heads over several columns shows how many rows the heads take."""
+    if not rows or len(rows[0].cells) < 3 or not _is_merged(rows[0]):
+        return
+    top = list(takewhile(lambda row: row.cells[0] is rows[0].cells[0], rows))
+    cells = [cell for row in top for cell in row.cells]
+    if 1 < len(top) < len(rows) and not any(is_amount(_unraised(cell.content)) for cell in cells):
+        for cell in cells:
+            cell.head = True
+
+
+def _with_shared_words(rows: list[GridRow]) -> list[GridRow]:
+    """Words in a cell under several heads hold for each of them, as "Europe" does under three countries."""
+    if not rows or _is_merged(rows[0]) or not all(cell.content for cell in rows[0].cells[1:]):
+        return rows
+    for index, row in enumerate(rows):
+        if index and _is_merged(row):
+            label = row.cells[0]
+            shared = [cell is not label and not cell.head and _is_short_words(cell) for cell in row.cells]
+            cells = [GridCell(cell.content) if own else cell for cell, own in zip(row.cells, shared, strict=True)]
+            rows[index] = GridRow(cells, row.line) if label.content else row
+    return rows
+
+
+def _is_short_words(cell: GridCell) -> bool:
+    text = _unraised(cell.content)
+    return len(text) <= _LONGEST_SHARED and not any(map(str.isdigit, text))
 
 
 def _with_tall_heads(rows: list[GridRow]) -> list[GridRow]:
