@@ -222,3 +222,14 @@ def test_terms_are_found_by_meaning_and_the_run_does_without_the_model(tmp_path,
         meaning._known.cache_clear()
     assert (run.status, terms(run)[1]) == ("passed", None)
     assert "Could not download it." in messages(run.final, "plain-names")[0]
+
+
+def test_counts_spelt_dates_and_small_code_lists_are_attributes_and_much_used_names_are_nodes(tmp_path):
+    chance, rows = random.Random(0), []
+    for n in range(900):
+        staff, day, kind = chance.randrange(0, 200, 7), chance.randint(1, 28), chance.randrange(3)
+        row = {"launch_id": n, "NumberEmployees": staff, "Sales": staff // 30 * 1000, "Revenue": staff // 30 * 70}
+        row |= {"when": f"On the {day}th of May", "date": f"2024-05-{day:02}", "rocket": f"Arrow {chr(65 + n % 25)}"}
+        rows.append(row | {"OrderFrequency": "AQS"[kind], "BusinessType": ["Shop", "Depot", "Agent"][kind]})
+    model = datamodel(write(tmp_path / "launches.csv", rows)).run().value
+    assert [each["key"] for each in model["entities"]] == [["launch_id"], ["rocket"]]

@@ -7,8 +7,10 @@ from contextlib import closing
 
 import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support.cli import corrigo
-from support.graphs import differences, loaded
+from support.graphs import differences, listed_as_changed, loaded
 from support.tables import croissant, entity, messages, read, write
 
 from corrigo.jobs.datamodel import datamodel
@@ -226,3 +228,33 @@ def test_a_chat_model_reviews_several_tables_and_sees_no_cell(tmp_path):
     run = datamodel(folder(tmp_path / "shop", shop()), model=model).run()
     assert (run.status, entity(run.value, "Employee")["table"]) == ("passed", "staff")
     assert ("order_items" in model.prompts[0], "LDS" in model.prompts[0]) == (True, False)
+
+
+def test_a_key_of_two_columns_is_referred_to_and_a_second_id_is_no_reference(tmp_path):
+    clubs = [{"year": y, "clubID": f"C{n}", "won": (n * y) % 7} for y in range(2001, 2011) for n in range(8)]
+    finals = [{"yearkey": y, "clubIDwinner": f"C{y % 3}", "clubIDloser": f"C{y % 4 + 3}"} for y in range(2001, 2011)]
+    kinds = [{"KindKey": n, "KindAlternateKey": n, "name": f"Kind {n}"} for n in range(1, 9)]
+    model = datamodel(folder(tmp_path / "t", {"clubs": clubs, "finals": finals, "kinds": kinds})).run().value
+    assert foreign_keys(model) == {("finals", f"clubID{end}", "yearkey", "Club") for end in ("winner", "loser")}
+
+
+CELLS = st.sampled_from(["", "1", "2", "3", "AB", "CD", "EF", "AB;CD", "CD;EF", "EF;AB", "1.5"])
+COLUMNS = st.sampled_from(["id", "user_id", "post_id", "parent_id", "code", "name", "tags", "year", "owner"])
+TABLES = st.tuples(
+    st.lists(COLUMNS, min_size=2, max_size=4, unique=True),
+    st.lists(st.lists(CELLS, min_size=3, max_size=3), min_size=1, max_size=6),
+    st.integers(1, 3),
+)
+
+
+@settings(max_examples=10)
+@given(st.dictionaries(st.sampled_from(["users", "posts", "user_posts", "t"]), TABLES, min_size=2))
+def test_any_tables_pass_and_come_back_but_for_what_is_listed(tmp_path_factory, drawn):
+    tables = {
+        name: [dict(zip(columns, [str(n // step + 1), *cells], strict=False)) for n, cells in enumerate(rows)]
+        for name, (columns, rows, step) in drawn.items()
+    }
+    source = folder(tmp_path_factory.mktemp("any") / "in", tables)
+    run = datamodel(source, out=source).run()
+    assert run.status == "passed", run.message
+    assert differences(source, tables) <= listed_as_changed(source, several=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from corrigo.jobs.datamodel import lexicon, meaning, words
+from corrigo.jobs.datamodel.discovery import details
 from corrigo.jobs.datamodel.model import Entity
 from corrigo.jobs.datamodel.schemaorg.vocabulary import BASE, lineage, properties, term, types
 
@@ -56,6 +57,10 @@ def for_entity(entity: Entity) -> str | None:
     kind = next((kind for kind, nouns in lexicon.NOUN_KINDS.items() if nouns.intersection(found[-1:])), None)
     said = {words.camel(words.words(column)[-2:]) for column in entity.columns}
     if kind == "Person" and said & {"company", "companyName"} and not said & {"firstName", "lastName"}:
+        kind = "Organization"
+    # Only a firm has a contact with a name.
+    has_contact = any(words.words(name)[:1] == ("contact",) and details.name_part(name) for name in entity.columns)
+    if kind == "Person" and found[-1] != "contact" and has_contact:
         kind = "Organization"
     is_person = said & {"firstName", "lastName", "fullName"} or any(map(words.deed, entity.key))
     kind = kind or ("Person" if is_person else None)

@@ -156,7 +156,7 @@ def _row_subject(row: Part, layout: Layout, table: str, subjects: dict[Part, tup
     if order := next((subject for subject in linked if lexicon.TRANSACTIONS.intersection(subject[-1:])), None):
         return (*order, "line")
     # The file is named after something that the rows belong to, so they are named after their key.
-    if len(row.key) > 1 and any(each[-1:] == (words.singular(word),) for word in words.split(table) for each in linked):
+    if len(row.key) > 1 and any(list(each[-1:]) == words.title(table)[-1:] for each in linked):
         owners = {part.key[0]: subject for part, subject in subjects.items() if len(part.key) == 1}
         return tuple(dict.fromkeys(word for name in row.key for word in owners.get(name) or words.stem(name)))[:4]
     title = words.title(table)

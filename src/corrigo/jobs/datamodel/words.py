@@ -11,6 +11,7 @@ from corrigo.jobs.datamodel.schemaorg import vocabulary
 _GLUED = re.compile(r"([a-z]{3,}?)(id|key|code|number|num|no|name|date|price)")
 _SHORTEST_PIECE, _LONGEST_GLUED = 4, 40
 """Shorter words spell others by accident, as `sea` and `son` do."""
+_IRREGULAR = {"people": "person", "children": "child", "statuses": "status"}
 _SHORT_ENDS = ("id", "key", "no", "num", "qty", "amt")
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|(?<=\d)(?=\D)")
 
@@ -19,7 +20,8 @@ _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=
 def words(name: str) -> tuple[str, ...]:
     """Lower-case words with abbreviations spelt out: `CustNo` and `CUSTOMER_NUMBER` are the same."""
     found = [whole for word in split(name) for part in _unglued(word) for whole in _spelt_out(part)]
-    if len(found) > 1 and (split(name)[0] == "num" or found[:2] == ["number", "of"]):
+    counts = len(found) > 1 and found[0] == "number" and (found[1] == "of" or singular(found[-1]) != found[-1])
+    if counts or (len(found) > 1 and split(name)[0] == "num"):
         found[0] = "count"
     return tuple(found)
 
@@ -32,10 +34,14 @@ def split(name: str) -> list[str]:
 def _unglued(word: str) -> Sequence[str]:
     if word in lexicon.NOT_GLUED or word in _known() or singular(word) in _known():
         return [word]
-    if len(word) <= _LONGEST_GLUED and (pieces := _pieces(word)):
+    if pieces := _known_pieces(word):
         return pieces
     match = _GLUED.fullmatch(word)
     return match.groups() if match else [word]
+
+
+def _known_pieces(word: str) -> tuple[str, ...]:
+    return _pieces(word) if len(word) <= _LONGEST_GLUED and word not in lexicon.FILE_NOISE else ()
 
 
 @lru_cache(maxsize=8192)
@@ -116,7 +122,8 @@ def noun(name: str) -> str:
 
 def title(name: str) -> list[str]:
     """What the name of a file or a record set says of its rows."""
-    found = [word for word in split(name) if word not in lexicon.FILE_NOISE and not word.isdecimal()]
+    pieces = (piece for word in split(name) for piece in _known_pieces(word) or [word])
+    found = [word for word in pieces if word not in lexicon.FILE_NOISE and not word.isdecimal()]
     return [*found[:-1], *map(singular, found[-1:])]
 
 
@@ -141,11 +148,13 @@ def echoes(column: str, key: str) -> bool:
 
 
 def singular(word: str) -> str:
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
     if word.endswith("ies") and word not in ("movies", "series", "species", "cookies"):
         return word[:-3] + "y"
     if word.endswith(("sses", "xes", "ches", "shes")):
         return word[:-2]
-    plural = word.endswith("s") and len(word) > 3 and not word.endswith(("ss", "us", "is", "series", "species"))
+    plural = word.endswith("s") and len(word) > 3 and not word.endswith(("ss", "us", "is", "ias", "series", "species"))
     return word[:-1] if plural else word
 
 

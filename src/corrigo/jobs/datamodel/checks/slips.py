@@ -47,9 +47,9 @@ class _Dependency:
 
 def faults(part: Model, study: TableStudy, rows: Dependencies) -> Iterator[Fault]:
     for each in _broken(part, study, rows):
-        outcome = "The load keeps them" if each.is_kept else "The load changes them"
+        outcome = "which the load keeps" if each.is_kept else "which the load changes"
         message = (
-            f"{listed(each.key)} decides {listed(each.target)} in all but {counted_rows(len(each.rows))}. {outcome}."
+            f"{listed(each.key)} decides {listed(each.target)} in all but {counted_rows(len(each.rows))}, {outcome}."
         )
         shown = _told(list(islice(_slips(rows, each), 3)))
         yield Fault("likely-data-error", message, severity="note", at=each.at, example=shown)
@@ -58,20 +58,18 @@ def faults(part: Model, study: TableStudy, rows: Dependencies) -> Iterator[Fault
     if names and not any(rows.groups(each.key).count == len(rows.table) for each in known):
         repeats = combine([rows.groups((name,)).codes + 1 for name in sorted(names)]).repeats
         if repeats and not any(each.attributes for each in part.relationships):
-            message = f"{counted_rows(repeats)} only repeat the keys of an earlier row, and load as that row."
+            message = f"The load adds nothing for {counted_rows(repeats)} with all the keys of an earlier row."
             yield Fault("repeated-rows", message, severity="note")
 
 
 def between_roles(model: Model, study: Study) -> Iterator[Fault]:
     for entity, column, found in _role_slips(model, study):
         at, rows = pointer("entities", model.entities.index(entity)), study.tables[entity.table].rows
-        message = (
-            f"{column!r} differs from another role of {entity.label or entity.name} in {counted_rows(len(found))}."
-        )
+        message = f"{column!r} differs from another role of {entity.label or entity.name} in {counted_rows(len(found))}"
         if rows and are_few(len(found), len(rows.table)):
             yield Fault(
                 "likely-data-error",
-                f"{message} The load changes them.",
+                f"{message}, which the load changes.",
                 severity="note",
                 at=at,
                 example=_told(found[:3]),
@@ -80,7 +78,7 @@ def between_roles(model: Model, study: Study) -> Iterator[Fault]:
             taken = [each.name for other in model.entities for each in other.attributes]
             name = words.unused(words.camel(words.words(column)) or "column", taken)
             change = Change("rename", f"{entity.name}.{column}", name)
-            yield Fault("mismatched-roles", message, at=at, example=_told(found[:3]), change=change)
+            yield Fault("mismatched-roles", f"{message}.", at=at, example=_told(found[:3]), change=change)
 
 
 def every(model: Model, study: Study) -> Iterator[Slip]:

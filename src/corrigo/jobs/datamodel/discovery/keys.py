@@ -20,7 +20,8 @@ _LEAST_SPARE = 0.2
 """To leave the entity that it is an attribute of, a column must have this share fewer values than that has nodes."""
 _SAME_KIND = 0.5
 """The share of their values that two columns have in common if they name one kind of thing."""
-_MANY = 8
+_FIGURES = ("serial", "integer", "decimal")
+MANY = 8
 """With fewer values than this, a column is a kind or a state rather than a set of things."""
 
 
@@ -132,7 +133,11 @@ def _is_entity(survey: Survey, name: str, keys: Sequence[Key]) -> bool:
         if not saves_enough(survey, (name,), len(news)):
             return False
         plain = survey.shapes[name] in ("serial", "code", "text") and not survey.is_time(name)
-        return len(news) >= 2 or (plain and (bool(twins) or survey.variety(name) >= _MANY))
+        spells_a_date = twins and survey.shapes[name] == "text" and all(map(survey.is_time, news))
+        if spells_a_date or _are_amounts(survey, [name, *news]):
+            return False
+        is_labelled = bool(twins) and any(_may_name_things(each) for each in (name, *twins))
+        return len(news) >= 2 or (plain and (is_labelled or survey.variety(name) >= MANY))
     # It is an attribute already, and leaves its owner only if it is plainly a thing of its own. Its owner's rows all
     # repeat one fact, so the evidence is in the owners that share a value, and not in the rows that do.
     nodes = min(survey.groups(key).count for key in owners)
@@ -155,6 +160,18 @@ def _is_entity(survey: Survey, name: str, keys: Sequence[Key]) -> bool:
     return len(owned) >= 2 and (_was_handed_out(survey, name) or len(namesakes) >= 2)
 
 
+def _are_amounts(survey: Survey, names: Sequence[str]) -> bool:
+    """Figures that follow from a figure were worked out from it."""
+    return survey.shapes[names[0]] == "integer" and all(survey.shapes[name] in _FIGURES for name in names)
+
+
+def _may_name_things(name: str) -> bool:
+    """Three branches are things, and three frequencies are not. A name in unknown words may be either."""
+    said = words.words(name)
+    is_noun = words.noun(name) in lexicon.NOUNS - lexicon.KINDS or words.noun(name) == "category"
+    return is_noun or words.mentions(name, lexicon.LABELS) or not any(len(w) > 2 and words.is_known(w) for w in said)
+
+
 def saves_enough(rows: Survey, key: Key, columns: int) -> bool:
     """Whether an entity with this key, and so many other columns, removes enough repetition to be worth its nodes."""
     groups = rows.groups(key)
@@ -169,22 +186,6 @@ def _is_read_off(survey: Survey, name: str, other: str) -> bool:
     rows = np.flatnonzero(part.codes)[:: part.filled // 100 + 1]
     pairs = zip(part.values.take(part.codes[rows]), whole.values.take(whole.codes[rows]), strict=True)
     return all(small in large for small, large in pairs)
-
-
-def is_named_thing(survey: Survey, name: str, row: Key) -> bool:
-    """Whether a column that decides nothing is still a set of nodes, since its names come up again and again.
-
-    People and firms are. So is what the rows are kept by, and a place that is in two roles, such as from and to.
-    """
-    is_names = survey.shapes[name] in ("text", "code", "prose") and not (survey.detail(name) or survey.is_time(name))
-    if not (is_names and survey.variety(name) >= _MANY and saves_enough(survey, (name,), 1)):
-        return False
-    if name in row or words.deed(name) or words.noun(name) in lexicon.PEOPLE | lexicon.ORGANIZATIONS:
-        return survey.shapes[name] != "prose" or name in row
-    places = [each for each in survey.names if words.completed(words.noun(each)) in lexicon.PLACES - lexicon.ADDRESS]
-    columns = survey.table.columns
-    others = [each for each in places if each != name and not are_copies(survey, name, each)]
-    return name in places and any(overlap(columns[name], columns[each]) >= _SAME_KIND for each in others)
 
 
 def full_names(survey: Survey, keys: Sequence[Key]) -> list[Key]:

@@ -7,6 +7,7 @@ from corrigo.jobs.datamodel import lexicon, words
 from corrigo.jobs.datamodel.data.dependencies import Dependencies, Key
 from corrigo.jobs.datamodel.discovery import keys as single
 from corrigo.jobs.datamodel.discovery.composites import composite_keys, row_key
+from corrigo.jobs.datamodel.discovery.names import named_things
 from corrigo.jobs.datamodel.discovery.placing import place
 from corrigo.jobs.datamodel.discovery.survey import Survey
 
@@ -53,10 +54,10 @@ def discover(survey: Survey, declared: Sequence[str] = ()) -> Layout:
         homes = place(survey, keys, row)
     own = [name for name in survey.names if homes[name] == row]
     own_key = given or row or row_key(survey, keys, own)
-    for name in [name for name in own if (name,) != own_key and single.is_named_thing(survey, name, own_key)]:
-        homes[name] = (name,)
+    for name, columns in named_things(survey, own, own_key).items():
+        homes |= dict.fromkeys(columns, (name,))
         keys.append((name,))
-        own.remove(name)
+    own = [name for name in own if homes[name] == row]
     keys.sort(key=lambda key: -survey.groups(key).count)
     parts = [Part(key, [name for name in survey.names if homes[name] == key]) for key in keys]
     if own or not _covers(survey, parts):

@@ -43,6 +43,15 @@ def is_own_key(column: str, table: str) -> bool:
     return words.is_id(column) and (not said or _ends(tuple(map(words.singular, words.title(table))), said))
 
 
+def is_alike(column: str, key: str) -> bool:
+    """Whether a column is named like a part of a key: `teamkey`, `teamIDwinner` or `home_team_id` like `teamID`."""
+    ours, theirs = words.stem(column), words.stem(key)
+    is_qualified = words.is_id(key) and (
+        key.casefold() in column.casefold() or (words.is_id(column) and _ends(ours, theirs))
+    )
+    return column == key or (bool(theirs) and (ours == theirs or is_qualified))
+
+
 def is_other_kind(reference: Reference) -> bool:
     """A country is no team, although national teams have the names of countries."""
     ours, theirs = words.noun(reference.columns[0]), "".join(words.title(reference.target)[-1:])

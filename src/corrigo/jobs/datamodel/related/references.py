@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -10,12 +11,12 @@ from corrigo.jobs.datamodel.data.dataset import Dataset
 from corrigo.jobs.datamodel.data.declared import Reference
 from corrigo.jobs.datamodel.data.dependencies import Key
 from corrigo.jobs.datamodel.discovery.survey import Survey
-from corrigo.jobs.datamodel.related.hints import Hint, hint, is_other_kind, is_own_key
+from corrigo.jobs.datamodel.related.hints import Hint, hint, is_alike, is_other_kind, is_own_key
 from corrigo.jobs.datamodel.related.matching import Match, Matcher
 
 LEAST_MATCHED = 0.3
 """The share of the rows that must find their target when the names agree. Samples of tables have many orphans."""
-_MOST, _NEARLY_ALL = 0.8, 0.98
+_HALF, _MOST, _NEARLY_ALL = 0.5, 0.8, 0.98
 _FEW_DUPLICATES = 0.01
 _FEWEST_FOUND = 3
 _SPARSE, _FAR = 0.2, 1000
@@ -59,16 +60,18 @@ class Finder:
         return [each for place, each in enumerate(found) if _reverse(each) not in found[:place]]
 
     def composite(self, keys: Mapping[str, Key], known: Sequence[Reference]) -> Iterator[Reference]:
-        """Pairs of columns with the names and the values of another table's key, as a station and an hour are."""
+        """Pairs of columns with the names and the values of another table's key, as a team and a year are."""
         for target, key in keys.items() if not self.declared else ():
             linking = {name for each in known if each.table == target for name in each.columns}
             # A table that pairs two things is a fact about them, and so are other tables with the same two columns.
             if len(key) != 2 or linking.issuperset(key):
                 continue
             for table, rows in self.surveys.items():
-                if table != target and set(key) <= set(rows.names) and rows.groups(key).repeats:
-                    reference = Reference(table, key, target, key)
-                    if self.matcher.match(reference).row_share >= _MOST:
+                alike = [[name for name in rows.names if is_alike(name, part)] for part in key]
+                for pair in product(*alike) if table != target else ():
+                    reference = Reference(table, pair, target, key)
+                    is_many = rows.groups(pair).repeats or is_own_key(key[0], target)
+                    if len(set(pair)) == 2 and is_many and self.matcher.match(reference).row_share >= _MOST:
                         yield reference
 
     def _unique(self, dataset: Dataset) -> list[str]:
@@ -121,9 +124,11 @@ class Finder:
             found, key=lambda each: (not each.is_named, -each.hint, not words.is_id(each.reference.columns[0]))
         ):
             ours = each.reference
-            rivals = [one for one in kept if one.target == ours.target and one.target_columns != ours.target_columns]
+            rivals = [one for one in kept if one.target == ours.target and len(one.columns) == 1]
+            # Two ids may mostly agree and be two roles, as billing and shipping address are, if their names say so.
+            rivals = [one for one in rivals if one.target_columns != ours.target_columns or each.hint == Hint.NONE]
             same = (self.matcher.match(one).targets == each.match.targets for one in rivals)
-            if not any(len(rows) and rows.mean() >= _MOST for rows in same):
+            if not any(len(rows) and rows.mean() >= _HALF for rows in same):
                 kept.append(ours)
         order = list(self.datasets[table].fields)
         return sorted(kept[len(known) :], key=lambda each: order.index(each.columns[0]))
@@ -142,6 +147,9 @@ def _may_refer(rows: Survey, name: str) -> bool:
 
 def _is_reference(found: _Candidate, rows: Survey, theirs: Survey, is_unique: bool) -> bool:
     (column,), (key,), match = found.reference.columns, found.reference.target_columns, found.match
+    # A second id with the same values leads from each row to itself.
+    if rows is theirs and (match.targets == np.arange(len(match.targets))).mean() > _HALF:
+        return False
     if found.hint == Hint.SAME:
         # `city` is in the tables of offices and of customers, and is the key of neither.
         is_key = (

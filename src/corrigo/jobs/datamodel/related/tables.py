@@ -30,7 +30,12 @@ def table_key(dataset: Dataset, rows: Survey | None, references: Sequence[Refere
     found = keys.row_id(rows)
     if found and (rows.is_id(found) or found == rows.names[0]):
         return (found,)
-    return row_key(rows, [], own + [key[0] for key in foreign], things={key[0] for key in foreign})
+    # In a table of teams by year, `teamID` is no key alone, and yet it is what other tables know a team by.
+    for name in [name for name in own if rows.is_id(name) and words.stem(name) and is_own_key(name, dataset.name)]:
+        for other in filter(rows.is_time, own):
+            if rows.groups((name, other)).count == len(rows.table):
+                return name, other
+    return row_key(rows, [], rows.names, things={key[0] for key in foreign})
 
 
 def layout(dataset: Dataset, rows: Survey | None, key: Key, foreign: Sequence[str]) -> Layout:
@@ -38,7 +43,14 @@ def layout(dataset: Dataset, rows: Survey | None, key: Key, foreign: Sequence[st
     left = [name for name in dataset.fields if name not in foreign or (name,) == key]
     parts: list[Part] = []
     for name in keys.candidates(rows, None) if rows else ():
-        if rows and name in left and (name,) != key and rows.is_id(name) and keys.saves_enough(rows, (name,), 1):
+        if (
+            rows
+            and name in left
+            and (name,) != key
+            and not is_own_key(name, dataset.name)
+            and rows.is_id(name)
+            and keys.saves_enough(rows, (name,), 1)
+        ):
             owned = [other for other in left if other not in key and _belongs(rows, other, name, foreign)]
             if owned:
                 parts.append(Part((name,), [name, *owned]))
