@@ -50,6 +50,7 @@ def shows():
         (lambda c: f"{c.randint(1, 999):,}{c.choice(['', ',120', ',500'])}", ""),
         (lambda c: f"[{c.random():.3f}, {c.random():.3f}]", ""),
         (lambda c: f"https://example.org/{c.choice(FIRST)}/{c.choice(FIRST)}", ""),
+        (lambda c: f"Song {c.randrange(9999)}" if c.random() < 0.94 else "/".join(c.sample(GENRES, 2)), ""),
         (lambda c: f"When {c.choice(PEOPLE)} comes home, {c.choice(PEOPLE)} has left.", ""),
     ],
 )

@@ -93,6 +93,7 @@ def _subject(part: Part, others: Sequence[Part]) -> tuple[str, ...]:
             return tuple(word for word in words.words(part.key[0]) if word in lexicon.PEOPLE) or ("person",)
         return _shared_start(rest) or _topic(rest) or _joined(part, others)
     key, stem = part.key[0], words.stem(part.key[0])
+    stem = tuple(word for word in stem if word not in ("clean", "cleaned", "raw", "list")) or stem
     if deed := words.deed(key):
         return (_doer(deed[0]),)
     if named := _named_by_its_columns(key, rest):
@@ -150,7 +151,7 @@ def _row_subject(row: Part, layout: Layout, table: str, subjects: dict[Part, tup
     stem = words.stem(row.key[0]) if len(row.key) == 1 else ()
     stem = tuple(word for word in stem if word not in ("row", "index", "unnamed", "record"))
     stem = () if stem == ("line",) else stem
-    if any(len(word) > 2 for word in stem) and (words.is_id(row.key[0]) or len(words.words(row.key[0])) == 1):
+    if any(len(word) > 2 for word in stem) and (words.is_id(row.key[0]) or _is_plain_noun(row.key[0], table)):
         return stem
     linked = [subjects[link.target] for link in layout.links if link.source is row and link.target in subjects]
     if order := next((subject for subject in linked if lexicon.TRANSACTIONS.intersection(subject[-1:])), None):
@@ -164,6 +165,11 @@ def _row_subject(row: Part, layout: Layout, table: str, subjects: dict[Part, tup
     # `nycflights` names the flights of its `flight` column.
     echoed = [word for word in said if any(each.endswith(word) for each in title[-1:])]
     return tuple(echoed[:1] or [word for word in title if len(word) > 2][-2:]) or ("record",)
+
+
+def _is_plain_noun(key: str, table: str) -> bool:
+    """A key called `country` says what the rows are. One called `name` or `combined` leaves that to the file."""
+    return len(words.words(key)) == 1 and (words.noun(key) in lexicon.NOUNS or not words.title(table))
 
 
 def _shared_start(names: Sequence[str]) -> tuple[str, ...]:

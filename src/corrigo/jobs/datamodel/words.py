@@ -108,6 +108,7 @@ def mentions(name: str, vocabulary: frozenset[str]) -> bool:
     return not vocabulary.isdisjoint(words(name))
 
 
+@lru_cache(maxsize=8192)
 def stem(name: str) -> tuple[str, ...]:
     """What a key column identifies: `customer` for `Customer ID`, `product` for `SKU`, nothing for `id`."""
     found = [lexicon.KNOWN_IDS.get(word, word) for word in words(name)]
@@ -122,9 +123,14 @@ def noun(name: str) -> str:
 
 def title(name: str) -> list[str]:
     """What the name of a file or a record set says of its rows."""
+    return list(_title(name))
+
+
+@lru_cache(maxsize=1024)
+def _title(name: str) -> tuple[str, ...]:
     pieces = (piece for word in split(name) for piece in _known_pieces(word) or [word])
     found = [word for word in pieces if word not in lexicon.FILE_NOISE and not word.isdecimal()]
-    return [*found[:-1], *map(singular, found[-1:])]
+    return (*found[:-1], *map(singular, found[-1:]))
 
 
 def deed(name: str) -> tuple[str, ...]:
@@ -152,7 +158,9 @@ def singular(word: str) -> str:
         return _IRREGULAR[word]
     if word.endswith("ies") and word not in ("movies", "series", "species", "cookies"):
         return word[:-3] + "y"
-    if word.endswith(("sses", "xes", "ches", "shes")):
+    if word.endswith(("sses", "xes", "ches", "shes")) or (
+        word.endswith("oes") and word not in ("shoes", "canoes", "toes")
+    ):
         return word[:-2]
     plural = word.endswith("s") and len(word) > 3 and not word.endswith(("ss", "us", "is", "ias", "series", "species"))
     return word[:-1] if plural else word

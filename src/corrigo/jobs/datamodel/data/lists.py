@@ -25,6 +25,9 @@ _SAMPLE = 20_000
 _LONGEST_ITEM, _LONGEST_CELL = 40, 20_000
 """In characters. Longer items, by their median, are clauses of a sentence."""
 _LEAST_CELLS, _LEAST_SHARE = 3, 0.01
+_NEARLY_ALL = 0.9
+_FREE, _SOMETIMES, _SELDOM = 0.4, 0.1, 0.05
+"""Shares of the items that are seen in another place too. Even among the actors of many films, it is above a tenth."""
 _LEAST_UNNAMED = 8
 """With fewer cells that have a comma, and no plural name, they are a few labels such as "first half, extra time"."""
 _FIGURES = re.compile(r"[\W\d]*(?:[AP]M)?")
@@ -54,6 +57,9 @@ def separator(column: Column) -> str:
         return ""
     least = max(_LEAST_SHARE * len(glance), 1)
     marks = [mark for mark in _MARKS if sum(mark in cell for cell in glance) >= least]
+    # Where nearly every row has a text of its own and few have the mark, they are titles.
+    if column.distinct >= _NEARLY_ALL * column.filled:
+        marks = [mark for mark in marks if sum(mark in cell for cell in glance) >= (1 - _NEARLY_ALL) * len(glance)]
     if not marks:
         return ""
     step = column.distinct // _SAMPLE + 1
@@ -72,13 +78,13 @@ def _are_lists(cells: Sequence[Sequence[str]], mark: str, is_plural: bool) -> bo
     also_first = sum(item in first for item in later) / len(later)
     also_later = len(leading.intersection(later)) / len(leading)
     sizes = [len(cell) for cell in cells]
-    if max(map(sizes.count, set(sizes) - {1}), default=0) >= 0.9 * len(cells):
+    if max(map(sizes.count, set(sizes) - {1}), default=0) >= _NEARLY_ALL * len(cells):
         # Nearly always as many parts: fields, unless they change places freely. Some surnames are first names too.
-        return min(also_first, also_later) >= 0.4
+        return min(also_first, also_later) >= _FREE
     # Bars and semicolons are rare in running text, and a plural name speaks for a list, so these need less.
     if mark in "|;" or is_plural:
-        return also_first >= 0.05
-    return also_first >= 0.1 and also_later >= 0.05 and len(several) >= _LEAST_UNNAMED
+        return also_first >= _SELDOM
+    return also_first >= _SOMETIMES and also_later >= _SELDOM and len(several) >= _LEAST_UNNAMED
 
 
 def split(cell: str, mark: str) -> list[str]:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from corrigo.jobs.datamodel import lexicon, words
 from corrigo.jobs.datamodel.data.dependencies import Key
-from corrigo.jobs.datamodel.discovery.keys import MANY, saves_enough
+from corrigo.jobs.datamodel.discovery.keys import MANY, are_twins, saves_enough
 from corrigo.jobs.datamodel.discovery.survey import Survey
 
 _THINGS = (lexicon.NOUNS - lexicon.KINDS) - lexicon.ADDRESS
+_QUALITIES = (lexicon.ADDRESS | lexicon.PERSONAL | lexicon.KINDS | {"description"}) - {"category", "genre"}
 _VERY_MANY, _OFTEN = 20, 0.6
 """With no help from its name, a column needs this many values, and this share of the rows must repeat one."""
 
@@ -33,10 +34,12 @@ def _is_named_thing(survey: Survey, name: str, row: Key) -> bool:
         return False
     if name in row or (shape != "prose" and (words.deed(name) or words.noun(name) in _THINGS)):
         return True
+    if any(survey.shapes[other] == "time" and are_twins(survey, name, other) for other in survey.names):
+        return False
     cells = survey.table.columns[name].sample(50)
     is_words = shape == "text" and sum(cell[0].isalpha() for cell in cells) >= 0.9 * len(cells)
     is_used = survey.variety(name) >= _VERY_MANY and groups.repeats >= _OFTEN * groups.filled
-    return is_words and is_used and not words.mentions(name, lexicon.ADDRESS | lexicon.PERSONAL | {"description"})
+    return is_words and is_used and not words.mentions(name, _QUALITIES)
 
 
 def _goes_with(survey: Survey, other: str, name: str) -> bool:

@@ -26,7 +26,7 @@ def place(survey: Survey, keys: Sequence[Key], row: Key) -> dict[str, Key]:
     in_order = _is_in_order(survey, homes, keys)
     for name, home in list(homes.items()):
         neighbours = _neighbours(survey, name, homes, keys) if in_order else []
-        amid = neighbours[0] if len(neighbours) == 1 and row not in (home, *neighbours) else None
+        amid = neighbours[0] if len(neighbours) == 1 and row not in neighbours else None
         if (usual := families.get(name, amid)) is not None and _may_follow(survey, name, home, usual, row):
             homes[name] = usual
     for name in [name for name in survey.names if name not in homes]:
@@ -56,8 +56,13 @@ def _families(survey: Survey, homes: Mapping[str, Key], keys: Sequence[Key]) -> 
 
 def _may_follow(survey: Survey, name: str, home: Key, usual: Key, row: Key) -> bool:
     """Whether a column can go with its family or its neighbours, though another key happens to decide it."""
-    if home in (row, usual) or name in home or any(words.echoes(name, part) for part in home):
+    if home == usual or name in home or any(words.echoes(name, part) for part in home):
         return False
+    if home == row:
+        # Few rows prove little. It is enough that none speaks against it, unless its name does.
+        found = survey.of(usual, name)
+        is_the_rows = words.is_measure(name) or _affinity(name, row)
+        return not (found.strict.strays or found.orphans or is_the_rows)
     is_label = survey.of((name,), home).firm
     return not is_label and (usual == row or survey.of(usual, name).holds)
 
@@ -112,9 +117,12 @@ def _options(survey: Survey, name: str, keys: Sequence[Key], row: Key) -> list[K
     return best
 
 
+def _is_delivery(name: str) -> bool:
+    return not lexicon.DELIVERY.isdisjoint(words.words(name)[:1])
+
+
 def _is_headed_by(name: str, key: Key, proven: Sequence[Key]) -> bool:
-    first = words.words(name)[0]
-    return first in lexicon.DELIVERY or (key in proven and first in words.words(key[0]))
+    return _is_delivery(name) or (key in proven and words.words(name)[0] in words.words(key[0]))
 
 
 def _proven(survey: Survey, name: str, keys: Sequence[Key]) -> list[Key]:
@@ -156,7 +164,7 @@ def _unopposed(survey: Survey, name: str, keys: Sequence[Key]) -> list[Key]:
 def _affinity(name: str, key: Key) -> float:
     if len(key) != 1:
         return 0
-    delivery = lexicon.DELIVERY.intersection(words.words(name)[:1]) and words.mentions(key[0], lexicon.TRANSACTIONS)
+    delivery = _is_delivery(name) and words.mentions(key[0], lexicon.TRANSACTIONS)
     return words.affinity(name, key[0]) or 0.5 * bool(delivery)
 
 

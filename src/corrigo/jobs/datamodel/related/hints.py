@@ -24,8 +24,8 @@ def hint(reference: Reference) -> Hint:
     """For a foreign key of one column."""
     (column,), (key,) = reference.columns, reference.target_columns
     said, subject = _said(column, reference.table), tuple(map(words.singular, words.title(reference.target)))
-    names = [name for name in (subject, _said(key, reference.target)) if name and not set(name) <= lexicon.LABELS]
-    if not said or set(said) <= lexicon.LABELS:
+    names = [name for name in (subject, () if _is_label(key) else _said(key, reference.target)) if name]
+    if not said or _is_label(column):
         return Hint.NONE
     if any("".join(said) == "".join(name) for name in names):
         return Hint.SAME
@@ -59,6 +59,11 @@ def is_other_kind(reference: Reference) -> bool:
     return (ours in lexicon.PLACES and theirs in agents) or (ours in agents and theirs in lexicon.PLACES)
 
 
+def _is_label(column: str) -> bool:
+    """Every table may have a `name` or a `title`."""
+    return lexicon.LABELS.issuperset(words.words(column))
+
+
 def _said(column: str, table: str) -> tuple[str, ...]:
     """A column's stem, less a prefix that only stands for its table, as `ps` does in `ps_partkey` of `partsupp`."""
     said = tuple(map(words.singular, words.stem(column)))
@@ -79,10 +84,9 @@ def _is_related(column: str, said: tuple[str, ...], subject: tuple[str, ...], re
         return False
     if reference.table == reference.target and not _ABOVE.isdisjoint(said):
         return True
-    last = subject[-1]
-    if any(
-        min(len(word), len(last)) >= _SHORTEST and (last.startswith(word) or word.startswith(last)) for word in said
-    ):
+    # `ship_via` leads to a shipper, but `effect_chance` is a chance.
+    ours, last = next((word for word in reversed(said) if word not in lexicon.PREPOSITIONS), ""), subject[-1]
+    if min(len(ours), len(last)) >= _SHORTEST and (last.startswith(ours) or ours.startswith(last)):
         return True
     is_person = words.noun(column) in lexicon.PEOPLE or said[-1] in ("by", "to", "assignee")
     return (is_person and last in lexicon.PEOPLE) or (words.noun(column) in lexicon.PLACES and last in lexicon.PLACES)

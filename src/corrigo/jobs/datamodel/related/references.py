@@ -6,25 +6,20 @@ from itertools import product
 
 import numpy as np
 
-from corrigo.jobs.datamodel import lexicon, words
+from corrigo.jobs.datamodel import words
 from corrigo.jobs.datamodel.data.dataset import Dataset
 from corrigo.jobs.datamodel.data.declared import Reference
 from corrigo.jobs.datamodel.data.dependencies import Key
 from corrigo.jobs.datamodel.discovery.survey import Survey
 from corrigo.jobs.datamodel.related.hints import Hint, hint, is_alike, is_other_kind, is_own_key
 from corrigo.jobs.datamodel.related.matching import Match, Matcher
+from corrigo.jobs.datamodel.related.numbers import Numbers
 
 LEAST_MATCHED = 0.3
 """The share of the rows that must find their target when the names agree. Samples of tables have many orphans."""
-_HALF, _MOST, _NEARLY_ALL = 0.5, 0.8, 0.98
+_HALF, _MOST = 0.5, 0.8
 _FEW_DUPLICATES = 0.01
 _FEWEST_FOUND = 3
-_SPARSE, _FAR = 0.2, 1000
-"""The share of the numbers in a range that are ids, and the least id, from which a match says something."""
-_SMALL = 3
-"""Ids count from the start if the least of them is below this."""
-_LEAST_COVERED = 20
-"""Two runs of numbers that are shorter than this are as long as each other by chance."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +41,11 @@ class Finder:
     def __init__(self, datasets: Mapping[str, Dataset], surveys: Mapping[str, Survey], matcher: Matcher) -> None:
         self.datasets, self.surveys, self.matcher = datasets, surveys, matcher
         self.declared = [each for dataset in datasets.values() for each in dataset.references]
+        self._numbers = Numbers(surveys)
         self.unique = {name: self._unique(dataset) for name, dataset in datasets.items()}
+        self._is_named = {
+            (table, name): is_own_key(name, table) for table, names in self.unique.items() for name in names
+        }
 
     def single(self) -> list[Reference]:
         """The declared foreign keys, and those of one column that the data shows."""
@@ -99,23 +98,26 @@ class Finder:
         for target, names in self.unique.items():
             for name in [name for name in names if (target, name) != (table, column)]:
                 reference = Reference(table, (column,), target, (name,))
-                said, theirs = hint(reference), self.surveys.get(target)
+                theirs, is_named = self.surveys.get(target), self._is_named[target, name]
                 if rows is None or theirs is None:
-                    if said >= Hint.QUALIFIED and words.is_id(column):
-                        yield _Candidate(reference, said, self.matcher.match(reference), is_own_key(name, target), 0)
-                elif self._is_worth_a_look(reference, said, rows):
+                    if (said := hint(reference)) >= Hint.QUALIFIED and words.is_id(column):
+                        yield _Candidate(reference, said, self.matcher.match(reference), is_named, 0)
+                elif (likely := self._hint_if_likely(reference, rows)) is not None:
                     match = self.matcher.match(reference)
-                    found = _Candidate(
-                        reference, said, match, is_own_key(name, target), match.found / len(theirs.table)
-                    )
+                    found = _Candidate(reference, likely, match, is_named, match.found / len(theirs.table))
                     if _is_reference(found, rows, theirs, is_unique):
                         yield found
 
-    def _is_worth_a_look(self, reference: Reference, said: Hint, rows: Survey) -> bool:
-        if said == Hint.NONE and self.declared:
-            return False
-        least = LEAST_MATCHED if said == Hint.SAME else _MOST
-        return self.matcher.glance(reference) >= least / 2 and rows.distinct(reference.columns[0]) > 0
+    def _hint_if_likely(self, reference: Reference, rows: Survey) -> Hint | None:
+        """Nothing if a sample already shows that too few rows would find their target."""
+        share = self.matcher.glance(reference)
+        said = hint(reference) if share >= LEAST_MATCHED / 2 else None
+        if said is None or said == Hint.SAME:
+            return said
+        if share < _HALF or (said == Hint.NONE and self.declared):
+            return None
+        is_numbers = rows.shapes[reference.columns[0]] in ("serial", "integer")
+        return said if not is_numbers or self._numbers.could_refer(reference, said) else None
 
     def _without_copies(self, table: str, known: Sequence[Reference], found: Sequence[_Candidate]) -> list[Reference]:
         """A team's name beside its id leads to the same row, and is no second relationship."""
@@ -164,42 +166,9 @@ def _is_reference(found: _Candidate, rows: Survey, theirs: Survey, is_unique: bo
         # Two lists of names, each once, share many without one referring to the other.
         is_plain = match.found >= _FEWEST_FOUND and not is_unique and match.value_share >= _MOST
         return found.hint > Hint.NONE or (is_plain and not is_other_kind(found.reference))
-    if not (theirs.is_id(key) or theirs.names[0] == key) or match.value_share < _MOST:
-        return False
-    ids, numbers = _numbers(theirs, key), _numbers(rows, column)
-    if len(ids) and len(numbers) and _are_unlikely(numbers, ids):
-        return found.hint > Hint.NONE or (match.found >= _FEWEST_FOUND and not is_unique)
-    return _is_small_reference(found, rows, len(ids), is_unique)
-
-
-def _are_unlikely(numbers: np.ndarray, ids: np.ndarray) -> bool:
-    """Ids that lie far apart, or all far from nought, are not hit by chance."""
-    low, high = numbers[len(numbers) // 4], numbers[len(numbers) * 3 // 4]
-    among = np.searchsorted(ids, high, side="right") - np.searchsorted(ids, low)
-    is_sparse = len(numbers) >= _FEWEST_FOUND and among <= _SPARSE * (high - low)
-    return bool(is_sparse or ids[0] >= max(_FAR, ids[-1] - ids[0]))
-
-
-def _is_small_reference(found: _Candidate, rows: Survey, ids: int, is_unique: bool) -> bool:
-    """Any count, rank or other table's id is among the numbers from 1 to N."""
-    (column,), match = found.reference.columns, found.match
-    numbers = _numbers(rows, column)
-    if found.hint == Hint.NONE:
-        # With no help from the name, the numbers must use up the target's and no more.
-        is_whole = found.covered >= _MOST and ids >= _LEAST_COVERED and match.row_share >= _NEARLY_ALL
-        return is_whole and not is_unique and (rows.is_id(column) or words.noun(column) in lexicon.NOUNS)
-    # The first few numbers of a long run are the ids of some shorter table.
-    is_own_run = len(numbers) > 2 and numbers[0] < _SMALL and numbers[-1] < min(len(numbers) + _SMALL, ids / 2)
-    is_above = found.reference.table == found.reference.target
-    return (is_above or not is_own_run) and (found.hint == Hint.QUALIFIED or match.row_share >= _NEARLY_ALL)
+    is_key = theirs.is_id(key) or theirs.names[0] == key
+    return is_key and match.value_share >= _MOST and (found.hint > Hint.NONE or not is_unique)
 
 
 def _is_subject(column: str, table: str) -> bool:
     return bool(words.stem(column)) and "".join(words.title(table)).endswith("".join(words.stem(column)))
-
-
-def _numbers(rows: Survey, name: str) -> np.ndarray:
-    cells = (cell.removesuffix(".0") for cell in rows.table.columns[name].values)
-    return np.sort(
-        np.fromiter((int(cell) for cell in cells if cell.isascii() and cell.isdecimal() and len(cell) < 19), np.int64)
-    )
