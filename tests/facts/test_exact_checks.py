@@ -142,3 +142,11 @@ def test_like_sentences_on_different_things_are_consistent(text):
 def test_code_is_held_against_the_library_that_the_sources_document(code, expected):
     text = f"Kiln builds sites.\n\n{code}\n"
     assert [(f.rule, f.at.of(text), f.fix and f.fix.edits[0].new) for f in findings(text, MANUAL)] == expected
+
+
+def test_two_values_that_one_source_gives_for_two_things_are_consistent():
+    source = "# Intel\n\nThe Linux runner costs $0.042.\n\n# Arm\n\nThe Linux runner costs $0.026."
+    assert (
+        findings("# On x64\n\nThe Linux runner costs $0.042.\n\n# On ARM64\n\nThe Linux runner costs $0.026.", source)
+        == []
+    )

@@ -82,6 +82,15 @@ TRUE_TEXT = {
     ),
     "a partner": ("Luis Ortiz founded Acme.", "Maria Ortiz founded Acme with her brother Luis."),
     "a condition": ("Dogs are allowed on the beach.", "Dogs are not allowed on the beach during the summer."),
+    "one of two things": ("It has cash of $75.4 million.", "It has cash and investments of $84.6 million."),
+    "a setting": ("With `timeout=10.0`, it fails after 10 seconds.", "It fails after 5 seconds."),
+    "a circumstance": ("With a custom limit, it fails after 45 seconds.", "It fails after 5 seconds."),
+    "far off, at another scale": (
+        "# Results\n\nThe firm's cash was $75.4 million.",
+        "# Results\n\nThe firm's cash was $84.6 million.\n\n# Notes\n\n"
+        + "The firm's results are in this note on cash.\n\n" * 400
+        + "# Balance\n\n| | |\n|---|---|\n| Cash | 75,403 |\n",
+    ),
     "denied": ("The dam did not open in 1971.", "The dam opened in 1961."),
     "rejected": ("The dam opened in spring rather than 1971.", "The dam opened in 1961."),
     "quoted": ('The plaque reads "The dam opened in 1971".', "The dam opened in 1961."),
@@ -115,6 +124,12 @@ RESULTS = """(In thousands of dollars)
         ("Lyon has 9 branches.", "Lyon has 14 branches. Nantes has 9 branches.", "Lyon has 14 branches."),
         ("# Pro\n\nThe plan includes 250 GB of storage.", PLANS, "# Pro\n\nThe plan includes 100 GB of storage."),
         ("Cash was $198.5 million in 2024.", RESULTS, "Cash was $188.5 million in 2024."),
+        ("The client is written in Java.", "The client is written in C++.", "The client is written in C++."),
+        (
+            "The Windows runner costs $0.525 per minute.",
+            "| Runner | Per-minute rate (USD) |\n|---|---|\n| Windows | $0.552 |\n| Linux | $0.077 |\n",
+            "The Windows runner costs $0.552 per minute.",
+        ),
         ("Rose Byrne left a memo.", "Liam Byrne, the minister, left a memo.", "Liam Byrne left a memo."),
     ],
 )

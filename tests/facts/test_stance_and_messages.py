@@ -52,3 +52,8 @@ def test_a_denial_is_judged_by_what_it_denies(text, status):
 def test_a_message_names_the_real_fault(source, text, message):
     (finding,) = check(text, source).final.findings
     assert message in finding.message
+
+
+def test_a_lead_in_that_counts_is_a_claim():
+    source = "There are four types of timeouts. The pool timeout limits the wait for a connection."
+    assert check("There are three types of timeouts:\n\n- The pool timeout limits the wait.", source).status == "failed"

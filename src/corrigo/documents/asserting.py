@@ -12,6 +12,7 @@ from corrigo.core.records import SetAside, SetAsideReason, Span
 from corrigo.documents.classifier import Role, classify
 from corrigo.documents.grammar import has_figure, has_verb
 from corrigo.documents.language import is_english
+from corrigo.values import Quantity, find_values
 
 Place = Literal["text", "item", "title", "caption", "column"]
 """Where a sentence stands. An `item` is in a list, a `title` is a heading or a line that introduces something, and a
@@ -52,7 +53,7 @@ _JOINT = r"[:;](?=\s)|\s[-–—](?=\s)|—"
 _CLAUSE_END = re.compile(
     rf"{_JOINT}| (?=\([a-z]+ )|, (?:and|but|so|yet|as|since)\b|,? (?:because|although|though|whereas)\b"
 )
-_OPENING_END = re.compile(rf"{_JOINT}|,? (?:but|because|that|why)(?=\s)|,(?=\s)(?! (?:but|because) )")
+_OPENING_END = re.compile(rf"{_JOINT}|,? (?:but(?! rather)|because|that|why)(?=\s)|,(?=\s)(?! (?:but|because) )")
 _BEFORE_ARTICLE = re.compile(r"\w(?= (?:the|an?|its|their) )")
 _CLOSING = re.compile(r"(?=(\([^()]+\)|(?:[,;]\s|\s[-–—]\s|—).+))")
 _ENDS_DENIAL = re.compile(r"(?:[,;]|\bbut|\bwhy)\Z")
@@ -178,6 +179,8 @@ def _reason(text: str, place: Place) -> SetAsideReason | None:
         return None
     if is_source_line(text):
         return "reference"
+    if place == "title" and _counts_something(text):
+        return None
     # To say that the sources lack "the 1961 opening" is not to assert it.
     valued = _gives_value(text, place)
     if valued and (not _DENIAL.search(text) or _PREMISE.search(text) or len(clauses(text)) > 1):
@@ -206,6 +209,12 @@ def _as_read(text: str, place: Place) -> str:
 
 def _must_check(text: str, place: Place) -> bool:
     return len(text) > _LONGEST or (place == "caption" and bool(_PLACED_NAME.search(text)))
+
+
+def _counts_something(lead_in: str) -> bool:
+    """As "There are three kinds:" does. "Here are three tips:" counts only what follows."""
+    counts = (value for value in find_values(lead_in) if isinstance(value, Quantity) and not value.figurative)
+    return has_verb(lead_in) and not _CONVERSATION.search(lead_in) and any(counts)
 
 
 def _checked_from(text: str, place: Place) -> float:

@@ -8,7 +8,7 @@ from corrigo.core.records import Span
 from corrigo.values.calendar import CALENDAR_WORDS
 from corrigo.values.words import STOP, stems, tokens
 
-_TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|[A-Z]\.(?= [A-Z])|\w+(?:(?:[-‑&]|['’](?!s\b))\w+)*")
+_TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|[A-Z]\.(?= [A-Z])|[A-Z](?:\+\+|#)(?![\w+#])|\w+(?:(?:[-‑&]|['’](?!s\b))\w+)*")
 _JOINS = re.compile(r" (?:(?:of|de|del|della|da|di|du|van|von|der|den|la|le|bin|al|&) ){0,2}")
 # Names that share their last word are told apart by position, age or rank, and given names are none of these.
 _DISTINCTION = re.compile(

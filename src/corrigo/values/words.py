@@ -10,7 +10,7 @@ import Stemmer
 
 from corrigo.core.records import Span
 
-_WORD = re.compile(r"\d{1,3}(?:\s000)+\b|\d+(?:[.,]\d+)*|[^\W\d_]+(?:['’][^\W\d_]+)?")
+_WORD = re.compile(r"\d{1,3}(?:\s000)+\b|\d+(?:[.,]\d+)*|[A-Z](?:\+\+|#)(?![\w+#])|[^\W\d_]+(?:['’][^\W\d_]+)?")
 
 STOP = frozenset(
     re.findall(

@@ -11,8 +11,7 @@ from corrigo.jobs.facts import stance
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.mentions import Counterpart, Mention
 from corrigo.jobs.facts.outline import EDITION, is_a_heading, unnumbered
-from corrigo.jobs.facts.repair.safety import is_other_matter
-from corrigo.jobs.facts.repair.swaps import Swap
+from corrigo.jobs.facts.repair.safety import answers_the_claim
 from corrigo.jobs.facts.surroundings import Surroundings, in_claim, in_passage, is_in_a_name
 from corrigo.sources.index import Index
 from corrigo.values import Date, Quantity, Value, agrees, find_values, rivals
@@ -69,10 +68,7 @@ def _disputes(claim: Statement, look: Look, mention: Mention, rival: Counterpart
     rests = [[value for value in find_values(side.text) if not value.at.overlaps(side.at)] for side in (ours, theirs)]
     if all(rests) and not all(any(agrees(value, other) for other in rests[1]) for value in rests[0]):
         return False
-    swap = Swap(
-        "value", mention.at, (), rival.passage, rival.text, rival.at, rival.fit, 1, False, mention.value, rival.value
-    )
-    return not is_other_matter(claim, look, swap)
+    return answers_the_claim(look, mention, rival)
 
 
 def _says_the_same(one: Surroundings, other: Surroundings) -> bool:
@@ -86,11 +82,15 @@ def within_draft(report: Report, claims: Sequence[Statement], index: Index) -> R
     for number, claim in enumerate(claims):
         for value, matter in _matters(claim):
             places[matter].append((number, value))
+    backing = {
+        claim.at: claim.evidence[0] for claim in report.claims if claim.verdict == "supported" and claim.evidence
+    }
     found: dict[Span, Finding] = {}
     for group in places.values():
         for (first, one), (second, other) in islice(combinations(group, 2), _MOST_PAIRS):
             pair = claims[first], claims[second]
             differ = first != second and rivals(one, other) and rivals(other, one)
+            differ = differ and not _rest_on_two_parts(*(backing.get(claim.at) for claim in pair))
             if differ and _have_one_subject(claims[first : second + 1], index) and not _is_flagged(pair, errors):
                 for finding in (_error(pair[0], one, pair[1], other), _error(pair[1], other, pair[0], one)):
                     found.setdefault(_span(finding), finding)
@@ -125,6 +125,11 @@ def _have_one_subject(stretch: Sequence[Statement], index: Index) -> bool:
     # Under "Basic" and "Pro", or "2023" and "2024", one sentence says two things.
     apart = set(first.setting.headings) ^ set(last.setting.headings)
     return not any(EDITION.search(unnumbered(heading)) or is_a_heading(index, heading) for heading in apart)
+
+
+def _rest_on_two_parts(one: Evidence | None, other: Evidence | None) -> bool:
+    """One source that gives both values, each in its own place, speaks of two things."""
+    return bool(one and other and one.source == other.source and (one.start != other.start or one.url != other.url))
 
 
 def _is_flagged(pair: Sequence[Statement], errors: Sequence[Span]) -> bool:

@@ -7,6 +7,7 @@ from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.mentions import Mention
 from corrigo.jobs.facts.presets import DOUBT
 from corrigo.jobs.facts.repair.correct import Correction
+from corrigo.jobs.facts.repair.safety import answers_the_claim
 from corrigo.jobs.facts.repair.swaps import Swap
 from corrigo.values import Date, Quantity, Value
 from corrigo.values.words import NEGATION, tokens
@@ -30,6 +31,7 @@ def reasoning(look: Look, verdict: Verdict, correction: Correction | None) -> st
             _instead(mention.value, text, rival.value, passages[rival.passage].text)
             for mention in wrong
             if mention.value and mention.rivalry >= _PLAIN_RIVAL and (rival := mention.rivals[0]).value
+            if answers_the_claim(look, mention, rival)
         ]
         return f"The source gives {', and '.join(pairs)}." if pairs else "The source says otherwise."
     missing = [_with_its_noun(text, mention) for mention in wrong if not mention.backers] or missing_phrase(look)

@@ -94,6 +94,9 @@ def _adds_to(trial: Trial, new: Quantity, number: int, value: Quantity) -> bool:
     # A claim that names one of several siblings is no total of them.
     if trial.ours.naming_terms & trial.theirs.naming_terms - other.terms and is_a_siblings(trial, number, other):
         return False
+    # A score of 20.8 and a count of 2 are both bare numbers, and do not add up.
+    if not new.unit and (new.step < 1) != (value.step < 1):
+        return False
     return number in trial.near(1) or bool(other.heads) or bool(other.own_terms & trial.theirs.own_terms)
 
 

@@ -9,7 +9,7 @@ from corrigo.jobs.facts.repair.siblings import is_a_siblings
 from corrigo.jobs.facts.repair.standing import marks_a_change
 from corrigo.jobs.facts.repair.trial import Trial
 from corrigo.jobs.facts.surroundings import Surroundings, in_passage, is_in_a_name
-from corrigo.values import Date, Quantity, Value, agrees
+from corrigo.values import Date, Quantity, Value, agrees, find_values
 from corrigo.values.names import find_names, opens_sentence
 from corrigo.values.words import terms, tokens
 
@@ -18,6 +18,7 @@ _FEW_PASSAGES = 50
 """In sources this small, no value is there by chance."""
 _SCALES = [Decimal(10) ** power for power in (-9, -6, -3, 3, 6, 9)]
 _TELLING_DIGITS = 2
+_FEW_TERMS = 2
 _NAMES_APART = 50
 """Two names within this many characters of each other may be one person's, or those of partners."""
 
@@ -26,12 +27,25 @@ def own_words_backed(trial: Trial) -> tuple[str, int | None] | None:
     old, new, written = trial.swap.old, trial.swap.new, trial.swap.at.of(trial.claim.text)
     if isinstance(old, Quantity) and isinstance(new, Quantity) and _allows(old, new):
         return f"{written} may be a loose way to say it", None
+    repeats = (value for value in find_values(trial.claim.text) if not any(map(value.at.overlaps, trial.changing)))
+    if old and any(_has_the_figure(old, value) for value in repeats):
+        return f"the sentence itself gives {written} twice", None
     for number, at in _occurrences(trial):
         if not _is_of_something_else(trial, number, in_passage(trial.index, number, at)):
             return f"{trial.where(number)} has {at.of(trial.index.passages[number].text)}", number
     if sum_ := working(trial):
         return f"{written} may have been worked out, as {sum_}", None
     return None
+
+
+def _has_the_figure(old: Value, other: Value) -> bool:
+    """As `timeout=10.0` has that of "10 seconds"."""
+    return (
+        isinstance(old, Quantity)
+        and isinstance(other, Quantity)
+        and old.amount == other.amount
+        and not other.figurative
+    )
 
 
 def _allows(old: Quantity, new: Quantity) -> bool:
@@ -101,7 +115,14 @@ def _is_of_something_else(trial: Trial, number: int, other: Surroundings) -> boo
     names = ours.naming_terms & trial.theirs.terms
     if len(trial.index.passages) <= _FEW_PASSAGES:
         return bool(names) and not names & around and _names_its_subject(other)
-    return not (names or ours.own_terms) & around
+    # In long sources it takes the same attribute. Under the subject's own heading, that may go without saying.
+    shared = other.own_terms & ours.own_terms
+    is_same_source = trial.index.source_of(number) == trial.index.source_of(trial.swap.passage)
+    if not is_same_source and names and not names & around:
+        return True
+    if names & other.label_terms - trial.theirs.label_terms and len(other.own_terms) <= _FEW_TERMS:
+        return False
+    return not shared if _is_telling(trial.swap.old) else 2 * len(shared) < len(ours.own_terms)
 
 
 def _names_its_subject(other: Surroundings) -> bool:

@@ -28,9 +28,8 @@ def fixes(
     if not objection or not objection.needs_a_person:
         return swap, blunt
     # A claim that may well be true is not cut unasked, either.
-    if objection.speaks_for_the_claim:
-        return None, [swap, *blunt]
-    return next(iter(blunt), None), [*blunt[1:], swap]
+    # Whether the claim is true or wrong in one value, cutting it is not what anyone wants done unasked.
+    return None, [swap, *blunt]
 
 
 def replacement(claim: Statement, at: Span | None, instead: str | None) -> Fix | None:

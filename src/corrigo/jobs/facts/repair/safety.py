@@ -14,6 +14,7 @@ from typing import Literal
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts import stance
 from corrigo.jobs.facts.looks import Look
+from corrigo.jobs.facts.mentions import Counterpart, Mention
 from corrigo.jobs.facts.repair.backing import own_words_backed
 from corrigo.jobs.facts.repair.sameness import other_matter
 from corrigo.jobs.facts.repair.standing import superseded
@@ -52,6 +53,14 @@ def may_be_corrected(claim: Statement, swap: Swap) -> bool:
     # Words that match the source on both sides restore a quotation, and keep or mend a negation.
     is_wording = swap.kind == "words"
     return stance.asserts(claim, swap.at, may_be_negated=is_wording, may_be_quoted=is_wording)
+
+
+def answers_the_claim(look: Look, mention: Mention, rival: Counterpart) -> bool:
+    """Whether a passage's value is for the same thing as the claim's."""
+    swap = Swap(
+        "value", mention.at, (), rival.passage, rival.text, rival.at, rival.fit, 1, old=mention.value, new=rival.value
+    )
+    return not is_other_matter(look.claim, look, swap)
 
 
 def is_other_matter(claim: Statement, look: Look, swap: Swap) -> bool:

@@ -6,7 +6,7 @@ from itertools import takewhile
 from corrigo.core.records import Span
 from corrigo.jobs.facts.outline import sibling_named
 from corrigo.jobs.facts.repair.trial import Trial
-from corrigo.jobs.facts.surroundings import Surroundings, is_in_a_name
+from corrigo.jobs.facts.surroundings import Surroundings, clauses, is_in_a_name
 from corrigo.values import Date, Quantity, agrees, find_values, rivals
 from corrigo.values.names import find_names, opens_sentence
 from corrigo.values.units import unit_after
@@ -17,6 +17,10 @@ _BOUNDS = {"since": "start", "from": "start", "after": "start", "until": "end", 
 _BOUNDS |= {"through": "end", "between": "start"}
 _NARROWS = frozenset(stems("in at for from among per excluding including before after without within during"))
 _CONDITION = re.compile(r"\b(?:if|unless|except|only|when|while|for|during|until|before|after|without|in|on)\b", re.I)
+_CIRCUMSTANCE = re.compile(r"(?:with|without|when|whenever|for|under|using|including|excluding)\b", re.I)
+_MEASURE_WORDS = frozenset(stems("rate price cost fee amount value number count size"))
+"""A head may have one of these where a sentence has a verb."""
+_TIME_WORDS = frozenset(stems("time prior previous period"))
 _REPORTS = re.compile(
     r"\b(?:according to|(?:sa(?:ys?|id)|thinks?|thought|wr[io]tes?|(?:claim|believ|insist)e?[sd]?))\b"
 )
@@ -31,6 +35,7 @@ def other_matter(trial: Trial) -> tuple[str, int | None] | None:
         _other_model,
         _other_subject,
         _other_speaker,
+        _other_circumstance,
         _other_role,
         _other_attribute,
     )
@@ -134,6 +139,18 @@ def _other_speaker(trial: Trial) -> str | None:
     return None
 
 
+def _other_circumstance(trial: Trial) -> str | None:
+    """What holds "with a custom timeout" is not mended from what holds without one."""
+    text = trial.claim.text
+    opening = clauses(text)[0]
+    if opening.overlaps(trial.swap.at) or not _CIRCUMSTANCE.match(text):
+        return None
+    said = {term for term in terms(opening.of(text)) if term.isalpha()}
+    if said <= trial.theirs.terms | set(terms(trial.theirs.text)):
+        return None
+    return f'the source does not say that of "{opening.of(text)}"'
+
+
 def _other_role(trial: Trial) -> str | None:
     old, new = trial.swap.old, trial.swap.new
     if old and _bound(trial.ours) != _bound(trial.theirs):
@@ -163,7 +180,7 @@ def _other_attribute(trial: Trial) -> str | None:
         return f'the source says that only of "{narrowed}"' if narrowed else None
     if not isinstance(swap.old, Quantity) or swap.old.ordinal:
         return None
-    if extra := _unmatched_head(theirs, ours) or _qualifiers(theirs, ours, names):
+    if extra := _unmatched_head(theirs, ours) or _joined_with(theirs, ours) or _qualifiers(theirs, ours, names):
         return f'the source says that of "{extra}"'
     if extra := _qualifiers(ours, theirs, names | trial.terms_in(trial.near(1))):
         return f'the source does not say that of "{extra}"'
@@ -176,6 +193,13 @@ def _opening_names(trial: Trial) -> set[str]:
     inner = " ".join(at.of(text) for text in texts for at in find_names(text) if not opens_sentence(text, at.start))
     openings = [at.of(side.text) for side in (trial.ours, trial.theirs) for at in find_names(side.text) if not at.start]
     return {term for name in openings if " " in name or name in inner.split() for term in terms(name)}
+
+
+def _joined_with(theirs: Surroundings, ours: Surroundings) -> str:
+    """An amount of "cash and investments" is none of cash."""
+    pair = re.search(r"(\w+) and (\w+)(?: \w+)? (?:of|was|were|totall?ed) $", theirs.text[: theirs.at.start])
+    known = [set(terms(word)) <= ours.terms for word in pair.groups()] if pair else []
+    return f"{pair[1]} and {pair[2]}" if pair and any(known) and not all(known) else ""
 
 
 def _unmatched_head(theirs: Surroundings, ours: Surroundings) -> str:
@@ -192,7 +216,9 @@ def _unmatched_head(theirs: Surroundings, ours: Surroundings) -> str:
 def _plain_terms(head: str) -> set[str]:
     """Without its unit, its dates and what stands in brackets."""
     bare = re.sub(r"\([^)]*\)", "", head)
-    return {term for word in bare.split() if not unit_after(f"1 {word}", 1) for term in terms(word) if term.isalpha()}
+    return {
+        term for word in bare.split() if not unit_after(f"1 {word}", 1) for term in terms(word) if term.isalpha()
+    } - _MEASURE_WORDS
 
 
 def _qualifiers(one: Surroundings, other: Surroundings, known: set[str]) -> str:
@@ -212,9 +238,12 @@ def _qualifiers(one: Surroundings, other: Surroundings, known: set[str]) -> str:
         head = next((word for word in words[number + 1 : number + 4] if word.is_term), None)
         if head and head in extra and token.stem in _NARROWS and token.at.start - 1 in ends:
             is_verb = head.at.of(one.text).endswith("ing") and token.stem in ("after", "befor")
-            in_a_value = any(at.contains(head.at) for at in (value.at for value in one.others))
+            # "For the prior year" is the period that "a year earlier" also names, and "at any time" narrows nothing.
+            is_time = not _TIME_WORDS.isdisjoint(word.stem for word in words[number + 1 : number + 4])
+            in_a_value = is_time or any(at.contains(head.at) for at in (value.at for value in one.others))
             if not is_verb and not in_a_value and not token.at.end < one.at.start < head.at.start:
-                return one.text[token.at.start : head.at.end]
+                rest = takewhile(lambda word: word.is_term, words[words.index(head) :][:3])
+                return one.text[token.at.start : [*rest][-1].at.end]
     return ""
 
 

@@ -66,7 +66,7 @@ def swaps(look: Look) -> list[Swap]:
     found += [swap for mention in look.comparison.mentions for swap in _namesakes(mention, look)]
     found += _by_alignment(look)
     text = look.claim.text
-    found = [swap for swap in found if not swap.is_name or _makes_a_real_name(swap, look)]
+    found = [swap for swap in found if _is_whole(swap, look) and (not swap.is_name or _makes_a_real_name(swap, look))]
     best_first = sorted(found, key=lambda swap: -swap.promise)
     distinct = {changed(text, [swap]): swap for swap in reversed(best_first)}
     return [swap for swap in best_first if distinct[changed(text, [swap])] is swap and swap.changes]
@@ -125,6 +125,16 @@ def _for_mention(mention: Mention, look: Look) -> Iterator[Swap]:
                 True,
                 is_name=True,
             )
+
+
+def _is_whole(swap: Swap, look: Look) -> bool:
+    """Words that are torn out of a longer token, as "Node" is of "Node.js" and "A" of "A+", mean something else."""
+    source = look.selection.sources.passages[swap.passage].text
+    if swap.kind == "value" or not swap.given:
+        return True
+    return not re.match(r"[+#*]|[./_@]\w", source[swap.given_at.end :]) and not re.search(
+        r"\w[./_@]$", source[: swap.given_at.start]
+    )
 
 
 def _makes_a_real_name(swap: Swap, look: Look) -> bool:

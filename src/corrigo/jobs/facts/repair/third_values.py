@@ -4,7 +4,7 @@ from corrigo.jobs.facts.repair.siblings import is_a_siblings
 from corrigo.jobs.facts.repair.standing import marks_a_change
 from corrigo.jobs.facts.repair.trial import Trial
 from corrigo.jobs.facts.surroundings import in_passage
-from corrigo.values import rivals
+from corrigo.values import Date, rivals
 
 _NEIGHBOURS = 2
 
@@ -13,6 +13,8 @@ def third_value(trial: Trial) -> tuple[str, int | None] | None:
     new, wanted = trial.swap.new, trial.ours.own_terms & trial.theirs.terms
     for number, value in trial.values(trial.related) if new else ():
         if not new or number == trial.swap.passage or not rivals(new, value):
+            continue
+        if isinstance(new, Date) and isinstance(value, Date) and bool(new.month) != bool(value.month):
             continue
         other = in_passage(trial.index, number, value.at)
         shared = wanted & other.terms

@@ -1,8 +1,10 @@
 """A swap with all that the rule for safe edits asks about: both sides of it, and the passages around."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from corrigo.core.records import Span
 from corrigo.documents.source import Passage
@@ -11,13 +13,15 @@ from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.repair.swaps import Swap
 from corrigo.jobs.facts.surroundings import Surroundings, in_claim, in_passage
 from corrigo.sources.index import Index
-from corrigo.values import Value, find_values
+from corrigo.values import Quantity, Value, find_values
 from corrigo.values.words import terms
 
 _READ_WHOLE = 300
 """Up to this many passages, all are searched for what speaks against an edit."""
 _HITS = 40
 _AROUND = 20
+_MOST_SCANNED, _MOST_WITH_DIGITS = 50_000, 400
+"""Passages of one source."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,20 @@ class Trial:
         about = {term: index.rarity(term) for term in sorted(self.ours.terms)}
         own = {term: sum(about.values()) for term in terms(self.swap.at.of(self.claim.text))}
         found = [*index.search(about, _HITS), *index.search(about | own, _HITS), *self.look.selection.candidates]
-        return sorted({*found, *self.near(_AROUND)})
+        return sorted({*found, *self.near(_AROUND), *self._with_own_digits(found)})
+
+    def _with_own_digits(self, hits: Sequence[int]) -> Iterator[int]:
+        """Passages that may have the claim's amount at another scale, which no search by words finds: 75,403."""
+        old = self.swap.old
+        if not isinstance(old, Quantity) or len(digits := old.amount.normalize().as_tuple().digits) < 2:
+            return
+        # What rounds up to the claim's figure starts one lower.
+        leading = 10 * digits[0] + digits[1]
+        starts = "|".join(rf"{number // 10}[.,]?{number % 10}" for number in (leading, leading - 1))
+        pattern = re.compile(rf"(?<![\d.,])(?:{starts})")
+        for source in {self.index.source_of(number) for number in (self.swap.passage, *hits)}:
+            numbers = self.index.extent(source)[:_MOST_SCANNED]
+            yield from islice((n for n in numbers if pattern.search(self.index.passages[n].text)), _MOST_WITH_DIGITS)
 
     def values(self, numbers: Sequence[int]) -> Iterator[tuple[int, Value]]:
         """Each value in these passages, but for the one that the swap takes."""
