@@ -2,6 +2,7 @@
 
 from corrigo.jobs.facts.repair.standing import marks_a_change
 from corrigo.jobs.facts.repair.trial import Trial
+from corrigo.jobs.facts.subjects import subject_of
 from corrigo.jobs.facts.surroundings import Surroundings
 
 
@@ -12,10 +13,13 @@ def is_a_siblings(trial: Trial, number: int, other: Surroundings) -> bool:
     its_own = other.terms - theirs.terms - ours.terms
     if not for_theirs or not its_own or marks_a_change(other.text):
         return False
+    if (subject := subject_of(trial.claim, trial.index, [number])) and subject.bars(trial.index, number):
+        return True
     is_alike, shares_setting = _is_parallel(theirs, other), trial.shares_setting(number)
-    if for_theirs & theirs.naming_terms & ours.naming_terms and its_own & other.naming_terms:
-        is_named_too = bool(for_other & other.naming_terms & ours.naming_terms)
-        return not is_named_too and (shares_setting or is_alike or bool(for_theirs & theirs.label_terms))
+    # Headings that only share a word with the claim, such as "Results", make no siblings.
+    names = [side.naming_terms - side.label_terms for side in (theirs, other)]
+    if for_theirs & names[0] & ours.naming_terms and its_own & names[1]:
+        return not for_other & names[1] & ours.naming_terms and (shares_setting or is_alike)
     return shares_setting and is_alike and len(for_other) < len(for_theirs)
 
 
