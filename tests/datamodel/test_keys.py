@@ -135,6 +135,17 @@ def test_what_changed_over_time_stays_with_the_row(tmp_path):
     assert entity(run.value, "Member")["columns"] == ["member_id", "born"]
 
 
+def test_two_towns_of_one_name_stay_in_their_states(tmp_path):
+    rows = [
+        {"visit_id": n, "city": f"Town {chr(65 + n % 25)}", "state": f"State {chr(65 + n % 25 % 6)}"}
+        for n in range(900)
+    ]
+    for n in (0, 301, 602):
+        rows[n]["state"] = "State F"
+    datamodel(write(tmp_path / "visits.csv", rows), out=tmp_path).run()
+    assert differences(tmp_path, {None: rows}) == set()
+
+
 @pytest.mark.parametrize(("every", "status"), [(199, "passed"), (31, "failed")])
 def test_a_few_rows_that_disagree_are_listed_and_more_fail(tmp_path, every, status):
     rows = [row | {"party": "Grey"} if n % every == 5 else row for n, row in enumerate(members(0))]

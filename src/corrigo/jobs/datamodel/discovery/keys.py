@@ -210,7 +210,7 @@ def _was_handed_out(survey: Survey, name: str) -> bool:
 def _would_own(survey: Survey, name: str, other: str, keys: Sequence[Key], owners: Sequence[Key]) -> bool:
     if (other,) in keys or not survey.decides((name,), other, _PROOF) or not survey.of((name,), other).attached:
         return False
-    if survey.has_changed((name,), other):
+    if survey.has_true_exceptions((name,), other):
         return False
     cost = survey.of((name,), other).cost
     if any(survey.decides(key, other) and survey.of(key, other).cost <= cost for key in keys):

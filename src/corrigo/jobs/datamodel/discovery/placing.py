@@ -127,7 +127,7 @@ def _is_headed_by(name: str, key: Key, proven: Sequence[Key]) -> bool:
 
 def _proven(survey: Survey, name: str, keys: Sequence[Key]) -> list[Key]:
     found = [key for key in keys if survey.decides(key, name) and survey.of(key, name).attached]
-    found = [key for key in found if _affinity(name, key) or not survey.has_changed(key, name)]
+    found = [key for key in found if _affinity(name, key) or not survey.has_true_exceptions(key, name)]
     found = [key for key in found if not any(_fits_far_better(survey, other, key, name) for other in found)]
     found = [key for key in found if survey.of(key, name).strict.firm] or found
     found = [key for key in found if not any(survey.explains(other, key, name) for other in found if other != key)]

@@ -99,9 +99,15 @@ class Survey(Dependencies):
         """Whether the rows show, by more than luck would, that a key decides a column."""
         return name in self.suspects(key) and self.of(key, name).firm and self.of(key, name).evidence >= bits
 
-    def has_changed(self, key: Key, name: str) -> bool:
-        """Whether a column's exceptions are history, as when a member changes party: runs of another key's value."""
+    def has_true_exceptions(self, key: Key, name: str) -> bool:
+        """Whether the rows that break a dependency are facts, which a load must not change.
+
+        Runs of another key's value are history, as when a member changes party. And many towns have one name.
+        """
         found = self.of(key, name).loose
+        is_town = len(key) == 1 and not self.is_id(key[0]) and words.noun(key[0]) in ("city", "town", "county")
+        if is_town and found.strays > found.typos:
+            return True
         return found.clustered >= max(_RUN, found.strays / 3) and not self.of((name,), key).firm
 
     def suspects(self, key: Key) -> set[str]:
