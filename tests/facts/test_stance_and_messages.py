@@ -38,7 +38,7 @@ def test_a_denial_is_judged_by_what_it_denies(text, status):
         (
             "Online sales increased 1.1 percent.",
             "Online sales declined 1.1%.",
-            'says "increased" where this says "declined"',
+            "a rise of 1.1 percent, not a fall",
         ),
         (
             "Tickets will not be refunded after the show.",

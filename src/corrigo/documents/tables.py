@@ -223,7 +223,7 @@ class _Reader:
 
     def _names_section(self, text: str, column: int) -> bool:
         """Whether the only text in a row is about the rows below it."""
-        if self.keyed or is_amount(text) or not self.has_amounts:
+        if self.keyed or is_amount(text.rstrip(":")) or not self.has_amounts:
             return False
         return column == 0 or bool(measures.of_table(shorten(text)))
 

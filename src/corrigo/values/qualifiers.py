@@ -33,7 +33,7 @@ def _directions(up: str, down: str) -> dict[str, Direction]:
     return found | dict.fromkeys(stems(down), "down")
 
 
-_CHANGES = _directions(
+CHANGES = _directions(
     up="""rise rose risen increase grow grew grown growth gain climb jump surge soar expand expansion raise hike boost
     up""",
     down="""fall fell fallen decrease decline drop shrink shrank shrunk shrinkage contracted contraction reduce
@@ -98,7 +98,7 @@ def _change_before(before: list[str]) -> tuple[Direction | None, bool]:
         end -= 1
     links = before[end:]
     if "by" not in links and not _SUBJECT_LINKS.isdisjoint(links) and (noun := _head_noun(before[:end])):
-        return _CHANGES.get(noun) or _BALANCES[noun], noun in _CHANGES
+        return CHANGES.get(noun) or _BALANCES[noun], noun in CHANGES
     reach = _WORDS_BEFORE_BY if "by" in links else 1
     for word in reversed(before[max(0, end - reach) : end]):
         if not _is_word(word):
@@ -108,7 +108,7 @@ def _change_before(before: list[str]) -> tuple[Direction | None, bool]:
             break
         if reach == 1 and word in _ONLY_WITH_BY:
             break
-        if direction := _CHANGES.get(stem(word)):
+        if direction := CHANGES.get(stem(word)):
             return direction, True
         if direction := _BALANCES.get(stem(word)):
             return direction, False
@@ -123,7 +123,7 @@ def _head_noun(before: list[str]) -> str | None:
             break
         noun = stem(word)
         is_noun = word not in _ONLY_WITH_BY and not word.endswith(("ed", "ing", "up", "down", "ell", "ose", "ew"))
-        if following in ("in", "for", "per") and is_noun and (noun in _CHANGES or noun in _BALANCES):
+        if following in ("in", "for", "per") and is_noun and (noun in CHANGES or noun in _BALANCES):
             return noun
         following = word
     return None
@@ -151,11 +151,11 @@ def _change_after(text: str, at: int, follows_article: bool) -> tuple[Direction 
     if first in _COMPARATIVES and (first not in ("abov", "below", "off") or text[at - 1] == "%"):
         return _COMPARATIVES[first], True, match.end(1)
     if match[1] in ("up", "down") and second in ("on", "from"):
-        return _CHANGES[first], True, match.end(1)
+        return CHANGES[first], True, match.end(1)
     # After an article it can only be a noun, while in "10 fell ill" and "20% cut their dose" the amount is a subject.
     is_noun = (follows_article or match[1] == "growth") and match[1] not in ("up", "down")
-    if is_noun and (direction := _CHANGES.get(first) or _BALANCES.get(first)):
-        return direction, first in _CHANGES, match.end(1)
+    if is_noun and (direction := CHANGES.get(first) or _BALANCES.get(first)):
+        return direction, first in CHANGES, match.end(1)
     if second in ("more", "fewer", "less") and match[3] == "than" and match[1] not in STOP:
         return _COMPARATIVES[stem(second)], True, match.end(2)
     return None, False, at

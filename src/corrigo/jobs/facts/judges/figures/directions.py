@@ -1,0 +1,58 @@
+"""Checks the verb of "rose to $5 million", where the claim gives a level and no change."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from corrigo.jobs.facts.judges.figures import vocabulary as words
+from corrigo.jobs.facts.judges.figures.fit import Question, in_period
+from corrigo.jobs.facts.judges.figures.periods import Period
+from corrigo.jobs.facts.judges.figures.printed import Printed
+from corrigo.jobs.facts.judges.figures.series import Series, a_year_apart
+from corrigo.jobs.facts.judges.figures.workings import Working
+
+
+def last_change(level: Working, printed: Sequence[Printed]) -> Working | None:
+    """For a level that is said to have risen or fallen, the step that led to it."""
+    figure = level.question.figure
+    if figure.is_change or figure.is_multiple or not figure.trend or level.operation not in ("printed", "share"):
+        return None
+    if not words.DIRECTIONS.keys().isdisjoint(level.operands[0].heads if level.operands[0].table else ()):
+        return None
+    series = [
+        sorted({one for one in printed if one.series == own.series}, key=lambda one: one.order)
+        for own in level.operands
+    ]
+    pairs = [_step(figure.since, figure.is_earlier, own, one) for own, one in zip(level.operands, series, strict=True)]
+    if not all(pairs):
+        return None
+    sides = [replace(level, operands=[pair[side] for pair in pairs if pair]) for side in (0, 1)]
+    # A share is compared as if the source printed it.
+    later, earlier = (
+        replace(
+            side.operands[0], value=replace(side.operands[0].value, amount=side.result, step=Decimal("0.01"), scale=1)
+        )
+        if level.operation == "share"
+        else side.operands[0]
+        for side in sides
+    )
+    change = replace(figure, is_change=True, value=replace(figure.value, amount=abs(figure.value.amount)))
+    is_sure = level.operation == "printed" and not later.doubt and later.value.amount > 0 < earlier.value.amount
+    return replace(
+        level,
+        question=Question(change, level.question.subject),
+        operation="difference",
+        operands=[later, earlier],
+        sure=is_sure and (len(series[0]) == 2 or a_year_apart(earlier.period, later.period)),
+    )
+
+
+def _step(since: Sequence[Period], is_earlier: bool, own: Printed, series: Series) -> tuple[Printed, Printed] | None:
+    """The later and the earlier figure of the step that begins or ends with this one."""
+    if is_earlier:
+        later = [one for one in series if one.order > own.order]
+        return (later[-1], own) if later else None
+    before = [one for one in series if one.order < own.order]
+    named = [one for one in before if since and in_period(one, since[0])]
+    yearly = [one for one in before if a_year_apart(one.period, own.period)]
+    return (own, (named or yearly or before)[-1]) if before else None

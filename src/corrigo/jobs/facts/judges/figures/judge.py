@@ -1,0 +1,226 @@
+"""The judge of figures. It settles what it can exactly, and has the verifier read the rest of the claim."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+
+from corrigo.core.edits import cover
+from corrigo.core.records import Span, Verdict
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts import stance
+from corrigo.jobs.facts.evidence import Selection
+from corrigo.jobs.facts.judges.figures import wording
+from corrigo.jobs.facts.judges.figures.comparisons import compared
+from corrigo.jobs.facts.judges.figures.counts import counted
+from corrigo.jobs.facts.judges.figures.directions import last_change
+from corrigo.jobs.facts.judges.figures.fit import SAYS_NO_MORE, Question
+from corrigo.jobs.facts.judges.figures.outcomes import Outcome, anchored, outcome, unexplained
+from corrigo.jobs.facts.judges.figures.periods import periods_in
+from corrigo.jobs.facts.judges.figures.printed import Printed, printed_for
+from corrigo.jobs.facts.judges.figures.remainder import Rest, rests, unaccounted, with_working
+from corrigo.jobs.facts.judges.figures.sentences import Figure, figures_in, movement_in
+from corrigo.jobs.facts.judges.figures.settled import Settled
+from corrigo.jobs.facts.judges.figures.spans import spanned
+from corrigo.jobs.facts.judges.figures.vocabulary import said
+from corrigo.jobs.facts.judges.figures.workings import Working
+from corrigo.jobs.facts.judges.protocol import Judgement
+from corrigo.jobs.facts.presets import DOUBT
+from corrigo.models.runtime import on_core
+from corrigo.values.names import find_names
+from corrigo.values.words import NEGATION
+
+_MOST_FIGURES = 14
+"""A row of a table may have a dozen. More in one claim is a dump of data."""
+_MOST_ITEMS = 4
+"""Words in a plain name, such as "comparable store sales"."""
+_BACKED = "The source gives this."
+_WORKED_OUT = "It follows from the source."
+
+
+@dataclass(frozen=True)
+class _Partly:
+    """The judgement on the figures, and what is left for the verifier."""
+
+    judgement: Judgement
+    rests: Sequence[Rest]
+    """With none, the verifier reads all of the claim as it would have, and only the warnings are added."""
+
+
+class Figures:
+    """`verifier` is asked about the words that the sums do not account for."""
+
+    def __init__(self, verifier: Callable[[Statement, Selection], Awaitable[Judgement]]) -> None:
+        self._verifier = verifier
+
+    async def __call__(self, claim: Statement, evidence: Selection) -> Judgement | None:
+        if not claim.english:
+            return None
+        found = await on_core(_examine, claim, evidence)
+        if not isinstance(found, _Partly):
+            return found
+        exact = found.judgement
+        if not found.rests:
+            return replace(await self._verifier(claim, evidence), cautions=exact.cautions)
+        answers = [await self._verifier(rest.claim, rest.evidence) for rest in found.rests]
+        if unchecked := next((answer for answer in answers if answer.verdict == "unchecked"), None):
+            return unchecked
+        risks = [rest.risk(answer) for answer, rest in zip(answers, found.rests, strict=True)]
+        risk = max(risks)
+        rest = found.rests[risks.index(risk)]
+        quoted = [*dict.fromkeys([*exact.evidence, *rest.quoted])]
+        if risk < DOUBT:
+            return replace(exact, risk=risk, evidence=quoted)
+        words = '", "'.join(phrase.of(claim.text) for phrase in rest.phrases)
+        verdict: Verdict = "supported" if risk < 0.5 else "unsubstantiated"
+        why = f'The evidence does not {"plainly " if verdict == "supported" else ""}back "{words}".'
+        if verdict == "unsubstantiated" and rest.has_figure and answers[risks.index(risk)].verdict == "contradicted":
+            verdict = "contradicted"
+        return replace(exact, verdict=verdict, reasoning=why, risk=risk, evidence=quoted, at=cover(rest.phrases))
+
+
+def _examine(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:
+    text = claim.text
+    if not stance.asserts(claim, Span(0, 0)):
+        return None
+    is_negated = bool(NEGATION.search(text))
+    if not is_negated and (settled := counted(text, evidence) or spanned(text, evidence)):
+        return _answer(claim, settled, evidence)
+    if found := _tie(claim, evidence):
+        return found
+    if settled := compared(text, evidence):
+        return _answer(claim, settled, evidence)
+    return None if is_negated or figures_in(text) else _movement(claim, evidence)
+
+
+def _movement(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:
+    """Only a table settles "sales fell", and only if its heads are just the claim's words."""
+    figure, index = movement_in(claim.text), evidence.sources
+    if not figure or not figure.items or len(figure.when) > 1 or not any(passage.cells for passage in evidence):
+        return None
+    (found,), seen = _outcomes(claim, [figure], evidence)
+    working = found.working
+    if not working or not working.operands[0].table or working.unsaid > SAYS_NO_MORE or unexplained(working, index):
+        return None
+    if found.state == "wrong":
+        return wording.contradiction(claim.text, [found], index)
+    is_plain = found.state == "tied" and not found.owner and not working.old
+    return _with_the_rest(claim, evidence, [found], [], seen) if is_plain else None
+
+
+def _answer(claim: Statement, settled: Settled, evidence: Selection) -> Judgement | _Partly:
+    passages = [evidence.sources.passages[number] for number in settled.passages]
+    exact = Judgement("supported", _WORKED_OUT, evidence=passages, working=settled.working)
+    if settled.holds:
+        return _Partly(exact, [with_working(claim, settled.left, passages, evidence)]) if settled.left else exact
+    words = settled.at.of(claim.text)
+    if settled.sure:
+        why = f'The source does not bear out "{words}".'
+        return replace(exact, verdict="contradicted", reasoning=why, at=settled.at, instead=settled.instead)
+    why = f'"{words}" could not be worked out from the sources.'
+    return replace(exact, verdict="unsubstantiated", reasoning=why, risk=wording.NOT_WORKED_OUT, at=settled.at)
+
+
+def _tie(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:
+    text, index = claim.text, evidence.sources
+    figures = figures_in(text)
+    if not 0 < len(figures) <= _MOST_FIGURES or NEGATION.search(text):
+        return None
+    if not all(stance.asserts(claim, figure.value.at) and not figure.value.in_range for figure in figures):
+        return None
+    outcomes, seen = _outcomes(claim, figures, evidence)
+    if wrong := [one for one in outcomes if one.state == "wrong"]:
+        return wording.contradiction(text, wrong, index)
+    tied = [one.working for one in outcomes if one.state == "tied" and one.working]
+    moved = []
+    for level in tied:
+        if change := last_change(level, seen):
+            if change.fits_in_sign:
+                moved.append(level.question.figure)
+            elif change.sure and change.is_plainly_off:
+                return wording.wrong_direction(text, level, change, index)
+    if unknown := next((one for one in outcomes if one.state == "not worked out"), None):
+        return wording.not_worked_out(text, unknown, index)
+    return _with_the_rest(claim, evidence, outcomes, moved, seen) if tied else None
+
+
+def _outcomes(claim: Statement, figures: Sequence[Figure], evidence: Selection) -> tuple[list[Outcome], list[Printed]]:
+    setting = claim.setting
+    labels = [claim.lead, setting.lead_in, *setting.headings[-1:]]
+    subject = frozenset(said(" ".join([*labels, claim.previous if claim.leans else ""])))
+    nearby = frozenset(said(f"{claim.around} {setting.text}"))
+    outcomes, seen = [], []
+    for figure in figures:
+        printed = printed_for(figure, subject, evidence)
+        if not any(one.table and one.period and one.period.quarter for one in printed):
+            figure = _without_bare_quarters(figure)
+        found = outcome(Question(figure, subject), printed, evidence.sources, nearby)
+        is_undated = not (figure.when or figure.since or figure.is_earlier)
+        if is_undated and found.state == "tied" and found.working and found.working.old:
+            found = _by_heading(found, [setting.lead_in, *reversed(setting.headings)], printed, evidence, nearby)
+        outcomes.append(found)
+        seen += printed
+    seen = [*dict.fromkeys(seen)]
+    return [anchored(one, outcomes, seen, evidence.sources) for one in outcomes], seen
+
+
+def _without_bare_quarters(figure: Figure) -> Figure:
+    """Where columns are dated by their last day, "the third quarter" says only how long the period is."""
+    when, since = (tuple(one for one in dates if one.year or one.month) for dates in (figure.when, figure.since))
+    return replace(figure, when=when, since=since)
+
+
+def _by_heading(
+    old: Outcome, labels: Sequence[str], printed: Sequence[Printed], evidence: Selection, nearby: frozenset[str]
+) -> Outcome:
+    """A figure of an earlier period is right under a heading that names that period, and wrong under another."""
+    dates = next(filter(None, map(periods_in, labels)), [])
+    if len(dates) != 1:
+        return old
+    question = replace(old.question, figure=replace(old.question.figure, when=(dates[0][1],)))
+    dated = outcome(question, printed, evidence.sources, nearby)
+    return dated if dated.state in ("tied", "wrong") else old
+
+
+def _with_the_rest(
+    claim: Statement, evidence: Selection, outcomes: Sequence[Outcome], moved: Sequence[Figure], seen: Sequence[Printed]
+) -> Judgement | _Partly | None:
+    text, index = claim.text, evidence.sources
+    tied = [one.working for one in outcomes if one.state == "tied" and one.working]
+    cautions = [caution for one in outcomes for caution in wording.cautions(text, one, index)]
+    held = [working for working in tied if _holds_alone(working, working.question.figure.part.of(text))]
+    left = unaccounted(text, [one.question.figure for one in outcomes], held, moved, seen, index)
+    working = wording.sums(tied)
+    exact = Judgement(
+        "supported",
+        _WORKED_OUT if working else _BACKED,
+        evidence=wording.passages_of(tied, index),
+        working=working,
+        cautions=cautions,
+    )
+    if not left:
+        return exact
+    is_prose = not any(one.operands[0].table for one in held)
+    is_mostly_words = 2 * len(left) > len(text.split()) and not any(
+        one.operands[0].period and one.operands[0].table for one in held
+    )
+    if not held or (not working and (is_prose or is_mostly_words)):
+        roundings = [caution for caution in cautions if caution.rule == "rounded-figure"]
+        return _Partly(replace(exact, cautions=roundings), ()) if roundings else None
+    unheld = [one.working for one in outcomes if one.working and one.working not in held]
+    cited = wording.passages_of([one for one in unheld if one.fits or not one.operands[0].table], index)
+    return _Partly(exact, [*rests(claim, left, outcomes, held, cited, evidence)])
+
+
+def _holds_alone(working: Working, text: str) -> bool:
+    """A sentence may say more of a figure than its words show one by one, so the verifier reads what it prints."""
+    if any(one.doubt and not one.table for one in working.operands):
+        return False
+    if working.operation != "printed":
+        return True
+    if not working.operands[0].table:
+        # Who did what to whom is not told by words one by one.
+        return (
+            working.unsaid <= SAYS_NO_MORE
+            and len(working.question.figure.items) <= _MOST_ITEMS
+            and len(find_names(text)) < 2
+        )
+    return not (working.lends_scale and working.operands[0].doubt)

@@ -1,0 +1,275 @@
+"""What becomes of one figure of a claim, given all the ways in which it could have been arrived at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from corrigo.jobs.facts.judges.figures import vocabulary
+from corrigo.jobs.facts.judges.figures.fit import SAYS_NO_MORE, Question
+from corrigo.jobs.facts.judges.figures.operations import workings
+from corrigo.jobs.facts.judges.figures.printed import Printed, setting_words
+from corrigo.jobs.facts.judges.figures.workings import OTHER_SCALE, Working, worked
+from corrigo.sources.index import Index
+from corrigo.values import Quantity
+
+_AS_GOOD = 0.3
+"""A working that scores within this of the best fits the claim's words as well."""
+_FAR_WORSE = 1.5
+"""A working that scores this far below the best is about another item, even if it has the same figure."""
+_YEAR = 12
+"""Months."""
+_LEAST_AMOUNT = 20
+"""A smaller bare number more often counts the rows or columns, as in "on 3 of 4 tasks"."""
+_TELLING_DIGITS = 3
+"""A figure with so many is seldom the result of some sum by chance."""
+
+# The words that an operation accounts for.
+_EXPLAINS = {
+    "share": vocabulary.SHARE | {vocabulary.MARGIN},
+    "change": frozenset({"rate"}),
+    "compound": vocabulary.COMPOUND | {"rate"},
+    "difference": vocabulary.DIFFERENCE | {vocabulary.MARGIN},
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    question: Question
+    state: Literal["tied", "wrong", "not worked out", "open"]
+    working: Working | None = None
+    """What it is tied to, what it should be, or the nearest that was found."""
+    owner: Working | None = None
+    """Of a wrong figure: whose it is. Of a tied one: another that the same words would sooner mean."""
+    places: Sequence[Working] = ()
+    """Of a tied figure: all that it is tied to, since sources repeat themselves."""
+
+
+def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby: frozenset[str]) -> Outcome:
+    """`nearby` holds the words of the sentences around the claim."""
+    found = sorted(workings(question, printed), key=lambda working: (-round(working.score, 1), working.old))
+    timely = [working for working in found if working.timely]
+    best = [working for working in timely if working.score >= timely[0].score - _AS_GOOD]
+    plain = [working for working in best if working.unsaid <= SAYS_NO_MORE and _is_plain(working, index)]
+    fitting = [working for working in found if working.fits]
+    sound = [working for working in best if working.fits and _is_no_chance(working)]
+    if sound := sound or _second_best(fitting, best, plain, index, nearby):
+        places = [working for working in fitting if working.timely and working.score >= sound[0].score - _FAR_WORSE]
+        same = [working for working in places if working.operation == sound[0].operation == "printed"]
+        tied = min([*sound, *same], key=lambda working: _preference(working, index))
+        return Outcome(question, "tied", tied, _sooner_meant(tied, plain, nearby), places)
+    for working in fitting:
+        if working.timely and not working.operands[0].table and working.unsaid < 1 and not unexplained(working, index):
+            return Outcome(question, "open", working)
+    tables = {working.operands[0].table for working in plain} - {None}
+    neighbours = (one for cell in printed if cell.table in tables for one in worked(question, "printed", [cell]))
+    if wrong := _wrong(question, plain, [*fitting, *(working for working in neighbours if working.fits)]):
+        return wrong
+    nearest = next((one for one in plain if one.operands[0].table or one.operation != "printed"), None)
+    if nearest and _is_in_reach(nearest):
+        return Outcome(question, "not worked out", nearest)
+    # The verifier cannot do sums, and would guess.
+    claimed = question.figure.value
+    if not claimed.unit and not claimed.relative and claimed.step == 1 and abs(claimed.amount) < _LEAST_AMOUNT:
+        return Outcome(question, "open")
+    is_printed = any(_may_state(question.figure.value, one.value) for one in printed)
+    has_operands = any(one.table and one.column and question.is_about(one) for one in printed)
+    nearest = next((one for one in best if one.operation != "printed" and _is_close(one)), None)
+    if (
+        question.figure.is_derived
+        and not is_printed
+        and (has_operands or (nearest and not unexplained(nearest, index)))
+    ):
+        return Outcome(question, "not worked out", nearest)
+    return Outcome(question, "open", best[0] if best else None)
+
+
+def anchored(own: Outcome, outcomes: Sequence[Outcome], printed: Sequence[Printed], index: Index) -> Outcome:
+    """The figures of "fell 12% to $13.0 billion" must come from one row. The most exact one says which."""
+    figure = own.question.figure
+    anchors = [
+        other
+        for other in outcomes
+        if other.state == "tied"
+        and other.question.figure.items == figure.items
+        and not other.question.figure.is_multiple
+    ]
+    anchor = max(anchors, key=lambda other: _digits(other.question.figure.value), default=own)
+    if anchor is own or not anchor.working or anchor.working.operation not in ("printed", "change", "difference"):
+        return own
+    if not figure.items or not any(one.is_change or one.is_earlier for one in (figure, anchor.question.figure)):
+        return own
+    operands = [one for working in anchor.places for one in working.operands]
+    series, rows = {one.series for one in operands}, {one.passage for one in operands}
+    same = [
+        one
+        for one in printed
+        if one.series in series or (one.passage in rows and one.is_change != operands[0].is_change)
+    ]
+    question, period = own.question, anchor.working.operands[0].period
+    if not (figure.when or figure.is_earlier or anchor.question.figure.is_earlier) and period and anchor.working.old:
+        question = replace(question, figure=replace(figure, when=(period,)))
+    found = workings(question, same)
+    timely = sorted((one for one in found if one.timely and one.sure), key=lambda one: _preference(one, index))
+    if tied := next((working for working in timely if working.fits and not working.old), None):
+        return Outcome(question, "tied", tied)
+    if own.state == "tied" and (not timely or any(working.operands[0].passage in rows for working in own.places)):
+        return own
+    plain = [working for working in timely if _is_plain(working, index)]
+    # A sentence may give the change in other terms as well, such as at constant currency.
+    if own.working and own.working.fits and not own.working.operands[0].table and own.working.unsaid < 1:
+        return own
+    fitting = [working for working in found if working.fits]
+    return _wrong(question, plain, fitting, is_anchored=True) or own
+
+
+def unexplained(working: Working, index: Index) -> frozenset[str]:
+    """The items of the claim that neither the heads, the setting nor the operation account for."""
+    first = working.operands[0]
+    left = working.question.figure.items - _EXPLAINS.get(working.operation, frozenset()) - first.owner
+    for one in working.operands:
+        left -= one.heads | one.context
+    # Money that is no income or sale was spent, whether or not its row says so.
+    is_money = first.value.unit is not None and first.value.unit.is_money
+    if is_money and vocabulary.SIGNED.isdisjoint(first.label) and vocabulary.REVENUE not in first.heads | first.context:
+        left -= {vocabulary.COST}
+    return left - setting_words(index, first.passage) if left else left
+
+
+def _second_best(
+    fitting: Sequence[Working], best: Sequence[Working], plain: Sequence[Working], index: Index, nearby: frozenset[str]
+) -> list[Working]:
+    """Workings that the words fit less well, and that are too exact to be chance."""
+    rows = {working.operands[0].passage for working in best}
+    is_of_another_time = any(not one.timely and best and one.score >= best[0].score - _AS_GOOD for one in fitting)
+    found = []
+    for working in fitting:
+        first = working.operands[0]
+        if not working.timely or (is_of_another_time and not first.period):
+            continue
+        # The claim may leave to its neighbours what the heads spell out.
+        known = nearby | working.question.weights.keys() | vocabulary.PLAIN
+        is_implied = all(one.label <= known for one in working.operands) and not unexplained(working, index)
+        # "Its share rose 2%" may be about a column of percentages.
+        is_points = working.operation == "difference" and first.is_percent and first.passage in rows
+        if is_points or (_digits(working.claimed) >= _TELLING_DIGITS and (is_implied or not plain)):
+            found.append(working)
+    return found[:1]
+
+
+def _preference(working: Working, index: Index) -> tuple[object, ...]:
+    in_doubt = any(one.doubt for one in working.operands)
+    is_prose = not working.operands[0].table
+    says_more = working.unsaid > SAYS_NO_MORE
+    is_derived = working.operation != "printed"
+    return working.old, working.lends_scale, len(unexplained(working, index)), in_doubt, says_more, is_prose, is_derived
+
+
+def _sooner_meant(tied: Working, plain: Sequence[Working], nearby: frozenset[str]) -> Working | None:
+    """Reports give the whole before its segments, under the same heads."""
+    own = tied.operands[0]
+    alike = [
+        one
+        for one in plain
+        if one.operands[0].table and one.operands[0].label - vocabulary.PLAIN == own.label - vocabulary.PLAIN
+    ]
+    first = min(alike, key=lambda one: one.operands[0].passage, default=tied)
+    other = first.operands[0]
+    if (
+        other.table == own.table
+        or not own.table
+        or any(one.fits for one in alike if one.operands[0].table == other.table)
+    ):
+        return None
+    is_named = (own.context - other.context) & (nearby | tied.question.weights.keys()) - vocabulary.PLAIN
+    return None if is_named or _digits(tied.claimed) >= _TELLING_DIGITS else first
+
+
+def _digits(value: Quantity) -> int:
+    if value.hedge in ("over", "under", "nearly") or value.step == 0:
+        return 1
+    return len(str(int(abs(value.amount) / value.step)).rstrip("0" if value.step >= value.scale else ""))
+
+
+def _is_no_chance(working: Working) -> bool:
+    """The fewer its digits, the better the words must fit."""
+    if working.operation == "printed":
+        return True
+    if working.claimed.hedge in ("over", "under"):
+        # Nearly any sum is over something.
+        return working.sure and len(working.question.figure.items - _named(working)) < 2
+    digits = _digits(working.claimed)
+    items = working.question.figure.items
+    return digits >= _TELLING_DIGITS or 2 * len(items & _named(working)) >= len(items) or (digits > 1 and working.sure)
+
+
+def _named(working: Working) -> frozenset[str]:
+    return frozenset[str]().union(*(one.heads | one.context | one.owner for one in working.operands))
+
+
+def _is_plain(working: Working, index: Index) -> bool:
+    """Whether the claim leaves no doubt that it is about these operands and this operation."""
+    figure = working.question.figure
+    if not working.sure or working.old or not figure.items:
+        return False
+    if any(one.doubt or (figure.when and not one.period) for one in working.operands):
+        return False
+    if figure.is_percent and not working.is_a_ratio and not working.operands[0].is_percent:
+        return False
+    # A quarter's figure is not told from the year's by a head that names neither.
+    if figure.months and figure.months < _YEAR and not all(one.months for one in working.operands):
+        return False
+    return not unexplained(working, index)
+
+
+def _wrong(
+    question: Question, plain: Sequence[Working], fitting: Sequence[Working], *, is_anchored: bool = False
+) -> Outcome | None:
+    """Wrong, if the plain readings agree on another value, or if the figure is one of theirs for another period."""
+    if not plain or not all(working.is_plainly_off for working in plain):
+        return None
+    ranked = sorted(plain, key=lambda one: (not one.operands[0].table, one.operation != "printed"))
+    for right in ranked:
+        if owner := next((other for other in fitting if _is_sibling(other, right)), None):
+            return Outcome(question, "wrong", right, owner)
+    right = ranked[0]
+    if flipped := next((working for working in ranked if working.fits_in_size and not working.claimed.hedge), None):
+        return Outcome(question, "wrong", flipped)
+    owner = next(
+        (
+            other
+            for other in fitting
+            if _digits(other.claimed) >= _TELLING_DIGITS and other.operation == right.operation
+        ),
+        None,
+    )
+    # "Up 2%" of a rate has two readings, and is wrong if neither fits. Neither can be offered in its place.
+    agree = all(
+        abs(abs(one.result) - abs(right.result)) <= right.slack + one.slack + right.claimed.step for one in plain
+    )
+    is_prose = right.operation == "printed" and not right.operands[0].table
+    if not agree or not _is_in_reach(right) or (is_prose and not is_anchored):
+        return None
+    return Outcome(question, "wrong", right, owner)
+
+
+def _is_in_reach(working: Working) -> bool:
+    smaller, larger = sorted((abs(working.result), abs(working.claimed.amount)))
+    return working.operation != "printed" or smaller * OTHER_SCALE >= larger
+
+
+def _is_close(working: Working) -> bool:
+    smaller, larger = sorted((abs(working.result), abs(working.claimed.amount)))
+    return 2 * smaller >= larger
+
+
+def _is_sibling(other: Working, right: Working) -> bool:
+    """Whether it is the same item's figure for another period."""
+    one, own = other.operands[0], right.operands[0]
+    if other.operation != right.operation or other.claimed.hedge or other.timely or _digits(other.claimed) < 2:
+        return False
+    is_same = one.passage == own.passage if one.table else one.label - vocabulary.PLAIN == own.label - vocabulary.PLAIN
+    return one.series == own.series or (is_same and one.months != own.months)
+
+
+def _may_state(claimed: Quantity, given: Quantity) -> bool:
+    return abs(abs(claimed.amount) - abs(given.amount)) <= claimed.step / 2 and claimed.in_unit_of(given) is not None

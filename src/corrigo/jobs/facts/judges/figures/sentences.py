@@ -1,0 +1,289 @@
+"""Reads what a sentence says of each of its figures. Claims and the prose of sources are read alike."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import lru_cache
+from itertools import pairwise
+
+from corrigo.core.records import Span
+from corrigo.documents.patterns import lazy
+from corrigo.jobs.facts.judges.figures import vocabulary
+from corrigo.jobs.facts.judges.figures.periods import Period, is_a_length, months_in, periods_in
+from corrigo.jobs.facts.judges.figures.vocabulary import CHANGE, DIRECTIONS, PLAIN, said
+from corrigo.jobs.facts.surroundings import is_in_a_name
+from corrigo.values import Code, Date, Quantity, find_values
+from corrigo.values.qualifiers import qualifiers
+from corrigo.values.quantities import Direction
+from corrigo.values.units import UNITS
+from corrigo.values.words import stems, tokens
+
+_OPERATIONS = vocabulary.MEAN | vocabulary.SUM | vocabulary.RATIO | vocabulary.DIFFERENCE
+_MULTIPLES = {"doubl": "2", "twice": "2", "twofold": "2", "tripl": "3", "trebl": "3", "threefold": "3"}
+_MULTIPLES |= {"quadrupl": "4", "fourfold": "4", "fivefold": "5", "tenfold": "10", "halv": "0.5"}
+_MULTIPLE = lazy(rf"\b({'|'.join(_MULTIPLES)})(?:ed|es|ing|e)?\b(?!-| (?:an?|per|daily|weekly|digit)\b)", re.I)
+_STEP_OF_A_MULTIPLE = Decimal("0.15")
+""""Doubled" is fairly said of 1.85 to 2.15 times."""
+_TIMES = lazy(r"(?: times|[x×]|[ -]?fold)(?!\w)")
+_MOST = lazy(r"\b(?:(?<!at )(?<!the )most|(?:the|a) majority)(?= of\b)", re.I)
+
+# Where one figure's words end and the next one's begin, the surest first. Of commas it is the first, else the last.
+_JOINTS = (
+    (r"; ", 0),
+    (r",? (?=(?:while|whereas|but|compared|versus|vs|against|after|with|including)\b)", 0),
+    (r", (?=and )", -1),
+    (r", | [-–—] |—", 0),
+    (r" (?=and )", -1),
+    (r" (?=\(|(?:from|to|or|(?:out )?of) )", 0),
+    (r" (?=(?:in|at|for|on|across|by) )", -1),
+)
+_HEDGED = r"(?: (?:an?|just|only|about|around|roughly|approximately|nearly|almost|over|under|record|\w+ than))* \Z"
+_TO = lazy(rf"\b(?:to|at|reach\w*){_HEDGED}", re.I)
+_FROM = lazy(rf"\bfrom{_HEDGED}", re.I)
+_BY = lazy(rf"\bby{_HEDGED}")
+_COMPARES = lazy(r"\W*(?:(?:up|down|as) )?(?:from|compared|versus|vs|against|after)\b", re.I)
+_EARLIER = lazy(r"\b(?:earlier|ago|prior|previous(?:ly)?|year before)\b", re.I)
+_SINCE_EARLIER = lazy(r"\b(?:from|than|compared|versus|against|over|on)\b.{1,24}(?:earlier|ago|prior|previous)")
+_SINCE = lazy(
+    r"\b(?:from|since|than(?: in)?|versus|vs\.?|against|over|(?<=% )on|compared (?:with|to))"
+    r"(?: (?:the|that|of|in|its|same|end|fiscal|financial|year))* (?:FY ?)?\Z",
+    re.I,
+)
+_THAN = lazy(r"\b(?:than|above|below|versus|vs|over|compared|between)\b")
+_RANGE = lazy(r" ?(?:[-–—]|to|through) ?(?:fiscal )?(?:year )?(?:FY ?)?", re.I)
+_ASIDE = lazy(
+    r"(?:, | [-–—] |—| (?=(?:driven|due|because|thanks|owing|reflecting|amid|despite|helped|led by|mainly|primarily"
+    r"|largely|mostly|after|when|following"
+    r"|(?<!much )(?<!many )as(?! of| at| an? | \w+ as |$)|on (?:higher|lower|strong|weak))\b))(?=.*\w)"
+)
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: Quantity
+    part: Span
+    """The words that go with it, less the aside."""
+    aside: Span
+    """What follows them: a cause or a comment. It may be empty."""
+    words: tuple[str, ...]
+    """What it is a figure of. One with no item of its own has that of the figure before it."""
+    carried: frozenset[str] = frozenset()
+    """The words of the figures before it, which may name its subject."""
+    when: tuple[Period, ...] = ()
+    since: tuple[Period, ...] = ()
+    """What it is compared with."""
+    months: int | None = None
+    spans_years: bool = False
+    """Its periods are the ends of a range."""
+    is_earlier: bool = False
+    """It is the old level, as in "from $9 million" and "$9 million a year ago"."""
+    is_change: bool = False
+    is_multiple: bool = False
+    is_loss: bool = False
+    place: int = 0
+    """How many of the words come before it."""
+    compares: bool = False
+    """Its words may set one item against another."""
+    trend: Direction | None = None
+    """Which way it is said to have moved."""
+
+    @property
+    def items(self) -> frozenset[str]:
+        return frozenset(self.words) - PLAIN
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether its words name an operation."""
+        is_in_words = self.value.in_words and not self.value.unit_at
+        is_share = self.is_percent and (is_in_words or not vocabulary.SHARE.isdisjoint(self.words))
+        return self.is_change or self.is_multiple or is_share or not _OPERATIONS.isdisjoint(self.words)
+
+    @property
+    def is_percent(self) -> bool:
+        return self.value.unit is not None and self.value.unit.measures in ("share", "points")
+
+
+@lru_cache(maxsize=4096)
+def figures_in(text: str) -> tuple[Figure, ...]:
+    values = sorted(_values(text), key=lambda value: value.at)
+    if not values:
+        return ()
+    cuts = [0, *(_cut(text, one.at.end, other.at.start) for one, other in pairwise(values)), len(text)]
+    figures = [_alone(text, value, Span(*part)) for value, part in zip(values, pairwise(cuts), strict=True)]
+    if "respectively" in text:
+        return _respectively(text, figures)
+    return tuple(_dated(_with_items(text, figures)))
+
+
+def movement_in(text: str) -> Figure | None:
+    """A sentence that only says which way something went is read as a change of more than nothing."""
+    verbs = [token.at for token in tokens(text) if token.stem in DIRECTIONS]
+    if len(verbs) != 1:
+        return None
+    at = verbs[0]
+    figure = _alone(text, Quantity(at, Decimal(0), at, hedge="over"), Span(0, len(text)))
+    return replace(figure, is_change=True, is_earlier=False, compares=False, trend=DIRECTIONS[stems(at.of(text))[0]])
+
+
+def _values(text: str) -> Iterator[Quantity]:
+    for value in find_values(text):
+        if not isinstance(value, Quantity) or value.ordinal or value.figurative or is_a_length(text, value):
+            continue
+        if (value.at.end < len(text) and _TIMES.match(text, value.at.end)) or (
+            not is_in_a_name(text, value) and not (value.bracketed and len(value.at.of(text)) == 1)
+        ):
+            yield value
+    for word in _MULTIPLE.finditer(text):
+        at, amount = Span(*word.span()), Decimal(_MULTIPLES[word[1].lower()])
+        yield Quantity(at, amount, at, amount * _STEP_OF_A_MULTIPLE, hedge=qualifiers(text, at).hedge, in_words=True)
+    for word in _MOST.finditer(text):
+        at = Span(*word.span())
+        yield Quantity(at, Decimal(50), at, unit=UNITS["%"], hedge="over", in_words=True)
+
+
+def _cut(text: str, start: int, end: int) -> int:
+    inside = [value.at for value in find_values(text) if isinstance(value, Date)]
+    for joint, which in _JOINTS:
+        places = [match.start() for match in re.compile(joint).finditer(text, start, end + 1)]
+        if places := [at for at in places if not any(date.start <= at < date.end for date in inside)]:
+            return places[which]
+    return end
+
+
+def _alone(text: str, value: Quantity, part: Span) -> Figure:
+    dates = [(at, period) for at, period in periods_in(text) if part.contains(at)]
+    asides = (m.start() for m in _ASIDE.finditer(text, value.at.end, part.end))
+    end = next((at for at in asides if not any(date.start <= at < date.end for date, _ in dates)), part.end)
+    before, own = text[part.start : value.at.start], text[part.start : end]
+    times = _TIMES.match(text, value.at.end, end)
+    rest = without_values(text, Span(part.start, end), Span(value.at.start, times.end()) if times else value.at)
+    since = [period for at, period in dates if _SINCE.search(text, part.start, at.start)]
+    when = [period for at, period in dates if at.end <= end and period not in since]
+    is_old = bool(_FROM.search(before) or (part.start and _COMPARES.match(before)))
+    is_level = is_old or bool(_TO.search(before))
+    is_multiple = bool(_MULTIPLE.fullmatch(value.at.of(text)) or times)
+    trend = value.direction if value.relative else _trend(rest)
+    moved = bool(trend and value.unit and value.unit.measures in ("share", "points")) or "added" in before
+    names_a_change = vocabulary.names_a_change(rest)
+    is_margin = bool(_BY.search(before)) and not (vocabulary.BETTER | vocabulary.DIFFERENCE).isdisjoint(stems(before))
+    is_change = value.relative or is_margin or (not is_level and not is_multiple and (moved or names_a_change))
+    return Figure(
+        value,
+        Span(part.start, end),
+        Span(end, part.end),
+        said(rest),
+        when=tuple(when),
+        since=tuple(since),
+        months=months_in(f"{before} {text[value.at.end : end]}"),
+        spans_years=any(_is_range(text, one, other) for (one, _), (other, _) in pairwise(dates)),
+        is_earlier=not is_change
+        and not is_multiple
+        and (is_old or bool(_EARLIER.search(own) and not _SINCE_EARLIER.search(own))),
+        is_change=is_change,
+        is_multiple=is_multiple,
+        is_loss=vocabulary.is_loss(own),
+        place=len(said(without_values(text, Span(part.start, value.at.start)))),
+        compares=is_multiple
+        or is_margin
+        or bool(_THAN.search(own))
+        or not vocabulary.DIFFERENCE.isdisjoint(stems(rest)),
+        trend=trend,
+    )
+
+
+def without_values(text: str, part: Span, own: Span | None = None) -> str:
+    """The words of a part, with blanks for its dates and figures. The 14 of "Store 14" is a word."""
+    kept = list(part.of(text))
+    values = (value for value in find_values(text) if not isinstance(value, Code) and not is_in_a_name(text, value))
+    for at in [*(value.at for value in values), *filter(None, [own])]:
+        if part.contains(at):
+            kept[at.start - part.start : at.end - part.start] = " " * (at.end - at.start)
+    return "".join(kept)
+
+
+def _is_range(text: str, one: Span, other: Span) -> bool:
+    return bool(_RANGE.fullmatch(text, one.end, other.start)) or text[: one.start].endswith("between ")
+
+
+def _trend(text: str) -> Direction | None:
+    """That of its verbs of change, if they all agree. "Up" and "down" also end verbs that tell of none."""
+    found = set()
+    for before, stem in pairwise(["", *stems(text)]):
+        is_particle = stem in ("up", "down") and before in ("made", "make", "took", "take", "shut", "set")
+        if stem in DIRECTIONS and not is_particle:
+            found.add(DIRECTIONS[stem])
+    return found.pop() if len(found) == 1 else None
+
+
+def _with_items(text: str, figures: Sequence[Figure]) -> list[Figure]:
+    done: list[Figure] = []
+    for figure in figures:
+        if done:
+            last = done[-1]
+            carried = last.carried | frozenset(last.words)
+            # In "$44 million, or $0.89 a share, against $52 million" it goes with the first.
+            alike = (one for one in reversed(done) if figure.items <= one.items and _is_alike(one.value, figure.value))
+            if figure.is_earlier or (figure.is_change and not figure.is_percent and not last.is_change):
+                last = next(alike, last)
+            if not figure.items or (figure.is_earlier and figure.items <= last.items):
+                inherited = tuple(word for word in last.words if word not in CHANGE)
+                figure = replace(
+                    figure,
+                    words=(*inherited, *figure.words),
+                    place=figure.place + len(inherited),
+                    is_loss=figure.is_loss or last.is_loss,
+                )
+            elif figure.part.of(text).startswith(" to "):
+                # "Sales rose 5% to $9 million in Europe" is all about one thing.
+                figure = replace(figure, words=(*(word for word in last.words if word not in CHANGE), *figure.words))
+                done[-1] = replace(last, words=(*last.words, *figure.items - last.items))
+            elif figure.is_earlier and not _EARLIER.search(figure.part.of(text)):
+                figure = replace(figure, is_earlier=False)
+            if figure.part.of(text).startswith((", or ", " (")):
+                figure = _restated(figure, done[-1])
+            figure = replace(figure, carried=carried)
+        done.append(figure)
+    if len(done) > 1 and not done[0].items:
+        done[0] = replace(done[0], words=(*done[0].words, *done[1].items))
+    return done
+
+
+def _restated(figure: Figure, before: Figure) -> Figure:
+    """As in "fell 14%, or $417 million", and "from $52 million, or $1.05 a share"."""
+    if before.is_change and figure.items == before.items and figure.is_percent != before.is_percent:
+        return replace(figure, is_change=True, trend=before.trend)
+    return replace(figure, is_earlier=figure.is_earlier or before.is_earlier)
+
+
+def _is_alike(one: Quantity, other: Quantity) -> bool:
+    return (one.unit, one.scale > 1) == (other.unit, other.scale > 1) and not one.relative
+
+
+def _dated(figures: Sequence[Figure]) -> Iterator[Figure]:
+    """A figure with no date has the nearest one before it, or else after it. Old levels are dated apart."""
+    for number, figure in enumerate(figures):
+        nearest = [figure, *reversed(figures[:number]), *figures[number + 1 :]]
+        new = next((one.when for one in nearest if one.when and not one.is_earlier), ())
+        same_item = [one for one in nearest if one.items == figure.items]
+        old = next((dates for one in same_item if (dates := one.when if one.is_earlier else one.since)), ())
+        months = next((one.months for one in nearest if one.months), None)
+        if not figure.is_earlier:
+            yield replace(figure, when=new, since=figure.since or old, months=months)
+            continue
+        following = figures[number + 1 : number + 2]
+        own = figure.when or old or next((one.when for one in following if one.is_earlier), ())
+        # For an old level, `since` is the period of the new one.
+        yield replace(figure, when=own, since=() if own else new, months=months)
+
+
+def _respectively(text: str, figures: Sequence[Figure]) -> tuple[Figure, ...]:
+    """Figures that take the dates in turn. Where they take items in turn, none is read."""
+    dates = [period for _, period in periods_in(text)]
+    words = said(without_values(text, Span(0, len(text))))
+    if len(dates) != len(figures):
+        return ()
+    return tuple(
+        replace(figure, words=words, when=(date,), since=(), spans_years=False, is_change=figures[0].is_change)
+        for figure, date in zip(figures, dates, strict=True)
+    )

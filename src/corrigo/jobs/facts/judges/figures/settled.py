@@ -1,0 +1,66 @@
+"""The answer to a claim that counts, dates or compares what the sources list."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from corrigo.core.records import Span
+from corrigo.documents.patterns import lazy
+from corrigo.jobs.facts.judges.figures.printed import setting_words
+from corrigo.jobs.facts.judges.figures.vocabulary import DIRECTIONS, PLAIN, said
+from corrigo.sources.index import Index
+from corrigo.values import Quantity, find_values
+from corrigo.values.words import stems
+
+_WORD = lazy(r"[^\s,;:()]*[\w%]")
+_ABOUT = 0.12
+"""The share by which "about 40" may be off."""
+
+
+@dataclass(frozen=True)
+class Settled:
+    holds: bool
+    at: Span
+    """The count, the span of years or the comparing word."""
+    working: str
+    passages: Sequence[int]
+    left: Sequence[Span]
+    """The words that it does not account for."""
+    instead: str | None = None
+    sure: bool = True
+    """If it does not hold, the source plainly says otherwise."""
+
+
+def words_left(
+    text: str, done: Sequence[Span], known: Collection[str], passages: Sequence[int], index: Index
+) -> list[Span]:
+    """The words that are outside `done`, and neither `known` nor in the setting of these passages."""
+    accounted = (PLAIN - DIRECTIONS.keys()).union(known, *(setting_words(index, number) for number in passages))
+    values = [value.at for value in find_values(text)]
+    found = []
+    for word in _WORD.finditer(text):
+        at = Span(*word.span())
+        is_new_value = any(map(at.overlaps, values)) and not set(stems(word[0])) <= accounted
+        if not any(map(at.overlaps, done)) and (is_new_value or not set(said(word[0])) <= accounted):
+            found.append(at)
+    return found
+
+
+def admits(claimed: Quantity, amount: float, worth: float = 1) -> bool:
+    """Whether it is true of this amount. `worth` is that of its unit."""
+    stated = float(claimed.amount) * worth
+    off = amount - stated
+    if claimed.hedge == "over":
+        return off >= 0
+    if claimed.hedge == "under":
+        return off <= 0
+    if claimed.hedge == "nearly":
+        return -_ABOUT * stated <= off <= 0
+    return abs(off) <= (_ABOUT * stated if claimed.hedge else 0)
+
+
+def is_strict(text: str, claimed: Quantity) -> bool:
+    """ "More than four" is false of four, and "at least four" is not."""
+    return claimed.hedge in ("over", "under") and not re.search(
+        r"\b(?:least|most|to|not? \w+ than) $", text[: claimed.at.start]
+    )

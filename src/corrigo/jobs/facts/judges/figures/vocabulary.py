@@ -1,0 +1,107 @@
+"""The words of a sentence about figures: those that name an item, those that name an operation, and the rest."""
+
+import re
+from functools import lru_cache
+
+from corrigo.documents.patterns import lazy
+from corrigo.values.qualifiers import CHANGES
+from corrigo.values.quantities import Direction
+from corrigo.values.words import stems, terms
+
+
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(stems(words))
+
+
+_SYNONYMS = (
+    "revenue sales sold turnover",
+    "income profit earnings loss lost",
+    "cost expense spending spent expenditure outlay",
+    "staff employee employ headcount workforce worker",
+    "repurchase buyback",
+    "pay paid payment",
+)
+_USUAL = {stem: stems(group)[0] for group in _SYNONYMS for stem in stems(group)}
+OTHER_SPELLINGS = {stems(group)[0]: stems(group) for group in _SYNONYMS}
+REVENUE, INCOME, COST, TOTAL, NET, MARGIN = stems("revenue income cost total net margin")
+
+_SHORT_FORMS = {
+    "r&d": "research development",
+    "sg&a": "selling general administrative",
+    "g&a": "general administrative",
+    "pp&e": "property plant equipment",
+    "eps": "earnings share",
+    "capex": "capital expenditure",
+    "opex": "operating expense",
+    "cogs": "cost sales",
+    "top line": "revenue",
+    "bottom line": "net income",
+    "pre-tax": "before tax",
+    "pretax": "before tax",
+    "u.s.": "united states",
+    "bought back": "repurchase",
+    "non-current": "noncurrent",
+    "per cent": "percent",
+    "currently": "now",
+    "full-year": "year",
+    "full year": "year",
+}
+_SHORT_FORM = lazy(rf"(?<!\w)(?:{'|'.join(map(re.escape, _SHORT_FORMS))}|(?-i:US))(?!\w)", re.I)
+# Stop words elsewhere. In a head they tell one row from the next: "Other", "Income before taxes".
+_TELLING = lazy(r"\b(?:(?<!each )other|before(?! that)(?=\s[a-z])|after(?= tax))\b", re.I)
+
+CHANGE = _stems("change growth increase decrease decline rise fall drop reduction variance movement swing")
+_CHANGE_AS_A_VERB = lazy(r"\b(?:fall|ris|declin|increas|decreas|chang)ing\b|\bmoving\b", re.I)
+DIFFERENCE = _stems("difference differ gap exceed ahead behind trail outperform beat surpass")
+BETTER = _stems("outperform beat surpass improve improvement better superior outpace")
+WORSE = _stems("worse underperform inferior")
+LESS_IS_BETTER = _stems("error err wer cer ter loss perplexity ppl time latency rank mae mse rmse distance cost ser")
+MEAN = _stems("average mean")
+SUM = _stems("total sum combined together altogether cumulative aggregate")
+SHARE = _stems("share proportion percentage percent portion fraction")
+RATIO = _stems("ratio multiple")
+COMPOUND = _stems("compound cagr annual annually annualized yearly")
+LOSS = _stems("loss lost deficit negative outflow used shortfall")
+SIGNED = frozenset({INCOME, NET, *_stems("flow gain benefit balance return margin provided equity result")})
+"""Items that may be of either sign. Others, such as costs, are often bracketed only to show that they are deducted."""
+
+_MORE_CHANGES: dict[str, Direction] = dict.fromkeys(stems("widen advance add added higher swell leap leapt"), "up")
+_MORE_CHANGES |= dict.fromkeys(stems("narrow ease lower shed retreat"), "down")
+# "Contracted" has the stem of "contracts", which accounts speak of far more often.
+DIRECTIONS = {stem: way for stem, way in (CHANGES | _MORE_CHANGES).items() if stem != "contract"}
+
+TIME = _stems(
+    """year fiscal financial calendar fy quarter quarterly q month week period end ended ending prior previous earlier
+    ago last latest half date now annual yoy"""
+)
+_REPORTING = _stems(
+    """company firm group business report post record come came stand stood reach hit amount value figure level
+    number make made account represent bring brought generate deliver run ran hold held carry take took go went get got
+    see saw show work compare comparison versus vs respectively approximately roughly around nearly almost close least
+    more less fewer equal equivalent point basis worth contribute finish edge move remain respect term consolidated
+    unaudited dollar thousand million billion trillion slightly modestly sharply still inc corp corporation plc ltd"""
+)
+# "Record" is a verb in "recorded sales of", and a claim of its own in "record sales of".
+BOASTS = lazy(r"\brecord\b(?!s)", re.I)
+_OPERATIONS = CHANGE | MEAN | SUM | RATIO | DIFFERENCE | _stems("proportion percentage percent portion")
+PLAIN = TIME | _REPORTING | _OPERATIONS | frozenset(DIRECTIONS) | {NET}
+"""Words that name no item."""
+
+
+@lru_cache(maxsize=16384)
+def said(text: str) -> tuple[str, ...]:
+    """Its terms in order, with one spelling for all the names of an item."""
+    text = _SHORT_FORM.sub(lambda short: _SHORT_FORMS.get(short[0].lower(), "united states"), text)
+    text = _TELLING.sub(lambda word: word[0].upper(), text)
+    return tuple(_USUAL.get(term, term) for term in terms(text))
+
+
+def names_a_change(text: str) -> bool:
+    """As "growth" and "a fall" do, and "falling due" does not."""
+    return not CHANGE.isdisjoint(stems(_CHANGE_AS_A_VERB.sub("", text)))
+
+
+def is_loss(text: str) -> bool:
+    """Whether it names a negative amount, as "net loss" does and "net income (loss)" does not."""
+    found = _stems(text)
+    return bool(found & LOSS) and found.isdisjoint(stems("income profit earnings gain provided"))

@@ -1,0 +1,153 @@
+"""Says what is wrong with a figure, and what should stand in its place."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from corrigo.core.records import Span
+from corrigo.documents.pieces import shorten
+from corrigo.documents.source import Passage
+from corrigo.jobs.facts.judges.figures.outcomes import Outcome
+from corrigo.jobs.facts.judges.figures.vocabulary import DIRECTIONS
+from corrigo.jobs.facts.judges.figures.workings import Working
+from corrigo.jobs.facts.judges.protocol import Caution, Judgement
+from corrigo.jobs.facts.surroundings import labels_of
+from corrigo.sources.index import Index
+from corrigo.values.spelling import respell
+from corrigo.values.words import tokens
+
+NOT_WORKED_OUT = 0.85
+"""The risk of a figure that could not be worked out. On TAT-QA about that share of them are wrong."""
+_FINEST = Decimal("1e-9")
+
+
+def contradiction(text: str, wrong: Sequence[Outcome], index: Index) -> Judgement:
+    """The first wrong figure is marked and mended. The next round comes to the others."""
+    rights = [outcome.working for outcome in wrong if outcome.working]
+    first = rights[0]
+    owners = [outcome.owner for outcome in wrong if outcome.owner]
+    figure = first.question.figure
+    # "Growth was 4.5%" takes a minus, and "grew 4.5%" another verb.
+    follows_verb = not text[: figure.value.at.start].endswith((" was ", " is ", " were "))
+    is_direction = not first.fits_in_sign and figure.is_change and figure.trend and follows_verb
+    return Judgement(
+        "contradicted",
+        " ".join(_difference(text, outcome, index) for outcome in wrong),
+        evidence=passages_of([*rights, *owners], index),
+        at=direction_word(text, first) if is_direction else first.claimed.at,
+        instead=_instead(text, first, index) if first.fits_in_sign else None,
+        working=sums(rights),
+    )
+
+
+def not_worked_out(text: str, outcome: Outcome, index: Index) -> Judgement:
+    at, nearest = outcome.question.figure.value.at, outcome.working
+    return Judgement(
+        "unsubstantiated",
+        f'The sources do not give "{at.of(text)}" for this, and it could not be worked out from them.',
+        risk=NOT_WORKED_OUT,
+        evidence=passages_of([nearest], index) if nearest else (),
+        at=at,
+        working=f"The nearest is {nearest.shown()}." if nearest else "Show the sum in a source, or check it by hand.",
+    )
+
+
+def wrong_direction(text: str, level: Working, change: Working, index: Index) -> Judgement:
+    at = direction_word(text, level)
+    later, earlier = (one.value.at.of(index.passages[one.passage].text) for one in change.operands)
+    why = f'The source has it go from {earlier} to {later}, so "{at.of(text)}" is the wrong way.'
+    return Judgement("contradicted", why, evidence=passages_of([change], index), at=at)
+
+
+def cautions(text: str, outcome: Outcome, index: Index) -> Iterator[Caution]:
+    if outcome.state == "tied" and (working := outcome.working):
+        claimed, evidence = working.claimed, passages_of([working], index)
+        written = claimed.at.of(text)
+        if is_only_a_rounding(working):
+            message = f'The source gives {_given(working, index)}. Write that, or "about {written}".'
+            instead = _instead(text, working, index)
+            yield Caution("rounded-figure", message, evidence=evidence, at=claimed.at, instead=instead)
+        if working.lends_scale:
+            message = f"The table gives no scale, so that of {written} was not checked."
+            yield Caution("doubtful-figure", message, evidence=evidence, at=claimed.at)
+        if other := outcome.owner:
+            where = shorten(" > ".join(labels_of(evidence[0].setting)[-2:]))
+            message = (
+                f'{written} holds under "{where}". For the same words the source first gives {_given(other, index)}.'
+            )
+            yield Caution("doubtful-figure", message, evidence=passages_of([working, other], index), at=claimed.at)
+        if working.old and working.operands[0].table:
+            message = f'{written} holds for "{shorten(working.operands[0].name)}", which is not the latest. Say when.'
+            yield Caution("doubtful-figure", message, evidence=evidence, at=claimed.at)
+
+
+def is_only_a_rounding(working: Working) -> bool:
+    """As "2,280" is of 2,277. "2.3 million" shows that it is rounded."""
+    claimed, given = working.claimed, working.operands[0].value
+    if claimed.hedge or given.hedge or claimed.scale > 1 or claimed.in_words or working.operation != "printed":
+        return False
+    is_converted = claimed.unit and given.unit and claimed.unit != given.unit
+    return not is_converted and abs(abs(claimed.amount) - abs(working.result)) > claimed.step / 2
+
+
+def sums(workings: Sequence[Working]) -> str:
+    return " ".join(f"{working.shown()}." for working in workings if working.operation != "printed")
+
+
+def passages_of(workings: Sequence[Working], index: Index) -> list[Passage]:
+    numbers = dict.fromkeys(one.passage for working in workings for one in working.operands)
+    return [index.passages[number] for number in numbers]
+
+
+def direction_word(text: str, working: Working) -> Span:
+    figure = working.question.figure
+    found = (t.at for t in tokens(text) if figure.part.contains(t.at) and DIRECTIONS.get(t.stem) == figure.trend)
+    return next(found, figure.value.at)
+
+
+def _difference(text: str, outcome: Outcome, index: Index) -> str:
+    right, figure = outcome.working, outcome.question.figure
+    assert right
+    ours, theirs = figure.value.at.of(text), _given(right, index)
+    if figure.is_change and figure.trend:
+        theirs = f"a {'fall' if right.result < 0 else 'rise'} of {theirs.lstrip('-')}"
+        if not right.fits_in_sign:
+            ours = f"a {'fall' if figure.trend == 'down' else 'rise'}"
+    if figure.is_multiple:
+        theirs, ours = f"a factor of {right.spelled()}", f'"{ours}"'
+    elif figure.value.hedge:
+        ours = f"{figure.value.hedge} {ours}" if figure.value.unit_at or not figure.value.in_words else f'"{ours}"'
+    message = f"The source {'gives' if right.operation == 'printed' else 'works out to'} {theirs}, not {ours}."
+    if owner := outcome.owner:
+        whose = '" against "'.join(shorten(one.name) for one in owner.operands[:2])
+        message += f' {figure.value.at.of(text)} is the figure for "{whose}".'
+    return message
+
+
+def _given(working: Working, index: Index) -> str:
+    one = working.operands[0]
+    return one.value.at.of(index.passages[one.passage].text) if working.operation == "printed" else working.spelled()
+
+
+def _instead(text: str, working: Working, index: Index) -> str | None:
+    old = working.claimed
+    if working.question.figure.is_multiple and old.in_words:
+        return None
+    if working.operation == "printed" and not working.lends_scale:
+        one = working.operands[0]
+        new, source = replace(one.value, numeral=one.value.at), index.passages[one.passage].text
+        new = replace(new, amount=abs(new.amount).copy_sign(old.amount), direction=old.direction)
+    else:
+        amount, source = abs(working.result).quantize(_FINEST).copy_sign(old.amount), "0"
+        new = replace(old, amount=amount, step=_FINEST, numeral=Span(0, 1), hedge=None, in_words=False)
+    if is_only_a_rounding(working):
+        return f"{abs(working.result):,f}".join(
+            (text[old.at.start : old.numeral.start], text[old.numeral.end : old.at.end])
+        )
+    changes = respell(old, text, new, source)
+    if not changes or not all(old.at.contains(at) for at, _ in changes):
+        return None
+    written = text[: old.at.end]
+    for at, words in sorted(changes, reverse=True):
+        written = written[: at.start] + words + written[at.end :]
+    return written[old.at.start :]
