@@ -6,6 +6,7 @@ from corrigo.core.records import Setting
 from corrigo.documents.builder import Builder, GridCell, GridRow, Marked
 from corrigo.documents.formats import read_file
 from corrigo.documents.sourcing import source_of
+from corrigo.documents.wrapping import keeps_hyphen
 from corrigo.sources.index import Indexed
 from corrigo.sources.packing import pack, unpack
 
@@ -83,7 +84,21 @@ def test_a_scale_that_may_be_another_tables_is_in_doubt():
         ("Growth (%) | (4.5)", "-4.5%"),
         ("Tax | 21%", "21%"),
         ("Number of stores | 212", "?212"),
-        ("Average shares | 4,900", "4,900 thousand"),
+        ("Average shares | 4,900", "?4,900"),
+        ("Unit sales volume: | |\n| Pontoon | 162", "?162"),
+        ("Vehicle deliveries: | |\n| Model S and Model X | 162", "?162"),
+        ("Effect of dilutive awards | 162", "?162"),
+        ("Common stock, 50,000 shares issued | 162", "$162 thousand"),
+        ("Boats sold | 162", "?162"),
+        ("Full-time employees at year end | 1,162", "?1,162"),
+        ("Employees | $1,162", "$1,162 thousand"),
+        ("Due from customers | 162", "$162 thousand"),
+        ("Cost of goods sold | 162", "$162 thousand"),
+        ("Store wages | 162", "$162 thousand"),
+        ("Ratio of debt to equity | 1.5", "?1.5"),
+        ("Year opened | 1998", "1998"),
+        ("Taxes deferred | 1998", "?1998"),
+        ("Bonds mature | 2031", "?2031"),
         ("Cash | 188 (1)", "$188 thousand (1)"),
         ("Plan | about 150", "?about $150 thousand"),
         ("Delay | 3 days", "?3 days"),
@@ -95,6 +110,68 @@ def test_a_tables_scale_is_not_for_every_row(row, expected):
         values("(Dollars in thousands)\n\n" + table("Item | 2024", "Sales | 9,100", "Costs | 7,000", row))[-1]
         == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("note", "sales", "shares"),
+    [
+        ("Income - USD ($) shares in Thousands, $ in Millions", "$912 million", "4,900 thousand"),
+        ("Income - USD ($) $ in Thousands, shares in Millions", "$912 thousand", "4,900 million"),
+        ("(Shares in thousands; dollars in millions)", "$912 million", "4,900 thousand"),
+        ("(in thousands of shares and millions of euros)", "€912 million", "4,900 thousand"),
+        ("(Tons in thousands, dollars in millions)", "$912 million", "?4,900"),
+        ("($ and shares in millions)", "$912 million", "4,900 million"),
+        ("(net sales in millions and shares in thousands)", "912 million", "4,900 thousand"),
+        ("(In thousands)", "912 thousand", "4,900 thousand"),
+        ("Income - USD ($) shares in Millions", "?912", "4,900 million"),
+    ],
+)
+def test_money_and_shares_each_take_their_own_scale(note, sales, shares):
+    rows = "Sales | 912", "Average shares | 4,900"
+    assert values(table(f"{note} | 2024", *rows)) == [sales, shares]
+    assert values(f"{note}\n\n" + table("Item | 2024", *rows)) == [sales, shares]
+
+
+def test_groups_above_the_first_currency_sign_may_not_be_money():
+    rows = "Item | 2024", "Fleet: | ", "Ferries | 12", "Barges | 30", "Sales: | ", "Ferries | $ 900", "Barges | 300"
+    assert values("(Dollars in thousands)\n\n" + table(*rows)) == ["?12", "?30", "$900 thousand", "$300 thousand"]
+
+
+def test_years_among_the_rows_take_no_scale():
+    rows = "Item | A | B", "Sales | 900 | 800", "Costs | 700 | 600", " | 2025 | 2024", "Tax | 99 | 300"
+    assert texts("(Dollars in thousands)\n\n" + table(*rows))[-2:] == [
+        "A: 2025; B: 2024",
+        "Item: Tax; A: $99 thousand; B: $300 thousand",
+    ]
+
+
+def test_heads_in_plain_text_need_no_corner():
+    heads = "(Dollars in thousands)\n\nQuarter | Year\nMay 1, | May 2, | May 1, | May 2,\n2026 | 2025 | 2026 | 2025\n"
+    assert texts(heads + "Sales | 71 | 72 | 280 | 290\nCosts | 51 | 52 | 180 | 190")[-1] == (
+        "Costs; Quarter May 1, 2026: $51 thousand; Quarter May 2, 2025: $52 thousand; "
+        "Year May 1, 2026: $180 thousand; Year May 2, 2025: $190 thousand"
+    )
+
+
+def test_the_name_of_a_group_counts_from_just_above_the_table():
+    text = "(Dollars in thousands)\nUnit sales volume:\nSki | 409 | 422\nPontoon | 162 | 197\nAll | 571 | 619"
+    assert values(text)[-1] == "?619"
+
+
+def test_an_infoboxs_titles_reach_their_own_rows():
+    rows = [("Wyeland",), ("Founded", "1907"), ("Area",), ("Total", "90 km²"), ("Land", "80 km²"), ("Population",)]
+    rows += [("• Total", "4,100"), ("GDP", "estimate"), ("• Total", "$9 billion"), ("Currency", "crown")]
+    cells = (f"<th colspan=2>{row[0]}" if len(row) == 1 else f"<th>{row[0]}<td>{row[1]}" for row in rows)
+    found = read("<table><tr>" + "<tr>".join(cells) + "</table>", ".html").passages
+    groups = [each.topic.removeprefix("Wyeland").strip(", ") for each in found if each.cells]
+    assert groups == ["", "Area", "Area", "Population", "", "GDP", ""]
+
+
+@pytest.mark.parametrize(
+    "word", ["state-owned", "family-run", "fast-growing", "coal-fired", "under|stand", "care|less"]
+)
+def test_a_broken_word_needs_no_other_use_in_its_document(word):
+    assert keeps_hyphen(*word.replace("|", "-").split("-"), ()) == ("-" in word)
 
 
 def test_cells_know_their_heads():

@@ -69,14 +69,14 @@ def windows(states: Floats) -> Floats:
 class Classifier:
     def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
         words = weights["vocabulary"].tobytes().decode().split("\n")
-        self._vocabulary = {word: number for number, word in enumerate(words)}
+        self.vocabulary = {word: number for number, word in enumerate(words)}
         self._words = weights["words"]
         self._weights = {name: array.astype(np.float32) for name, array in weights.items() if array.dtype.kind == "f"}
 
     def chances(self, text: str, role: Role) -> Floats:
         """The chance of each of `CLASSES`."""
         weights = self._weights
-        words, shapes = encode(text, role, self._vocabulary)
+        words, shapes = encode(text, role, self.vocabulary)
         states = self._words[words] * weights["scale"] + weights["shapes"][shapes]
         for layer in ("first", "second"):
             states = np.maximum(windows(states) @ weights[layer] + weights[f"{layer}_bias"], 0)
@@ -91,6 +91,11 @@ def _shipped() -> Classifier:
     from safetensors.numpy import load_file
 
     return Classifier(load_file(WEIGHTS))
+
+
+def is_common_word(word: str) -> bool:
+    """Whether it is one of the 16,000 English words, in lower case, that the classifier knows."""
+    return word in _shipped().vocabulary
 
 
 @lru_cache(maxsize=_REMEMBERED)

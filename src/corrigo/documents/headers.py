@@ -49,6 +49,13 @@ def is_year(cell: str) -> bool:
     return _YEAR.fullmatch(cell) is not None
 
 
+def are_years(label: str, cells: Sequence[str]) -> bool:
+    """Whether a row among the amounts gives years: it heads those below it, or says when something happened."""
+    if not cells or not all(map(is_year, cells)):
+        return False
+    return not label or _ASKS_WHEN.search(label) is not None or (len(cells) > 1 and _is_series([*dict.fromkeys(cells)]))
+
+
 def is_amount(cell: str) -> bool:
     """A figure, perhaps with its unit, that could not head a column as a year or a date can."""
     cell = without_note(cell)
@@ -117,7 +124,7 @@ def count_head_rows(rows: Sequence[Sequence[Shown]], *, expect: Expect = "unknow
     if not count:
         if _has_no_heads(body[0], texts, "unknown" if first else expect):
             return 0
-        has_subheads = len(body) > 2 and _width(body[0]) < _width(body[1]) and not any(map(_is_sum, texts[1]))
+        has_subheads = len(body) > 2 and _width(body[0]) < _width(body[1]) and not any(map(is_sum, texts[1]))
         count = 1 + has_subheads
     while count < most and _goes_on(texts[:count], texts[count], texts[count + 1 :]):
         count += 1
@@ -129,7 +136,7 @@ def _is_title(row: Sequence[Shown]) -> bool:
     return _width(row) == 1 or (len(row) > 2 and bool(row[0].text) and not any(cell.text for cell in row[1:]))
 
 
-def _is_sum(cell: str) -> bool:
+def is_sum(cell: str) -> bool:
     """An amount, and not the "$000" or "m2" of a unit."""
     return is_amount(cell) and not _UNIT.fullmatch(cell)
 
@@ -175,7 +182,7 @@ def _goes_on(heads: Sequence[Sequence[str]], row: Sequence[str], below: Sequence
     """Whether a row under the heads is more of them: years, units or a note, over columns of amounts."""
     if not any(map(any, heads)):
         return not is_data(row, below) and len(row) > 2 and not any(map(is_amount, row))
-    if not any(row[1:]) or any(map(_is_sum, row)):
+    if not any(row[1:]) or any(map(is_sum, row)):
         return False
     has_gaps = not all(any(head[column : column + 1] != [""] for head in heads) for column in range(1, len(row)))
     gives_units = bool(of_table(row[0])) or all(of_column(cell) for cell in row[1:] if cell)

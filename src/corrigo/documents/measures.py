@@ -18,30 +18,88 @@ _ONLY_SCALE = lazy(
     re.VERBOSE | re.IGNORECASE,
 )
 _IN_A_SENTENCE = lazy(
-    rf"""(?:\bin\s|(?=[$€£¥₹]))\S{{0,4}}\s?(?:{_SCALE_WORD}|['’]?000s?|(?<=[$€£¥₹])(?:m|bn))\b
+    rf"""(?:(?:[$€£¥₹]\s)?\bin\s|(?=[$€£¥₹]))\S{{0,4}}\s?(?:{_SCALE_WORD}|['’]?000s?|(?<=[$€£¥₹])(?:m|bn))\b
     (?P<what>(?:\s(?!except|unless|and\b)[\w.$€£]*[\w$€£]){{0,4}}) (?:,?\sexcept[^.;:)]*+)?""",
     re.VERBOSE | re.IGNORECASE,
 )
 _IN_PER_CENT = lazy(r"(?i)\bin (?:%|per ?cent)(?=\s*(?:[.,:)]|$))")
 _SHARES_EXCEPTED = lazy(r"(?i)\bexcept\b.*(?<!per[ -])\bshares?\b")
-_SHARES_IN = lazy(rf"(?i)(?<!per[ -])\bshares?\b[^.;()]{{0,40}}?\b(in {_SCALE_WORD})")
+_SHARES_IN = lazy(
+    rf"""(?<!per[ -])\bshares?\b[^.;()$€£¥]{{0,40}}?\bin\ ({_SCALE_WORD})\b(?!\ of\ (?!shares))
+    | \b({_SCALE_WORD})\ of\ shares""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NAMES_SHARES = lazy(r"(?i)(?<!per[ -])\bshares?\b")
+_ONLY_SHARES = lazy(rf"(?i)(?:^|\(|\) |[,;-] )(?<!dollars, )(?:number of )?shares in {_SCALE_WORD}")
+_SCALE = lazy(rf"(?i)\b{_SCALE_WORD}")
+_SCALED_CLAUSE = lazy(
+    rf"(?i)(?:(?![,;]| and | except)[^()])*?\b{_SCALE_WORD}(?: of [\w.]+(?: dollars)?)?(?:[,;]| and)?"
+)
+_SCALE_AT_END = lazy(rf"(?i)(?:,? (?:shares|{CURRENCY}) in {_SCALE_WORD})+$")
+_EXCEPTION = lazy(r"(?i)\bexcept\b.*")
 _COUNT_AND_SHARE = lazy(r"(?i)\b(?:n|no\.?|number)\s?\(%\)")
 _MOST_WORDS_IN_A_NOTE = 8
+_LONGEST_NOTE = 400
+
+# People, places, acts and physical amounts. A row is a count if it is named for one: "Stores", not "Store wages".
+_COUNTED = r"""employees|staff|personnel|workers|people|ftes?|(?:time\ )equivalents|customers|clients|subscribers|members
+    |users|visitors|guests|passengers|patients|students|households|stores|shops|restaurants|branches|sites|locations
+    |offices|outlets|dealers|hotels|rooms|beds|seats|wells|volumes?|quantity|shipments|deliveries|visits|admissions
+    |transactions|downloads|(?:car)?loads|hours|nights|miles|kilomet\w+|ton(?:ne)?s|barrels|gallons|ounces|acres|feet
+    |footage|[kmgt]wh?"""
+_MOVED = r"sold|shipped|delivered|produced|built|opened|closed|served|carried|operated|installed|employed|worked"
+_FIRST_NOUN = r"^(?:(?!(?:of|from|to|for|in|at|by|on|with|and)\ )[\w'’.-]+\ ){0,4}"
+_COUNT = rf"""\b(?:number|no\.)\ of\b | \#\ of\b | \b(?:head)?count\b | \((?:actuals?|number|whole\ \w+)\)
+    | {_FIRST_NOUN} (?:{_COUNTED}|\w+s\ (?:{_MOVED})) (?:\ (?:{_MOVED}|open))? (?:$|\ ?[,(:–—]|\ (?:at|of|in|by|-)\ )"""
 
 Kind = Literal["shares", "each", "count", "rate"]
 _KINDS: dict[Kind, re.Pattern[str]] = {
-    "shares": lazy(r"(?i)\b(?:shares|options|units)\b(?!.*\bper[- ]\w+\W*$)|\bshares used\b"),
+    "shares": lazy(
+        # A balance sheet says how many shares there are in the label of the row that gives their worth.
+        r"""^(?!.*(?:\bpar\b|\d,\d{3}|\bEPS\b)) .*? \b(?:shares|options|units|diluti(?:ve|on))\b (?!.*\bper[- ]\w+\W*$)
+        | \bshares\ used\b""",
+        re.VERBOSE | re.IGNORECASE,
+    ),
     "each": lazy(r"(?i)\bper[- ](?!cent)\w|\bEPS\b|\b(?:share|exercise|average|unit) price\b"),
-    "count": lazy(r"(?i)\b(?:number|no\.) of\b|\b(?:head)?count\b|^(?:total )?(?:employees|staff|stores)$"),
-    "rate": lazy(r"(?i)\b(?:margin|rate|ratio|yield|growth|multiple|days|life|age)s?\b(?! [a-z])|\breturn on\b"),
+    "count": lazy(_COUNT, re.VERBOSE | re.IGNORECASE),
+    "rate": lazy(
+        r"""\b(?:margin|rate|ratio|yield|growth|multiple|days|life|age|coverage|leverage|occupancy|utili[sz]ation)s?\b
+        (?!\ [a-z]) | \breturn\ on\b | \bratio\ of\b | ^days\ | \((?:x|times|bps|basis\ points)\)""",
+        re.VERBOSE | re.IGNORECASE,
+    ),
 }
-_LARGE_OR_MONEY = lazy(r"[$€£¥₹]|(?<![\d.])\d[\d,]{2}")
+_MONEY = lazy(r"[$€£¥₹]")
+_LARGE = lazy(r"(?<![\d.])\d[\d,]{2}")
 
 
 @lru_cache(maxsize=4096)
 def of_column(head: str) -> Measure:
     is_variable = len(head) == 1 and head.isalpha()
-    return NO_MEASURE if is_variable or _COUNT_AND_SHARE.search(head) else read_head(head)
+    return NO_MEASURE if is_variable or _COUNT_AND_SHARE.search(head) else read_head(_for_money(head))
+
+
+def _for_money(note: str) -> str:
+    """A note that gives several scales, without those that are for other things than money."""
+    for is_other in (_NAMES_SHARES.search, _names_no_money):
+        if _has_several_scales(note):
+            others = [clause for clause in _SCALED_CLAUSE.findall(note[:_LONGEST_NOTE]) if is_other(clause)]
+            for clause in others if len(others) < len(_SCALE.findall(note)) else ():
+                note = note.replace(clause, " ")
+    return note
+
+
+def _names_no_money(clause: str) -> bool:
+    unit = read_head(clause).unit
+    return not ((unit and unit.is_money) or _ONLY_SCALE.fullmatch(clause))
+
+
+def _has_several_scales(note: str) -> bool:
+    return len({word.lower().rstrip("s") for word in _SCALE.findall(_EXCEPTION.sub("", note))}) > 1
+
+
+def is_unclear(note: str) -> bool:
+    """Whether it gives several scales, and does not say which is the money's."""
+    return len(note) <= _LONGEST_NOTE and _has_several_scales(_for_money(note))
 
 
 @lru_cache(maxsize=4096)
@@ -53,6 +111,7 @@ def of_row(head: str) -> Measure:
 @lru_cache(maxsize=256)
 def of_table(text: str) -> Measure:
     """From a caption, or from a sentence near the table. "Millions of people came" gives none."""
+    text = _for_money(text) if len(text) <= _LONGEST_NOTE else text
     for aside in _ASIDE.finditer(text):
         measure = read_head(aside[0])
         is_short = aside[1].lower().partition("except")[0].count(" ") < _MOST_WORDS_IN_A_NOTE
@@ -80,14 +139,22 @@ def without_scale(head: str) -> str:
         return head
     if _ONLY_SCALE.fullmatch(head):
         return ""
+    head = _SCALE_AT_END.sub("", head)
     return _ASIDE.sub(lambda aside: "" if _ONLY_SCALE.fullmatch(aside[1]) else aside[0], head).strip()
 
 
 @lru_cache(maxsize=256)
 def _scale_of_shares(note: str, usual: int) -> int | None:
     if own := _SHARES_IN.search(note):
-        return read_head(own[1]).scale
-    return None if _SHARES_EXCEPTED.search(note) else usual
+        return read_head(f"in {own[1] or own[2]}").scale
+    # "Dollars in thousands" says nothing of shares, and accounts then give them either way.
+    is_for_money = of_table(note).unit and not _NAMES_SHARES.search(note)
+    return None if is_for_money or _SHARES_EXCEPTED.search(note) else usual
+
+
+@lru_cache(maxsize=256)
+def _is_only_for_shares(note: str) -> bool:
+    return len(_SCALE.findall(note)) == 1 and _ONLY_SHARES.search(note) is not None
 
 
 @lru_cache(maxsize=4096)
@@ -96,13 +163,22 @@ def kind_of(heads: str) -> Kind | None:
     return next((kind for kind, pattern in _KINDS.items() if pattern.search(heads)), None)
 
 
+def has_currency(cell: str) -> bool:
+    return _MONEY.search(cell) is not None
+
+
 def narrowed(measure: Measure, kind: Kind | None, cell: str, note: str) -> Measure | None:
-    """What holds of a scale for many rows or columns in a cell of this kind. None if that cannot be told."""
-    if measure.scale == 1 or kind is None or (kind == "rate" and _LARGE_OR_MONEY.search(cell)):
-        return measure
+    """What holds of a measure for many rows or columns in a cell of this kind. None if that cannot be told."""
+    is_money = _MONEY.search(cell) is not None
+    if measure.scale == 1:
+        has_currency = bool(measure.unit and measure.unit.is_money) and not is_money
+        is_plain = kind in (None, "each") or (kind == "rate" and _LARGE.search(cell))
+        return None if has_currency and not is_plain else measure
     if kind == "each":
         return measure._replace(scale=1)
-    if kind == "shares" and "$" in cell:
+    if _is_only_for_shares(note) and (is_money or ((measure.unit or _MONEY.search(note)) and kind != "shares")):
+        return None
+    if kind is None or is_money or (kind == "rate" and _LARGE.search(cell)):
         return measure
     if kind == "shares" and (scale := _scale_of_shares(note, measure.scale)):
         return Measure(scale=scale)

@@ -83,6 +83,7 @@ class _Cutter:
 
     def table(self, rows: Iterable[Row]) -> None:
         caption = topic = None
+        top = None
         for row in rows:
             self._enter(row.block)
             if caption is None or topic is None:
@@ -92,6 +93,11 @@ class _Cutter:
                 title = row.fields[0]
                 self._sentences([title.cell.at], caption)
                 topic = topic if is_prose(title.value) else _joined(caption, shorten(title.value))
+                # The first title, with nothing above it, names the whole of an infobox.
+                top = topic if top is None else top
+            elif row.is_keyed:
+                name = top = caption if top is None else top
+                self._row(row, _joined(name, *(section for section in row.sections if section not in name)))
             elif row.fields:
                 # "Basic" or "Other" says little without the name of its group.
                 leans = row.sections and row.fields[0].value.count(" ") < SHORT_LABEL and row.sections[0] not in topic

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from corrigo.documents import measures
 from corrigo.documents.boxes import read_cell
 from corrigo.documents.document import Block, Cell, Document, Table
-from corrigo.documents.headers import SAMPLE_ROWS, is_amount, is_figure, is_year, without_note
+from corrigo.documents.headers import SAMPLE_ROWS, are_years, is_amount, is_figure, is_year, without_note
 from corrigo.documents.measures import NO_MEASURE
 from corrigo.documents.patterns import lazy
 from corrigo.documents.pieces import is_prose, one_line, shorten
@@ -24,8 +24,14 @@ _CLOSING_SIGNS = {")", "%", ")%", "%)"}
 _SIGNS_ALONE = _OPENING_SIGNS | _CLOSING_SIGNS
 _CURRENCY_SIGN = lazy(r"[$€£¥₹]")
 _UNSCALED = lazy(r"(?!.*(?:illion|thousand|%|(?:19|20)\d\d\b))\D{0,12}\d.{0,20}")
+_THOUSANDS = lazy(r"\d,\d{3}\b")
+_PLAINLY_YEARS = lazy(r"(?i)^\d*$|\b(?:year|date)\b")
 _NEGATIVE = lazy(r"[(−–—]")
 _TOTAL = lazy(r"(?i)(?:grand |sub-?)?totals?\b")
+_SUBKEY = lazy(r"[•◦▪‣·–—-] ?(?=[^\W\d]|\d+ )")
+_GROUP_NAME = lazy(r"(?:^|[,)] )((?:[\w-]+ ){0,3}[\w-]+):$")
+_LONGEST_GROUP = 8
+"""Words. A longer line across an infobox is the caption of a picture."""
 _NOT_MEASURED = lazy(r"(?i)#|notes?|no\.?|nr\.?|refs?\.?|references?|pages?|id|rank|year|code")
 SHORT_LABEL = 3
 """Words. Such a label, as "Basic" or "Class A", needs the name of its group of rows to say what it is."""
@@ -64,6 +70,8 @@ class Row(NamedTuple):
     """How many of the fields, from the left, are the row's heads."""
     is_title: bool = False
     """It is one cell across the whole table."""
+    is_keyed: bool = False
+    """It is a key beside its value, as in an infobox. There a title holds only while it is among the `sections`."""
 
 
 class _Texts(NamedTuple):
@@ -139,6 +147,8 @@ class _Column(NamedTuple):
     """How many its largest figure has."""
     only_counts: bool = False
     """It numbers notes, pages or years."""
+    has_separators: bool = False
+    """Its figures set off their thousands."""
 
 
 class _Measured(NamedTuple):
@@ -179,6 +189,12 @@ class _Reader:
         self.above: list[str] = []
         self.measured: tuple[object, list[_Measured]] = None, []
         self.section, self.section_measure, self.section_rows = "", NO_MEASURE, 0
+        self.in_doubt |= measures.is_unclear(self.note)
+        group = _GROUP_NAME.search(sample[0].block.setting.lead_in)
+        self.section_kind = measures.kind_of(group[1]) if group else None
+        self.unsigned = _groups_before_currency(body) if self.measure else 0
+        self.parent, self.has_subkeys = "", False
+        """In an infobox, the last key without a bullet."""
 
     def _take_note(self, heads: list[str]) -> None:
         """A row of heads that only says "(in thousands)" is for the whole table, whichever column holds it."""
@@ -203,23 +219,36 @@ class _Reader:
             if self.section_rows > 1:
                 self._start_section("")
             return Row(block, [])
+        if self.keyed:
+            self._follow_keys(texts[0])
         if len(filled) == 1 and self._names_section(texts[filled[0]], filled[0]):
             self._start_section(texts[filled[0]])
             return Row(block, self._fields(row, ""))
-        if (repeated := self._repeat(texts, filled[0])) and self.blanks < 2:
+        has_years = are_years("", [texts[column] for column in filled])
+        if not has_years and (repeated := self._repeat(texts, filled[0])) and self.blanks < 2:
             row.doubts.update(repeated)  # A single blank may just be a missing value.
         self.above = texts
         stubs = [text for text in texts[: self.stubs] if text and not (self.first_amount == 0 and is_amount(text))]
         label = shorten(stubs[-1]) if stubs else ""
         fields, sections = self._fields(row, label), (self.section,) if self.section else ()
         self.section_rows += 1
-        if self.section and (not label or _TOTAL.match(label)):
+        self.unsigned -= self.unsigned > 0
+        if self.section and (not label or (_TOTAL.match(label) and not (self.keyed and self.section_rows == 1))):
             self._start_section("")
         if self.keyed and len(fields) == 2 and not is_prose(texts[0]):
-            return Row(
-                block, [fields[1]._replace(column_heads=(shorten(fields[0].value.removesuffix(":")),))], sections
-            )
+            key = shorten(fields[0].value.removesuffix(":"))
+            return Row(block, [fields[1]._replace(column_heads=(key,))], sections, is_keyed=True)
         return Row(block, fields, sections, len(stubs))
+
+    def _follow_keys(self, key: str) -> None:
+        """Keys with a bullet belong to the title or key above them, and the next key without one ends their group."""
+        if not _SUBKEY.match(key):
+            if self.has_subkeys or self.section.count(" ") >= _LONGEST_GROUP:
+                self._start_section("")
+            self.parent = key
+        elif self.parent:
+            self._start_section(self.parent)
+        self.has_subkeys = _SUBKEY.match(key) is not None
 
     def _names_section(self, text: str, column: int) -> bool:
         """Whether the only text in a row is about the rows below it."""
@@ -228,7 +257,8 @@ class _Reader:
         return column == 0 or bool(measures.of_table(shorten(text)))
 
     def _start_section(self, title: str) -> None:
-        title, self.section_rows = shorten(title), 0
+        title, self.section_rows, self.parent, self.has_subkeys = shorten(title), 0, "", False
+        self.section_kind = measures.kind_of(title)
         if title.isupper() and self.columns and " ".join(self.columns[0].heads).isupper() and self.has_amounts:
             # The corner named the first group of rows, as "ASSETS" does in a balance sheet.
             self.columns[0] = self.columns[0]._replace(heads=())
@@ -251,8 +281,10 @@ class _Reader:
     def _fields(self, row: _Texts, label: str) -> list[Field]:
         own = measures.of_row(label)
         kind = measures.kind_of(label) if self.measure or self.section_measure or self.has_scales else None
-        if not kind and self.section and label.count(" ") < SHORT_LABEL:
-            kind = measures.kind_of(self.section)
+        if not kind and (self.section_kind == "count" or label.count(" ") < SHORT_LABEL):
+            kind = self.section_kind
+        kind = kind or ("count" if self.unsigned else None)
+        has_years = are_years(label if not is_year(label) else "", [*filter(None, row.texts[1:])])
         # Most rows are measured like the one above.
         if self.measured[0] != (key := (own, kind, self.measure, self.section_measure)):
             self.measured = key, [self._measure(index, column, own, kind) for index, column in enumerate(self.columns)]
@@ -266,6 +298,8 @@ class _Reader:
             column, measured, doubt = self.columns[index], self.measured[1][index], False
             if own.scale > 1 and text == label:
                 text = measures.without_scale(text) or text
+            elif has_years:
+                doubt = measured.matters and not _PLAINLY_YEARS.search(label)
             elif (measured.matters or _NEGATIVE.search(text)) and self._is_measured(text, column):
                 text, doubt = self._spelled(text, column, measured, label)
             elif measured.measure.scale > 1 and column.has_amounts and _UNSCALED.fullmatch(text):
@@ -282,7 +316,10 @@ class _Reader:
     def _spelled(self, text: str, column: _Column, measured: _Measured, label: str) -> tuple[str, bool]:
         """A figure with its sign, currency, scale and unit, and whether those are in doubt."""
         figure = without_note(text)
-        measure = measures.narrowed(measured.measure, measured.kind, figure, self.note)
+        is_own = measured.measure.scale == 1 and measured.measure == column.measure
+        measure = measures.narrowed(measured.measure, None if is_own else measured.kind, figure, self.note)
+        if column.has_separators and is_year(figure) and measure and measure.scale > 1:
+            measure = None  # As an amount, it would be written "2,025" like the others.
         # Whatever its head says, a figure with cents among whole thousands is a price or a ratio.
         if measure and measure.scale > 1 and measured.is_borrowed and _decimals(figure) > max(1, column.decimals):
             measure = None
@@ -327,7 +364,19 @@ def _column(stack: Sequence[str], texts: Sequence[str]) -> _Column:
         measures.of_column(sign[0]) if sign else NO_MEASURE,
         _decimals(max(filter(is_figure, filled), key=_whole_digits, default="")),
         bool(heads and _NOT_MEASURED.fullmatch(heads[-1])),
+        any(map(_THOUSANDS.search, filled)),
     )
+
+
+def _groups_before_currency(body: Sequence[Sequence[str]]) -> int:
+    """How many rows stand in groups above the one that a currency sign opens. Accounts sign their first amount."""
+    rows = 0
+    for above, row in pairwise([[], *body]):
+        if any(map(measures.has_currency, row[1:])):
+            opens_group = bool(above and above[0]) and not any(above[1:]) and not any(body[0][1:])
+            return rows if opens_group and not measures.kind_of(f"{above[0]} {row[0]}") else 0
+        rows += any(row[1:])
+    return 0
 
 
 def _with_scale(text: str, measure: Measure) -> str:

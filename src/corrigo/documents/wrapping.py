@@ -28,6 +28,24 @@ _PREFIXES = {"self", "non", "well", "cross", "half", "long", "short", "high", "l
 """These are far more often the start of a compound than of a broken word."""
 _TENS = re.compile(r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty")
 _PARTICIPLE = re.compile(r"[a-z]*[aeiouy][a-z]*[a-z]ed")
+_PARTICIPLE_ENDINGS = ("ed", "ing", "made", "run", "held", "led", "built", "born", "driven", "known", "grown", "free")
+_SUFFIXES = {
+    "able",
+    "less",
+    "ship",
+    "hood",
+    "ward",
+    "wise",
+    "some",
+    "ted",
+    "red",
+    "ring",
+    "ling",
+    "ding",
+    "ming",
+    "ping",
+}
+"""Words, and more often the ends of words."""
 _SHORTEST_FIRST_WORD = 4
 
 
@@ -73,7 +91,16 @@ def keeps_hyphen(before: str, after: str, words: Collection[str]) -> bool:
     if f"{start}-{end}" in words or "-" in start + end or start in _PREFIXES or _TENS.fullmatch(start):
         return True
     # Two words, as in "state-owned", where hyphenation leaves pieces such as "fif" and "ted".
-    return len(start) >= _SHORTEST_FIRST_WORD and start in words and (end in words or bool(_PARTICIPLE.fullmatch(end)))
+    if len(start) < _SHORTEST_FIRST_WORD or end in _SUFFIXES:
+        return False
+    from corrigo.documents.classifier import is_common_word
+
+    if is_common_word(start + end):
+        return False
+    if start in words and (end in words or _PARTICIPLE.fullmatch(end)):
+        return True
+    # Nouns often grow together ("passport"), and a noun and a participle hardly ever do.
+    return is_common_word(start) and is_common_word(end) and end.endswith(_PARTICIPLE_ENDINGS)
 
 
 def _only_looks_listed(bullet: re.Match[str], last: str, line: str, width: int | None) -> bool:

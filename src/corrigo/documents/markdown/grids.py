@@ -6,8 +6,9 @@ from typing import overload
 
 from corrigo.core.records import Span
 from corrigo.documents.document import Block, Cell, Table
-from corrigo.documents.headers import SAMPLE_ROWS, Shown, count_head_rows, is_figure
+from corrigo.documents.headers import SAMPLE_ROWS, Shown, count_head_rows, is_figure, is_sum
 from corrigo.documents.markdown.cursor import Cursor
+from corrigo.documents.measures import of_table
 from corrigo.documents.patterns import lazy
 from corrigo.documents.pieces import is_prose
 
@@ -19,6 +20,9 @@ _SPACED = lazy(r"(?:[$€£] *+)?\S++(?: \S++)*+")
 _NEW_BLOCK = ("- ", "* ", "> ", "# ", "## ", "### ", "```", ":::", "<!--")
 _APART = re.compile(r"\S(?:\t|  | \| )")
 _FEWEST_ROWS = 3
+_MOST_HEADS = 6
+"""Lines above the first amount: heads, a note and the names of groups."""
+_LOOK_AHEAD = _MOST_HEADS + _FEWEST_ROWS
 
 
 class _Cells(Sequence[Cell]):
@@ -65,7 +69,7 @@ def take_table(cursor: Cursor, line: int, end: int) -> None:
 
 
 def starts_plain_table(cursor: Cursor, line: int, end: int) -> bool:
-    return not cursor.is_swallowed and bool(_plain_rows(cursor, line, min(end, line + 2 * _FEWEST_ROWS)))
+    return not cursor.is_swallowed and bool(_plain_rows(cursor, line, min(end, line + _LOOK_AHEAD)))
 
 
 def take_plain_table(cursor: Cursor, line: int, end: int) -> bool:
@@ -81,26 +85,37 @@ def _plain_rows(cursor: Cursor, line: int, end: int) -> list[tuple[int, Sequence
     words = cursor.words(line)
     pattern = _TABBED if "\t" in words else _PIPED if " | " in words else None
     rows: list[tuple[int, Sequence[Cell]]] = []
-    width = 0
+    width = heads = 0
     for number in range(line, end):
         if cursor.is_outside(number, end) or not (words := cursor.words(number)) or words.startswith(_NEW_BLOCK):
             break
         if rows and _DRAWN_LINE.fullmatch(words):
             continue
         cells = _cells(cursor, number, pattern)
-        if not (rows and len(cells) == 1 and words.endswith(":")):  # The name of a group of rows.
-            under_blank_corner = 0 < len(rows) < _FEWEST_ROWS and len(cells) - 1 == width == len(rows[0][1])
-            if len(cells) < 2 or (rows and len(cells) != width and not under_blank_corner):
+        count, in_heads = len(cells), heads == len(rows) < _MOST_HEADS
+        if not (rows and count == 1 and _names_group(words, in_heads=in_heads)):
+            if count < 2 or (rows and count != width and not (in_heads and count > width)):
                 break
-            width = len(cells)
+            width = count
+        heads += in_heads and not any(is_sum(cell.at.of(cursor.text)) for cell in cells)
         rows.append((number, cells))
-        if len(rows) == _FEWEST_ROWS and not _has_figures(cursor, rows):
+        if len(rows) == _LOOK_AHEAD and not _has_figures(cursor, rows, heads):
             return []
-    if len(rows) < _FEWEST_ROWS:
+    if len(rows) < _FEWEST_ROWS or not _has_figures(cursor, rows[:_LOOK_AHEAD], heads):
         return []
-    if len(top := rows[0][1]) < width:
-        rows[0] = line, [Cell(top[0].start, top[0].start), *top]
+    short = [(index, cells) for index, (_, cells) in enumerate(rows[:heads]) if 1 < len(cells) < width]
+    if any((width - 1) % len(cells) for _, cells in short):
+        return []
+    # Heads lack the blank corner, and each may stand over several columns.
+    for index, cells in short:
+        spread = [cell for cell in cells for _ in range((width - 1) // len(cells))]
+        rows[index] = rows[index][0], [Cell(spread[0].start, spread[0].start), *spread]
     return rows
+
+
+def _names_group(line: str, *, in_heads: bool) -> bool:
+    """Whether a line without cells belongs to the table around it, as the name of some rows or a note on its scale."""
+    return line.endswith(":") or (in_heads and not is_prose(line) and (line.isupper() or bool(of_table(line))))
 
 
 def _cells(cursor: Cursor, line: int, pattern: re.Pattern[str] | None) -> Sequence[Cell]:
@@ -110,8 +125,9 @@ def _cells(cursor: Cursor, line: int, pattern: re.Pattern[str] | None) -> Sequen
     return [Cell(*cell.span()) for cell in _SPACED.finditer(cursor.text, at.start, at.end)]
 
 
-def _has_figures(cursor: Cursor, rows: Sequence[tuple[int, Sequence[Cell]]]) -> bool:
-    texts = [[cell.at.of(cursor.text) for cell in cells] for _, cells in rows[1:] if len(cells) > 1]
+def _has_figures(cursor: Cursor, rows: Sequence[tuple[int, Sequence[Cell]]], heads: int) -> bool:
+    body = rows[heads if 0 < heads < len(rows) else 1 :][: _FEWEST_ROWS - 1]
+    texts = [[cell.at.of(cursor.text) for cell in cells] for _, cells in body if len(cells) > 1]
     if not texts or any(is_prose(text) for row in texts for text in row):
         return False
     return any(all(map(is_figure, column)) for column in list(zip(*texts, strict=False))[1:])
