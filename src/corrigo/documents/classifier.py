@@ -32,6 +32,7 @@ _ADDRESS = re.compile(r"https?://\S*\w")
 _PLAIN_MARKS = str.maketrans("’‘“”–—", "''\"\"--")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 _REMEMBERED = 4096
+_ROWS_AT_ONCE = 4
 
 Floats = NDArray[np.float32]
 
@@ -46,14 +47,29 @@ def encode(text: str, role: Role, vocabulary: Mapping[str, int]) -> tuple[list[i
     """Each token's place in the vocabulary, and its shape, which is all that is known of a rare word."""
     words, shapes = [], []
     for token in (f"<{role}>", *tokens(text), "<end>"):
-        word = token.lower()
-        if token[0].isdigit():
-            word = "<year>" if _YEAR.fullmatch(token) else "<number>"
-        case = 0 if not token[0].isupper() else 1 if len(token) == 1 or not token.isupper() else 2
-        ending = next(number for number, ending in enumerate(ENDINGS) if word.endswith(ending))
+        word, shape = _word_and_shape(token)
         words.append(vocabulary.get(word, UNKNOWN))
-        shapes.append(ending * CASES + case)
+        shapes.append(shape)
     return words, shapes
+
+
+@lru_cache(maxsize=4 * _REMEMBERED)
+def _word_and_shape(token: str) -> tuple[str, int]:
+    word = token.lower()
+    if token[0].isdigit():
+        word = "<year>" if _YEAR.fullmatch(token) else "<number>"
+    case = 0 if not token[0].isupper() else 1 if len(token) == 1 or not token.isupper() else 2
+    ending = next(number for number, ending in enumerate(ENDINGS) if word.endswith(ending))
+    return word, ending * CASES + case
+
+
+def _product(states: Floats, weights: Floats) -> Floats:
+    """A few rows at a time. OpenBLAS shares a larger product among threads, and waking them costs many times more."""
+    rows = len(states)
+    padded = np.zeros((rows + -rows % _ROWS_AT_ONCE, states.shape[1]), np.float32)
+    padded[:rows] = states
+    product: Floats = padded.reshape(-1, _ROWS_AT_ONCE, states.shape[1]) @ weights
+    return product.reshape(len(padded), -1)[:rows]
 
 
 def windows(states: Floats) -> Floats:
@@ -79,7 +95,7 @@ class Classifier:
         words, shapes = encode(text, role, self.vocabulary)
         states = self._words[words] * weights["scale"] + weights["shapes"][shapes]
         for layer in ("first", "second"):
-            states = np.maximum(windows(states) @ weights[layer] + weights[f"{layer}_bias"], 0)
+            states = np.maximum(_product(windows(states), weights[layer]) + weights[f"{layer}_bias"], 0)
         scores = states.max(0) @ weights["last"] + weights["last_bias"]
         odds: Floats = np.exp(scores - scores.max())
         odds /= odds.sum()

@@ -42,11 +42,11 @@ _MOST_WORDS_IN_A_NOTE = 8
 _LONGEST_NOTE = 400
 
 # People, places, acts and physical amounts. A row is a count if it is named for one: "Stores", not "Store wages".
-_COUNTED = r"""employees|staff|personnel|workers|people|ftes?|(?:time\ )equivalents|customers|clients|subscribers|members
+_COUNTED = r"""employees|staff|personnel|workers|people|ftes?|(?:time\ )equivalents|customers|clients|members
     |users|visitors|guests|passengers|patients|students|households|stores|shops|restaurants|branches|sites|locations
     |offices|outlets|dealers|hotels|rooms|beds|seats|wells|volumes?|quantity|shipments|deliveries|visits|admissions
     |transactions|downloads|(?:car)?loads|hours|nights|miles|kilomet\w+|ton(?:ne)?s|barrels|gallons|ounces|acres|feet
-    |footage|[kmgt]wh?"""
+    |subscribers|footage|[kmgt]wh?"""
 _MOVED = r"sold|shipped|delivered|produced|built|opened|closed|served|carried|operated|installed|employed|worked"
 _FIRST_NOUN = r"^(?:(?!(?:of|from|to|for|in|at|by|on|with|and)\ )[\w'’.-]+\ ){0,4}"
 _COUNT = rf"""\b(?:number|no\.)\ of\b | \#\ of\b | \b(?:head)?count\b | \((?:actuals?|number|whole\ \w+)\)
