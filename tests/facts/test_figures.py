@@ -39,6 +39,20 @@ Online sales rose mainly because of free returns.
 The company ran 212 stores, against 210 a year earlier. The warehouse shipped 2,277 pallets.
 The depot has 70 full-time staff and 50 part-time staff. Its rent is $4,000 per month.
 The new layout won in 9 of the 26 trials.
+
+## Board
+
+The board has these members:
+
+- Ann Lee, who chairs it. She joined from a bank.
+- Bo Ray
+- Cy Dee
+
+## Ines Okafor
+
+Born: 4 March 1931
+Died: 9 June 2004
+Role: Founder
 """
 QUARTERS = """| (In millions) | Three months ended June 30, 2025 | Three months ended June 30, 2024 \
 | Six months ended June 30, 2025 | Six months ended June 30, 2024 |
@@ -78,6 +92,16 @@ def check(text, source=REPORT, **options):
         ("The depot has 120 staff in total.", "70 + 50 = 120"),
         ("Its rent is $48,000 a year.", "4,000 per month × 12 = 48,000"),
         ("The new layout won in about a third of the trials.", "9 / 26 = 34.6%"),
+        ("Gross profit fell 6.5%, or $8.2 million, to $118.9 million.", "118,900 - 127,100"),
+        ("Online sales were up $400 thousand year over year.", "40,100 - 39,700"),
+        ("Online sales were little changed at $40.1 million.", ""),
+        ("Net income was lower in 2024 than in 2023.", "34,000 - 40,000"),
+        ("Online sales rose in 2024.", "40,100 - 39,700"),
+        ("The North had the largest sales in 2024.", '$150,200 thousand for "North, 2024" against $75,100'),
+        ("Sales in the South were higher than Overseas.", '"South, 2024" against $25,100'),
+        ("| Item | 2024 | 2023 | Change |\n|-|-|-|-|\n| Net sales | $250.4m | $262.1m | -4.5% |", "= -4.46%"),
+        ("The board has three members.", "The source lists 3"),
+        ("Ines Okafor died at the age of 73.", "From 1931 to 2004 is 73"),
         ("Net income was $34.0 million, or $0.68 per diluted share.", ""),
         ("The company made a net loss of $2.5 million in 2022.", ""),
     ],
@@ -100,6 +124,10 @@ def test_a_true_figure_needs_no_model_and_shows_its_working(text, working, no_mo
         ("Net income was $2.5 million in 2022.", "$2.5 million", "-$2,500 thousand"),
         ("Sales in the South rose 14% to $75.1 million.", "14%", "a rise of 7.1%"),
         ("Online sales tripled between 2022 and 2024.", "tripled", "a factor of 2"),
+        ("Net income rose in 2024.", "rose", "a fall"),
+        ("The South had the largest sales in 2024.", "largest", '$150,200 thousand for "North, 2024"'),
+        ("The board has five members.", "five", "The source lists 3"),
+        ("Ines Okafor died at the age of 83.", "83", "From 1931 to 2004 is 73"),
         ("The new layout won in more than half of the trials.", "half", "34.6%"),
         ("# Results for 2024\n\nGross profit was $127.1 million.", "$127.1 million", '"Gross profit, 2023"'),
     ],
@@ -122,6 +150,22 @@ def test_a_wrong_figure_is_contradicted_and_the_message_says_whose_it_is(text, w
 )
 def test_a_quarter_is_told_from_the_half_year(text, verdict):
     assert check(text, f"# Second quarter 2025\n\n{QUARTERS}").claims[0].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Net sales are expected to be $250.4 million in 2024.",
+        "Net sales hit a record $250.4 million in 2024.",
+        "Net sales fell 4.5% in the fourth quarter of 2024.",
+        "Net sales were $250.4 million per month in 2024.",
+        "Average net sales were $250.4 million from 2022 to 2024.",
+        "Net sales accounted for 16% of online sales in 2024.",
+        "Net income fell to $40.0 million from $34.0 million.",
+    ],
+)
+def test_a_figure_of_the_source_in_another_role_is_an_error(text):
+    assert [finding.severity for finding in check(text).findings] == ["error"]
 
 
 def test_a_computed_value_is_only_offered_and_a_printed_one_is_applied():
@@ -171,6 +215,15 @@ def test_a_claim_that_cites_a_source_is_worked_out_from_that_source_alone():
     text = "Net income was up 50% in 2024 [Source: {}]."
     job = corrigo.facts([Text(REPORT, "report.md"), other], max_repairs=0)
     assert [bool(job.run(text.format(name)).final.findings) for name in ("harrow.md", "report.md")] == [False, True]
+
+
+def test_a_figure_under_another_heading_is_not_the_claims():
+    table = "# {}\n\n| | 2024 | 2023 |\n|---|---|---|\n| Revenue | ${} | $1,000 |\n\n"
+    source = table.format("Brill", "1,120") + table.format("Marlow", "1,350")
+    verdicts = [
+        check(f"# {name}\n\nRevenue rose 35% in 2024.", source).claims[0].verdict for name in ("Marlow", "Brill")
+    ]
+    assert verdicts == ["supported", "contradicted"]
 
 
 def test_only_the_rows_that_match_are_read(no_model, monkeypatch):

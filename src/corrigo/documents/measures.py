@@ -13,7 +13,8 @@ NO_MEASURE = Measure()
 _SCALE_WORD = r"(?:thousand|[mb]illion|trillion|lakh|crore)s?"
 _ASIDE = lazy(r"\s?[(\[]([^()\[\]]{1,200}+)[)\]]")
 _ONLY_SCALE = lazy(
-    rf"""(?:\W|\b(?:amounts|figures|in|of|u\.?s|dollars|euros|{_SCALE_WORD}|(?:{CURRENCY})?(?:1,000|000s?|k|mm?|mn|bn)?)\b)*+
+    rf"""(?:\W|\b(?:amounts|figures|in|of|u\.?s|dollars|euros|(?:in)?{_SCALE_WORD}
+    |(?:{CURRENCY})?(?:1,000|000s?|k|mm?|mn|bn)?)\b)*+
     (?:except\b.*)?""",
     re.VERBOSE | re.IGNORECASE,
 )

@@ -30,6 +30,7 @@ _SCALE = re.compile(
 _CLOSES_BEFORE_UNIT = re.compile(r"\) ?(?:%|(?:bps?|pp|thousand|[mb]illion)\b)")
 _OF_ONE = re.compile(r"(?: of)? an?(?= )")
 _NAME_GOES_ON = re.compile(rf"(?<![%)])(?:(?![x×]\b)[^\W{RAISED}]|\.\d)")
+_YEAR_ON_YEAR = re.compile(r" (year|quarter|month|week)[ -](?:over|on)[ -]\1\b")
 _JOINED = re.compile(rf"\s?[{MINUS}±]\s?| (?:to|and|or) ")
 _NAME_BEFORE = re.compile(r"\b((?=[a-z]{0,3}[A-Z])[A-Za-z]+)(?<!ed)(?<!ing)(?<!ly) \Z")
 _LONGEST_NAME = 24
@@ -147,7 +148,8 @@ def _suffix(text: str, end: int, prefix: _Prefix) -> _Suffix:
     if prefix.sign == "(" and not closed and text.startswith(")", end):
         closed, end = True, end + 1
     # A code says which dollar is meant: "$5 CAD".
-    if (after := unit_after(text, end)) and (not unit or (unit.name == "USD" and after[0].is_currency)):
+    after = None if _YEAR_ON_YEAR.match(text, end) else unit_after(text, end)
+    if after and (not unit or (unit.name == "USD" and after[0].is_currency)):
         unit, unit_at, end = after[0], Span(*after[1:]), after[2]
     return _Suffix(end, scale, scale_at, unit, unit_at, closed)
 

@@ -10,7 +10,8 @@ from corrigo.documents.patterns import lazy
 from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.judges.figures.fit import in_period
 from corrigo.jobs.facts.judges.figures.periods import periods_in
-from corrigo.jobs.facts.judges.figures.printed import Printed, printed_in, rows_around
+from corrigo.jobs.facts.judges.figures.printed import Printed, printed_in
+from corrigo.jobs.facts.judges.figures.search import rows_around
 from corrigo.jobs.facts.judges.figures.settled import Settled, words_left
 from corrigo.jobs.facts.judges.figures.vocabulary import LESS_IS_BETTER, PLAIN, said
 from corrigo.values.words import NEGATION
@@ -39,7 +40,8 @@ _MUCH = lazy(r"\b(?:significantly|substantially|slightly|marginally|much|far)\b"
 """How much is that is not for arithmetic to say."""
 _SIZES = frozenset(said("param parameters size dim"))
 """These describe what is compared, and are no measure of its merit."""
-_TABLES = 2
+_TABLES = 4
+"""A filing has the same rows for the whole company and for each segment. The claim holds if it does in one."""
 _MOSTLY = 0.7
 """A claim that names no measure holds if it does for this share of them."""
 _OF_A_COMPARISON = frozenset(

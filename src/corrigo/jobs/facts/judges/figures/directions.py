@@ -11,6 +11,9 @@ from corrigo.jobs.facts.judges.figures.printed import Printed
 from corrigo.jobs.facts.judges.figures.series import Series, a_year_apart
 from corrigo.jobs.facts.judges.figures.workings import Working
 
+_FLAT = Decimal("0.02")
+"""The most by which a figure that is "flat" or "little changed" moves."""
+
 
 def last_change(level: Working, printed: Sequence[Printed]) -> Working | None:
     """For a level that is said to have risen or fallen, the step that led to it."""
@@ -56,3 +59,13 @@ def _step(since: Sequence[Period], is_earlier: bool, own: Printed, series: Serie
     named = [one for one in before if since and in_period(one, since[0])]
     yearly = [one for one in before if a_year_apart(one.period, own.period)]
     return (own, (named or yearly or before)[-1]) if before else None
+
+
+def is_steady(text: str, level: Working, printed: Sequence[Printed]) -> bool:
+    """Whether the claim calls a level flat, and it is."""
+    figure, own = level.question.figure, level.operands[0]
+    if level.operation != "printed" or figure.is_change or not words.STEADY.search(figure.part.of(text)):
+        return False
+    series = sorted((one for one in printed if one.series == own.series), key=lambda one: one.order)
+    step = _step(figure.since, figure.is_earlier, own, series)
+    return step is not None and abs(step[0].value.amount - step[1].value.amount) <= abs(own.value.amount) * _FLAT

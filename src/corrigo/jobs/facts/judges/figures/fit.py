@@ -7,7 +7,7 @@ from functools import cached_property
 from corrigo.jobs.facts.judges.figures.periods import Period
 from corrigo.jobs.facts.judges.figures.printed import Printed
 from corrigo.jobs.facts.judges.figures.sentences import Figure
-from corrigo.jobs.facts.judges.figures.vocabulary import DIRECTIONS, NET, PLAIN, TIME
+from corrigo.jobs.facts.judges.figures.vocabulary import DIRECTIONS, NET, PLAIN, TIME, WHOLE
 
 # What a word of the claim is worth, by where the source has it.
 _IN_GROUP, _IN_CONTEXT = 0.9, 0.75
@@ -70,7 +70,7 @@ class Question:
     def _unsaid_group(self, one: Printed) -> float:
         """A group's name often goes without saying, as "Current assets" does for "Inventory"."""
         is_unsaid = one.table and not one.is_total and one.group - PLAIN - one.owner - self.weights.keys()
-        return _UNSAID_GROUP if is_unsaid else 0
+        return _UNSAID_GROUP if is_unsaid and WHOLE.isdisjoint(one.group) else 0
 
 
 def _credit(word: str, one: Printed) -> float:

@@ -11,12 +11,13 @@ from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.judges.figures import wording
 from corrigo.jobs.facts.judges.figures.comparisons import compared
 from corrigo.jobs.facts.judges.figures.counts import counted
-from corrigo.jobs.facts.judges.figures.directions import last_change
+from corrigo.jobs.facts.judges.figures.directions import is_steady, last_change
 from corrigo.jobs.facts.judges.figures.fit import SAYS_NO_MORE, Question
 from corrigo.jobs.facts.judges.figures.outcomes import Outcome, anchored, outcome, unexplained
 from corrigo.jobs.facts.judges.figures.periods import periods_in
-from corrigo.jobs.facts.judges.figures.printed import Printed, printed_for
+from corrigo.jobs.facts.judges.figures.printed import Printed
 from corrigo.jobs.facts.judges.figures.remainder import Rest, rests, unaccounted, with_working
+from corrigo.jobs.facts.judges.figures.search import own_sections, printed_for
 from corrigo.jobs.facts.judges.figures.sentences import Figure, figures_in, movement_in
 from corrigo.jobs.facts.judges.figures.settled import Settled
 from corrigo.jobs.facts.judges.figures.spans import spanned
@@ -25,6 +26,7 @@ from corrigo.jobs.facts.judges.figures.workings import Working
 from corrigo.jobs.facts.judges.protocol import Judgement
 from corrigo.jobs.facts.presets import DOUBT
 from corrigo.models.runtime import on_core
+from corrigo.values import Quantity, find_values
 from corrigo.values.names import find_names
 from corrigo.values.words import NEGATION
 
@@ -86,15 +88,22 @@ def _examine(claim: Statement, evidence: Selection) -> Judgement | _Partly | Non
         return _answer(claim, settled, evidence)
     if found := _tie(claim, evidence):
         return found
-    if settled := compared(text, evidence):
-        return _answer(claim, settled, evidence)
-    return None if is_negated or figures_in(text) else _movement(claim, evidence)
+    if not is_negated and not figures_in(text) and (found := _movement(claim, evidence)):
+        return found
+    settled = compared(text, evidence)
+    return _answer(claim, settled, evidence) if settled else None
 
 
 def _movement(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:
     """Only a table settles "sales fell", and only if its heads are just the claim's words."""
     figure, index = movement_in(claim.text), evidence.sources
-    if not figure or not figure.items or len(figure.when) > 1 or not any(passage.cells for passage in evidence):
+    if (
+        not figure
+        or not figure.items
+        or (figure.compares and not figure.since)
+        or len(figure.when) > 1
+        or not any(passage.cells for passage in evidence)
+    ):
         return None
     (found,), seen = _outcomes(claim, [figure], evidence)
     working = found.working
@@ -121,7 +130,7 @@ def _answer(claim: Statement, settled: Settled, evidence: Selection) -> Judgemen
 
 def _tie(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:
     text, index = claim.text, evidence.sources
-    figures = figures_in(text)
+    figures = figures_in(text, _in_heads(text, evidence))
     if not 0 < len(figures) <= _MOST_FIGURES or NEGATION.search(text):
         return None
     if not all(stance.asserts(claim, figure.value.at) and not figure.value.in_range for figure in figures):
@@ -132,7 +141,9 @@ def _tie(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:
     tied = [one.working for one in outcomes if one.state == "tied" and one.working]
     moved = []
     for level in tied:
-        if change := last_change(level, seen):
+        if is_steady(text, level, seen):
+            moved.append(level.question.figure)
+        elif change := last_change(level, seen):
             if change.fits_in_sign:
                 moved.append(level.question.figure)
             elif change.sure and change.is_plainly_off:
@@ -142,22 +153,43 @@ def _tie(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:
     return _with_the_rest(claim, evidence, outcomes, moved, seen) if tied else None
 
 
+def _in_heads(text: str, evidence: Selection) -> tuple[Span, ...]:
+    """The claim's lengths of time that a table has in its heads."""
+    lengths = [v for v in find_values(text) if isinstance(v, Quantity) and v.unit and v.unit.measures == "time"]
+    if not lengths or len(figures_in(text)) == len(lengths):
+        return ()
+    heads = {head for passage in evidence for cell in passage.cells for head in (*cell.row_heads, *cell.column_heads)}
+    given = {(v.amount, v.unit) for head in heads for v in find_values(head) if isinstance(v, Quantity)}
+    return tuple(value.at for value in lengths if (value.amount, value.unit) in given)
+
+
 def _outcomes(claim: Statement, figures: Sequence[Figure], evidence: Selection) -> tuple[list[Outcome], list[Printed]]:
     setting = claim.setting
     labels = [claim.lead, setting.lead_in, *setting.headings[-1:]]
     subject = frozenset(said(" ".join([*labels, claim.previous if claim.leans else ""])))
     nearby = frozenset(said(f"{claim.around} {setting.text}"))
-    outcomes, seen = [], []
-    for figure in figures:
-        printed = printed_for(figure, subject, evidence)
+    seen: list[Printed] = []
+    sections, is_only_there = own_sections(claim, evidence)
+
+    def look(figure: Figure, within: Sequence[range]) -> Outcome:
+        printed = printed_for(figure, subject, evidence, within)
+        seen.extend(printed)
         if not any(one.table and one.period and one.period.quarter for one in printed):
             figure = _without_bare_quarters(figure)
         found = outcome(Question(figure, subject), printed, evidence.sources, nearby)
         is_undated = not (figure.when or figure.since or figure.is_earlier)
         if is_undated and found.state == "tied" and found.working and found.working.old:
-            found = _by_heading(found, [setting.lead_in, *reversed(setting.headings)], printed, evidence, nearby)
+            return _by_heading(found, [setting.lead_in, *reversed(setting.headings)], printed, evidence, nearby)
+        return found
+
+    outcomes = []
+    for figure in figures:
+        found = look(figure, sections)
+        # A heading such as "Results" may be the source's too, and still say little of where a figure is.
+        if sections and not is_only_there and found.state in ("open", "not worked out"):
+            anywhere = look(figure, ())
+            found = found if found.state == "not worked out" and anywhere.state == "wrong" else anywhere
         outcomes.append(found)
-        seen += printed
     seen = [*dict.fromkeys(seen)]
     return [anchored(one, outcomes, seen, evidence.sources) for one in outcomes], seen
 

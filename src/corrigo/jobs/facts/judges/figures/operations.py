@@ -71,7 +71,9 @@ def _printed(question: Question, printed: Sequence[Printed]) -> Iterator[Working
         else:
             timely = True
         old = not figure.when and not figure.is_earlier and not is_latest
-        if not figure.is_multiple:
+        is_no_mean = not words.MEAN.isdisjoint(figure.words) and words.MEAN.isdisjoint(one.heads | one.context)
+        if not figure.is_multiple and not (is_no_mean and one.table and (figure.since or len(figure.when) != 1)):
+            timely &= not (figure.spans_years and figure.is_derived and not figure.is_change)
             yield from worked(question, "printed", [one], timely=timely and of_length(figure, one), old=old)
 
 
@@ -131,6 +133,8 @@ def _shares(question: Question, all_series: Sequence[Series], printed: Sequence[
     if words.MARGIN in said:
         question = question.also(words.INCOME, words.REVENUE)
         all_series = best_series(question, [one for one in printed if question.is_about(one) and not one.is_change])
+    place = question.figure.place
+    following = frozenset(question.figure.words[place : place + 1] if place else ()) - words.PLAIN
     amounts = [series for series in all_series if not series[0].is_percent]
     named = [
         one for one in printed if not one.is_change and not one.is_percent and (one.is_total or question.is_about(one))
@@ -141,6 +145,9 @@ def _shares(question: Question, all_series: Sequence[Series], printed: Sequence[
     for part in amounts:
         for whole in {series[0].series: series for series in [*amounts, *wholes, *totals]}.values():
             places = _first_named(question, part[0], whole[0]), _first_named(question, whole[0], part[0])
+            # What follows "16% of" is the whole.
+            if following & part[0].label - whole[0].heads - whole[0].context:
+                continue
             if words.MARGIN in said and (words.REVENUE not in whole[0].label or words.REVENUE in part[0].label):
                 continue
             if places[0] is None or (

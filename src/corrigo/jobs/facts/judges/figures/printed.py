@@ -1,27 +1,21 @@
 """The figures that the sources print, each with its item and period. Only passages that match a claim are read."""
 
-import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import lru_cache
-from itertools import islice
 from weakref import WeakKeyDictionary
 
 from corrigo.core.records import Span
 from corrigo.documents.patterns import lazy
 from corrigo.documents.source import RowCell
-from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.judges.figures.periods import Period, is_a_length, months_in, period_of, periods_in
-from corrigo.jobs.facts.judges.figures.sentences import Figure, figures_in
+from corrigo.jobs.facts.judges.figures.sentences import figures_in
 from corrigo.jobs.facts.judges.figures.vocabulary import (
     CHANGE,
     DIRECTIONS,
-    OTHER_SPELLINGS,
-    PLAIN,
-    REVENUE,
     TIME,
     TOTAL,
+    UNREAL,
     is_loss,
     names_a_change,
     said,
@@ -32,13 +26,6 @@ from corrigo.values import Date, Quantity, find_values
 from corrigo.values.cells import read_number
 from corrigo.values.words import NEGATION, stems
 
-_SEARCHED = 30
-"""Passages for each figure. A filing repeats an item in a dozen tables and sentences."""
-_TABLES, _ROWS_AROUND = 2, 14
-"""The rows around the best ones are read too, for totals, for other years, and to say whose a wrong figure is."""
-_IN_CAPTION, _SMALL = 0.7, 0.2
-"""Against an item in a row's heads: the worth of one in its caption, and of any other word."""
-_LONGEST_TABLE = 100
 _MOST_REMEMBERED = 20_000
 _NEAREST_LABELS = _OPENING_WORDS = 3
 _COVER = 40
@@ -46,9 +33,6 @@ _COVER = 40
 _COMPANY = lazy(r"^((?:[A-Z][\w&.'’-]*,? ){1,4})(?i:inc|corp|corporation|company|co|plc|ltd|limited|ag|s\.?a)\b")
 _BRACKETED = lazy(r"\([^()]*\)")
 _NOTHING = lazy(r"[$€£]?\s?[-–—]+\s?%?")
-_UNREAL = lazy(
-    r"\b(?:will|would|could|(?-i:may)|might|should|if|expect\w*|plan(?:s|ned)? to|forecast\w*|aims?)\b", re.I
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,31 +87,6 @@ _read: WeakKeyDictionary[Index, dict[int, list[Printed]]] = WeakKeyDictionary()
 _owners: WeakKeyDictionary[Index, dict[int, frozenset[str]]] = WeakKeyDictionary()
 
 
-def printed_for(figure: Figure, subject: frozenset[str], evidence: Selection) -> list[Printed]:
-    """`subject` holds words from outside the sentence that may say what it is about."""
-    index, numbers = evidence.sources, [*evidence.chosen, *evidence.candidates[:_TABLES]]
-    if scope := evidence.scope:
-        owners = (_owner(index, index.source_of(number)) for number in numbers if len(index.sources) == 1)
-        items = figure.items.difference(*owners) or subject - PLAIN
-        shares = dict.fromkeys(subject | figure.carried, 2 * _SMALL) | dict.fromkeys(figure.words, _SMALL)
-        shares |= dict.fromkeys(items, 1.0) | {TOTAL: _SMALL} | {str(period.year): _SMALL for period in figure.when}
-        weights = {
-            spelling: share * min(map(index.rarity, OTHER_SPELLINGS.get(term, [term])))
-            for term, share in shares.items()
-            for spelling in OTHER_SPELLINGS.get(term, [term])
-        }
-        found = index.search(weights, 10 * _SEARCHED, scope.among)
-        rows = [number for number in found if index.passages[number].cells]
-        rows.sort(key=lambda number: -_row_fit(index, number, items, frozenset(figure.words)))
-        prose = [number for number in found if not index.passages[number].cells]
-        numbers += [*rows[:_SEARCHED], *prose[: _SEARCHED // 3], *_neighbours(index, rows[:_TABLES])]
-        if figure.is_percent and not figure.is_change:
-            numbers += index.search(dict.fromkeys([*OTHER_SPELLINGS[REVENUE], TOTAL], 1), _SEARCHED // 3, scope.among)
-    else:
-        numbers += evidence.candidates
-    return [one for number in dict.fromkeys(numbers) for one in printed_in(index, number)]
-
-
 def printed_in(index: Index, number: int) -> list[Printed]:
     known = _read.setdefault(index, {})
     if (found := known.get(number)) is None:
@@ -137,59 +96,18 @@ def printed_in(index: Index, number: int) -> list[Printed]:
     return found
 
 
-def rows_around(index: Index, number: int) -> list[int]:
-    """All rows of a row's table, or none if it is too long to read for one claim."""
-    setting, extent = index.passages[number].setting, index.extent(index.source_of(number))
-    found = [number]
-    for step in (-1, 1):
-        for other in range(number + step, number + step * _LONGEST_TABLE, step):
-            if other not in extent or (passage := index.passages[other]).setting != setting or not passage.record:
-                break
-            found += [other] if passage.cells else []
-        else:
-            return []
-    return sorted(found)
-
-
 def setting_words(index: Index, number: int) -> frozenset[str]:
     """All that a reader knows of whose figures these are."""
     return frozenset(word for text in passage_labels(index, number) for word in said(text))
 
 
-def _owner(index: Index, source: int) -> frozenset[str]:
+def owner_of(index: Index, source: int) -> frozenset[str]:
     known = _owners.setdefault(index, {})
     if source not in known:
         names = (_COMPANY.search(index.passages[number].text) for number in index.extent(source)[:_COVER])
         name = next(filter(None, names), None)
         known[source] = frozenset(said(name[1])) if name else frozenset()
     return known[source]
-
-
-def _row_fit(index: Index, number: int, items: frozenset[str], words: frozenset[str]) -> float:
-    """The search counts a caption's words as it does a row's own, so all rows of a table tie."""
-    passage = index.passages[number]
-    assert passage.cells
-    *_, last = islice(passage.cells, passage.cells.stubs + 1)
-    own, columns = _all_terms((last.row_heads,)), _all_terms(passage.cells.column_heads)
-    around = frozenset(said(passage.topic))
-    fit = len(items & (own | columns)) + _IN_CAPTION * len(items & around - own - columns)
-    return fit + _SMALL * (len(words & own - items) - len(own - words))
-
-
-@lru_cache(maxsize=8192)
-def _all_terms(heads: tuple[tuple[str, ...], ...]) -> frozenset[str]:
-    return frozenset(word for stack in heads for head in stack for word in said(head))
-
-
-def _neighbours(index: Index, rows: Sequence[int]) -> Iterator[int]:
-    for row in rows:
-        extent = index.extent(index.source_of(row))
-        for step in (-1, 1):
-            for number in range(row + step, row + step * _ROWS_AROUND, step):
-                if number not in extent or index.passages[number].setting != index.passages[row].setting:
-                    break
-                if index.passages[number].cells:
-                    yield number
 
 
 def _in_row(index: Index, number: int) -> Iterator[Printed]:
@@ -241,7 +159,7 @@ def _in_row(index: Index, number: int) -> Iterator[Printed]:
             group - label,
             _terms(own) - label,
             context,
-            _owner(index, index.source_of(number)),
+            owner_of(index, index.source_of(number)),
             period,
             months,
             series,
@@ -262,6 +180,7 @@ def _joined(heads: Sequence[str]) -> str:
 
 def _terms(head: str) -> frozenset[str]:
     """Less its dates, and the length of its period."""
+    head = head.replace(" %", ", %")
     dated = (value for value in find_values(head) if isinstance(value, Date) or is_a_length(head, value))
     return frozenset(said(head)).difference(*(said(value.at.of(head)) for value in dated))
 
@@ -301,7 +220,7 @@ def _in_prose(index: Index, number: int) -> Iterator[Printed]:
     if not (figures := figures_in(text)):
         return
     context = frozenset(said(" ".join([*passage_labels(index, number)[-_NEAREST_LABELS:], antecedent(index, number)])))
-    in_doubt = passage.doubt or bool(NEGATION.search(text) or _UNREAL.search(text))
+    in_doubt = passage.doubt or bool(NEGATION.search(text) or UNREAL.search(text))
     for figure in figures:
         value = figure.value
         if figure.is_multiple or value.in_range:
@@ -317,7 +236,7 @@ def _in_prose(index: Index, number: int) -> Iterator[Printed]:
             figure.carried - frozenset(figure.words),
             frozenset(said(figure.aside.of(text))) - named,
             context,
-            _owner(index, index.source_of(number)),
+            owner_of(index, index.source_of(number)),
             max(figure.when, key=lambda period: period.order, default=None),
             figure.months,
             (

@@ -14,11 +14,20 @@ from corrigo.jobs.facts.judges.figures.outcomes import Outcome, unexplained
 from corrigo.jobs.facts.judges.figures.periods import Period, is_a_length, periods_in
 from corrigo.jobs.facts.judges.figures.printed import Printed
 from corrigo.jobs.facts.judges.figures.sentences import Figure, without_values
-from corrigo.jobs.facts.judges.figures.vocabulary import BOASTS, DIRECTIONS, NET, OTHER_SPELLINGS, PLAIN, said
+from corrigo.jobs.facts.judges.figures.vocabulary import (
+    BOASTS,
+    DIRECTIONS,
+    NET,
+    OTHER_SPELLINGS,
+    PLAIN,
+    STEADY,
+    UNREAL,
+    said,
+)
 from corrigo.jobs.facts.judges.figures.workings import Working
 from corrigo.jobs.facts.judges.protocol import Judgement
 from corrigo.jobs.facts.presets import DOUBT
-from corrigo.jobs.facts.surroundings import is_in_a_name
+from corrigo.jobs.facts.surroundings import is_in_a_name, passage_labels
 from corrigo.sources.index import Index
 from corrigo.values import Code, Date, Quantity, find_values
 from corrigo.values.words import tokens
@@ -27,6 +36,7 @@ from corrigo.values.words import tokens
 _TELLING = lazy(r"\b(?:will|would|could|should|might|must|(?-i:may)|because|despite|again|only|each|every|all)\b", re.I)
 _WORD = lazy(r"[^\s,;:()]*[\w%]")
 _LOOSE_END = lazy(r"(?:\W|\b(?:by|to|of|at|an?|about|around|roughly|nearly|almost|over|(?:more|less) than)\b)*\Z")
+_RATES = frozenset(said("hour hourly day daily week weekly month monthly quarter quarterly"))
 _QUOTED = 2
 _NEAR = 40
 """Passages around a table that may say whose figures it holds."""
@@ -73,26 +83,45 @@ def unaccounted(
             found += [Span(*word.span()) for word in _WORD.finditer(text, figure.part.start, figure.aside.end)]
             continue
         left = unexplained(working, index)
-        is_directed = figure.is_change or figure.is_multiple or figure in moved
+        is_directed = (
+            (working.operation == "sum" and not figure.trend)
+            or figure.is_change
+            or figure.is_multiple
+            or figure in moved
+        )
         heads = frozenset[str]().union(*(one.heads for one in working.operands))
         for word in _WORD.finditer(bare, figure.part.start, figure.part.end):
             terms = set(said(word[0]))
-            is_own = figure.value.at.overlaps(Span(*word.span()))
+            is_own = figure.value.at.overlaps(Span(*word.span())) or (
+                figure in moved and STEADY.match(bare, word.start())
+            )
             if not is_own and (terms & left or (not is_directed and terms & DIRECTIONS.keys() - heads)):
                 found.append(Span(*word.span()))
+        found += filter(None, [_rate_of(working)])
         aside = set(said(figure.aside.of(bare)))
         if aside - PLAIN - heads or (aside & DIRECTIONS.keys() and figure not in moved):
             found += [Span(*word.span()) for word in _WORD.finditer(text, figure.aside.start, figure.aside.end)]
-    found += _other_values(text, figures, tied, seen)
+    found += _other_values(text, figures, tied, seen, index)
     return sorted(set(found))
 
 
+def _rate_of(working: Working) -> Span | None:
+    """The "per month" of a claim whose source has no such rate. Most tables are for a year without saying so."""
+    claimed, first = working.claimed, working.operands[0]
+    if not claimed.period or not claimed.phrase or first.value.period or claimed.period.name == "year":
+        return None
+    is_in_heads = any(word.startswith(claimed.period.name[0]) for word in (first.heads | first.context) & _RATES)
+    return None if is_in_heads or first.months else Span(claimed.at.end + 1, claimed.phrase.end)
+
+
 def _other_values(
-    text: str, figures: Sequence[Figure], tied: Sequence[Working], seen: Sequence[Printed]
+    text: str, figures: Sequence[Figure], tied: Sequence[Working], seen: Sequence[Printed], index: Index
 ) -> Iterator[Span]:
     operands = [one for working in tied for one in working.operands]
     periods = periods_in(text)
-    yield from (at for at, period in periods if not _is_known(period, operands, seen))
+    labels = " ; ".join(label for one in operands for label in passage_labels(index, one.passage))
+    around = [*filter(None, (one.period for one in (*operands, *seen))), *(period for _, period in periods_in(labels))]
+    yield from (at for at, period in periods if not _is_known(period, around))
     names = {token.stem for one in operands for token in tokens(one.name)}
     for value in find_values(text):
         if any(value.at == figure.value.at for figure in figures) or any(at.contains(value.at) for at, _ in periods):
@@ -109,14 +138,13 @@ def _other_values(
             yield value.at
 
 
-def _is_known(period: Period, operands: Sequence[Printed], seen: Sequence[Printed]) -> bool:
-    """Whether each part of it is in an operand's heads or, where those are silent, in the passages around them."""
+def _is_known(period: Period, around: Sequence[Period]) -> bool:
+    """Whether each part of it is in the operands' heads or in the passages around them."""
     for part in ("year", "quarter", "month", "day"):
-        if wanted := getattr(period, part):
-            own = {getattr(one.period, part) for one in operands if one.period} - {None}
-            around = {getattr(one.period, part) for one in seen if one.period}
-            if wanted not in (around | own) and not (part == "year" and wanted + 1 in own):
-                return False
+        wanted, given = getattr(period, part), {getattr(one, part) for one in around}
+        # A year may end early in the next.
+        if wanted and wanted not in given and not (part == "year" and wanted + 1 in given):
+            return False
     return True
 
 
@@ -172,6 +200,15 @@ def with_working(
 def _least_risk(text: str, word: Span, working: Working, index: Index) -> float:
     """A word that narrows the item, as in "Samsung's sales" and "adjusted income", may make it another item."""
     figure, first = working.question.figure, working.operands[0]
+    if not figure.part.contains(word):
+        return 0
+    written = word.of(text)
+    # A table shows neither a record nor a forecast, and the year's column no quarter.
+    is_part_of_a_year = any(at == word and period.quarter for at, period in periods_in(text))
+    if first.table and (
+        is_part_of_a_year or word == _rate_of(working) or BOASTS.match(written) or UNREAL.match(written)
+    ):
+        return _ANOTHERS
     terms = set(said(word.of(text))) - PLAIN
     following = said(text[word.end : figure.part.end].lstrip().partition(" ")[0])
     narrows = figure.part.contains(word) and bool(following) and (following[0] in first.heads or following[0] == NET)

@@ -41,6 +41,7 @@ _JOINTS = (
 _HEDGED = r"(?: (?:an?|just|only|about|around|roughly|approximately|nearly|almost|over|under|record|\w+ than))* \Z"
 _TO = lazy(rf"\b(?:to|at|reach\w*){_HEDGED}", re.I)
 _FROM = lazy(rf"\bfrom{_HEDGED}", re.I)
+_ADDS_UP = lazy(r"\badd(?:s|ed|ing)? up to\b")
 _BY = lazy(rf"\bby{_HEDGED}")
 _COMPARES = lazy(r"\W*(?:(?:up|down|as) )?(?:from|compared|versus|vs|against|after)\b", re.I)
 _EARLIER = lazy(r"\b(?:earlier|ago|prior|previous(?:ly)?|year before)\b", re.I)
@@ -105,12 +106,17 @@ class Figure:
 
 
 @lru_cache(maxsize=4096)
-def figures_in(text: str) -> tuple[Figure, ...]:
-    values = sorted(_values(text), key=lambda value: value.at)
+def figures_in(text: str, in_heads: tuple[Span, ...] = ()) -> tuple[Figure, ...]:
+    """The values at `in_heads` only name an item, as "90 days" does in "debts over 90 days were $5 million"."""
+    values = sorted((value for value in _values(text) if value.at not in in_heads), key=lambda value: value.at)
     if not values:
         return ()
     cuts = [0, *(_cut(text, one.at.end, other.at.start) for one, other in pairwise(values)), len(text)]
     figures = [_alone(text, value, Span(*part)) for value, part in zip(values, pairwise(cuts), strict=True)]
+    for at in in_heads:
+        figures = [
+            replace(one, words=(*one.words, *said(at.of(text)))) if one.part.contains(at) else one for one in figures
+        ]
     if "respectively" in text:
         return _respectively(text, figures)
     return tuple(_dated(_with_items(text, figures)))
@@ -123,13 +129,15 @@ def movement_in(text: str) -> Figure | None:
         return None
     at = verbs[0]
     figure = _alone(text, Quantity(at, Decimal(0), at, hedge="over"), Span(0, len(text)))
-    return replace(figure, is_change=True, is_earlier=False, compares=False, trend=DIRECTIONS[stems(at.of(text))[0]])
+    return replace(figure, is_change=True, is_earlier=False, trend=DIRECTIONS[stems(at.of(text))[0]])
 
 
 def _values(text: str) -> Iterator[Quantity]:
     for value in find_values(text):
         if not isinstance(value, Quantity) or value.ordinal or value.figurative or is_a_length(text, value):
             continue
+        if value.hedge == "under" and _ADDS_UP.search(text, 0, value.at.start):
+            value = replace(value, hedge=None)
         if (value.at.end < len(text) and _TIMES.match(text, value.at.end)) or (
             not is_in_a_name(text, value) and not (value.bracketed and len(value.at.of(text)) == 1)
         ):
@@ -164,7 +172,9 @@ def _alone(text: str, value: Quantity, part: Span) -> Figure:
     is_level = is_old or bool(_TO.search(before))
     is_multiple = bool(_MULTIPLE.fullmatch(value.at.of(text)) or times)
     trend = value.direction if value.relative else _trend(rest)
-    moved = bool(trend and value.unit and value.unit.measures in ("share", "points")) or "added" in before
+    moved = bool(trend and value.unit and value.unit.measures in ("share", "points")) or "added" in _ADDS_UP.sub(
+        "", before
+    )
     names_a_change = vocabulary.names_a_change(rest)
     is_margin = bool(_BY.search(before)) and not (vocabulary.BETTER | vocabulary.DIFFERENCE).isdisjoint(stems(before))
     is_change = value.relative or is_margin or (not is_level and not is_multiple and (moved or names_a_change))
@@ -209,6 +219,7 @@ def _is_range(text: str, one: Span, other: Span) -> bool:
 def _trend(text: str) -> Direction | None:
     """That of its verbs of change, if they all agree. "Up" and "down" also end verbs that tell of none."""
     found = set()
+    text = _ADDS_UP.sub("", text).replace("falling due", "")
     for before, stem in pairwise(["", *stems(text)]):
         is_particle = stem in ("up", "down") and before in ("made", "make", "took", "take", "shut", "set")
         if stem in DIRECTIONS and not is_particle:
@@ -266,8 +277,12 @@ def _dated(figures: Sequence[Figure]) -> Iterator[Figure]:
         nearest = [figure, *reversed(figures[:number]), *figures[number + 1 :]]
         new = next((one.when for one in nearest if one.when and not one.is_earlier), ())
         same_item = [one for one in nearest if one.items == figure.items]
-        old = next((dates for one in same_item if (dates := one.when if one.is_earlier else one.since)), ())
+        old = next((when for one in same_item if (when := one.when if one.is_earlier else one.since)), ())
         months = next((one.months for one in nearest if one.months), None)
+        dates = sorted({date for one in same_item for date in one.when}, key=lambda date: date.order)
+        if figure.is_change and not (figure.when or figure.since) and len(dates) == 2:
+            # As in a table's row: "2024: 250; 2023: 262; Change: -4.5%".
+            new, old = (dates[1],), (dates[0],)
         if not figure.is_earlier:
             yield replace(figure, when=new, since=figure.since or old, months=months)
             continue

@@ -146,6 +146,11 @@ def _pairs(text: str, asked: frozenset[str], events: list[_Event]) -> Iterator[t
         and (until := ranges[0].until)
     ):
         yield ranges[0], ranges[0]._replace(when=until)
+    # "Opened in 1961 and closed in 1999" tells of one thing.
+    for one, other in pairwise(events):
+        is_alone = sum(event.passage == one.passage for event in events) == 2
+        if one.passage == other.passage and is_alone and one in named and other not in named and not ranges:
+            yield one, other
     for one, other in combinations(sorted(named, key=lambda event: event.when.year or 0), 2):
         if not ranges and one.words & asked - other.words and other.words & asked - one.words:
             yield one, other

@@ -39,6 +39,8 @@ _SHORT_FORMS = {
     "pre-tax": "before tax",
     "pretax": "before tax",
     "u.s.": "united states",
+    "added up to": "total",
+    "adds up to": "total",
     "bought back": "repurchase",
     "non-current": "noncurrent",
     "per cent": "percent",
@@ -79,10 +81,13 @@ _REPORTING = _stems(
     number make made account represent bring brought generate deliver run ran hold held carry take took go went get got
     see saw show work compare comparison versus vs respectively approximately roughly around nearly almost close least
     more less fewer equal equivalent point basis worth contribute finish edge move remain respect term consolidated
-    unaudited dollar thousand million billion trillion slightly modestly sharply still inc corp corporation plc ltd"""
+    unaudited dollar thousand million billion trillion item across throughout
+    slightly modestly sharply still inc corp corporation plc ltd"""
 )
 # "Record" is a verb in "recorded sales of", and a claim of its own in "record sales of".
 BOASTS = lazy(r"\brecord\b(?!s)", re.I)
+UNREAL = lazy(r"\b(?:will|would|could|(?-i:may)|might|should|if|expect\w*|plan(?:s|ned)? to|forecast\w*|aims?)\b", re.I)
+STEADY = lazy(r"\b(?:flat|steady|stable|little(?= changed)|barely)\b", re.I)
 _OPERATIONS = CHANGE | MEAN | SUM | RATIO | DIFFERENCE | _stems("proportion percentage percent portion")
 PLAIN = TIME | _REPORTING | _OPERATIONS | frozenset(DIRECTIONS) | {NET}
 """Words that name no item."""
@@ -92,8 +97,13 @@ PLAIN = TIME | _REPORTING | _OPERATIONS | frozenset(DIRECTIONS) | {NET}
 def said(text: str) -> tuple[str, ...]:
     """Its terms in order, with one spelling for all the names of an item."""
     text = _SHORT_FORM.sub(lambda short: _SHORT_FORMS.get(short[0].lower(), "united states"), text)
+    text = re.sub(r"(?<=\d)['’]s\b", "", text)
     text = _TELLING.sub(lambda word: word[0].upper(), text)
     return tuple(_USUAL.get(term, term) for term in terms(text))
+
+
+WHOLE = _stems("global worldwide consolidated")
+"""A group of rows with such a name is no segment."""
 
 
 def names_a_change(text: str) -> bool:

@@ -1,0 +1,118 @@
+"""Finds the passages that a claim's figure may come from. No others are read."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts.evidence import Selection
+from corrigo.jobs.facts.judges.figures.printed import Printed, owner_of, printed_in
+from corrigo.jobs.facts.judges.figures.sentences import Figure
+from corrigo.jobs.facts.judges.figures.vocabulary import (
+    OTHER_SPELLINGS,
+    PLAIN,
+    REVENUE,
+    TOTAL,
+    said,
+)
+from corrigo.jobs.facts.outline import sections_around, unnumbered
+from corrigo.jobs.facts.subjects import subject_of
+from corrigo.sources.index import Index, Scope
+from corrigo.values.words import terms
+
+_SEARCHED = 30
+"""Passages for each figure. A filing repeats an item in a dozen tables and sentences."""
+_TABLES, _ROWS_AROUND = 2, 14
+"""The rows around the best ones are read too, for totals, for other years, and to say whose a wrong figure is."""
+_IN_CAPTION, _SMALL = 0.7, 0.2
+"""Against an item in a row's heads: the worth of one in its caption, and of any other word."""
+_LONGEST_TABLE = 100
+_HEADINGS = 4
+
+
+def printed_for(
+    figure: Figure, subject: frozenset[str], evidence: Selection, within: Sequence[range] = ()
+) -> list[Printed]:
+    """`subject` holds words from outside the sentence that may say what it is about."""
+    numbers = [*evidence.chosen, *evidence.candidates[: _TABLES if evidence.scope else None]]
+    if evidence.scope:
+        numbers += _search(figure, subject, evidence.scope, within)
+    kept = (number for number in dict.fromkeys(numbers) if not within or any(number in part for part in within))
+    return [one for number in kept for one in printed_in(evidence.sources, number)]
+
+
+def own_sections(claim: Statement, evidence: Selection) -> tuple[list[range], bool]:
+    """The sections that a claim is about, and whether it is about those alone, as it is about one vendor of several."""
+    index, scope = evidence.sources, evidence.scope
+    if evidence.barred and (subject := subject_of(claim, index, evidence.barred)):
+        return [section.passages for section in subject.own], True
+    heading = terms(unnumbered(claim.setting.headings[-1])) if claim.setting.headings else []
+    if not heading or not scope:
+        return [], False
+    hits = index.search({term: index.rarity(term) for term in heading}, _HEADINGS, scope.among)
+    near = (number for hit in hits for number in (hit, hit + 1) if number in index.extent(index.source_of(hit)))
+    sections = dict.fromkeys(section for number in near for section in sections_around(index, number))
+    return [section.passages for section in sections if terms(unnumbered(section.label)) == heading], False
+
+
+def _search(figure: Figure, subject: frozenset[str], scope: Scope, within: Sequence[range]) -> list[int]:
+    index = scope.index
+    items = figure.items - (owner_of(index, 0) if len(index.sources) == 1 else frozenset()) or subject - PLAIN
+    shares = dict.fromkeys(subject | figure.carried, 2 * _SMALL) | dict.fromkeys(figure.words, _SMALL)
+    shares |= dict.fromkeys(items, 1.0) | {TOTAL: _SMALL} | {str(period.year): _SMALL for period in figure.when}
+    weights = {
+        spelling: share * min(map(index.rarity, OTHER_SPELLINGS.get(term, [term])))
+        for term, share in shares.items()
+        for spelling in OTHER_SPELLINGS.get(term, [term])
+    }
+    found = index.search(weights, 10 * _SEARCHED, scope.among, within)
+    rows = [number for number in found if index.passages[number].cells]
+    rows.sort(key=lambda number: -_row_fit(index, number, items, frozenset(figure.words)))
+    prose = [number for number in found if not index.passages[number].cells]
+    numbers = [*rows[:_SEARCHED], *prose[: _SEARCHED // 3], *_neighbours(index, rows[:_TABLES])]
+    if figure.is_percent and not figure.is_change:
+        # A share seldom names its whole in the words of a head.
+        wholes = dict.fromkeys([*OTHER_SPELLINGS[REVENUE], TOTAL], 1)
+        numbers += index.search(wholes, _SEARCHED // 3, scope.among, within)
+    return numbers
+
+
+def rows_around(index: Index, number: int) -> list[int]:
+    """All rows of a row's table, or none if it is too long to read for one claim."""
+    setting, extent = index.passages[number].setting, index.extent(index.source_of(number))
+    found = [number]
+    for step in (-1, 1):
+        for other in range(number + step, number + step * _LONGEST_TABLE, step):
+            if other not in extent or (passage := index.passages[other]).setting != setting or not passage.record:
+                break
+            found += [other] if passage.cells else []
+        else:
+            return []
+    return sorted(found)
+
+
+def _row_fit(index: Index, number: int, items: frozenset[str], words: frozenset[str]) -> float:
+    """The search counts a caption's words as it does a row's own, so all rows of a table tie."""
+    passage = index.passages[number]
+    assert passage.cells
+    *_, last = islice(passage.cells, passage.cells.stubs + 1)
+    own, columns = _all_terms((last.row_heads,)), _all_terms(passage.cells.column_heads)
+    around = frozenset(said(passage.topic))
+    fit = len(items & (own | columns)) + _IN_CAPTION * len(items & around - own - columns)
+    return fit + _SMALL * (len(words & own - items) - len(own - words))
+
+
+@lru_cache(maxsize=8192)
+def _all_terms(heads: tuple[tuple[str, ...], ...]) -> frozenset[str]:
+    return frozenset(word for stack in heads for head in stack for word in said(head))
+
+
+def _neighbours(index: Index, rows: Sequence[int]) -> Iterator[int]:
+    for row in rows:
+        extent = index.extent(index.source_of(row))
+        for step in (-1, 1):
+            for number in range(row + step, row + step * _ROWS_AROUND, step):
+                if number not in extent or index.passages[number].setting != index.passages[row].setting:
+                    break
+                if index.passages[number].cells:
+                    yield number
