@@ -159,6 +159,70 @@ def test_the_furniture_of_a_page_is_no_claim(draft):
     assert texts(draft.format(FACT)) == [FACT]
 
 
+@pytest.mark.parametrize(
+    ("draft", "said"),
+    [
+        ("Let me know if you want more on the all-cash merger!", "the all-cash merger"),
+        ("Happy to go deeper on the hostile takeover if you like!", "the hostile takeover"),
+        ("Who sabotaged the signals before the crash?", None),
+        ("Who poisoned the well?", None),
+        ("# Wages Stagnate", "Wages Stagnate"),
+        ("# Bees Vanish", "Bees Vanish"),
+        ("# Profits Dwindle", "Profits Dwindle"),
+    ],
+)
+def test_what_is_taken_for_granted_is_checked_but_may_only_be_a_topic(draft, said):
+    first, _ = statements(f"{draft}\n\n{FACT}")
+    assert (first.text, first.may_be_label) == (said or draft, True)
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "Let me know if you want more on the merger!",
+        "Let me know if you need help with the above steps.",
+        "# Sales Report",
+        "# Benefits Overview",
+        "# Materials Needed",
+        "- [ ] The security review is complete. It found 3 faults.",
+        "1. [ ] Ship version 2 by March 3",
+        "☐ The dam opened in 1971.",
+        '<Tab label="Getting started" value="a b">',
+        '<Card title="Docs" />',
+        '{/* <Callout title="Larger runners are free" /> */}',
+        'See <!-- <a title="Larger runners are free"> --> below:',
+    ],
+)
+def test_what_takes_nothing_for_granted_is_no_claim(draft):
+    assert texts(f"{draft}\n\n{FACT}") == [FACT]
+
+
+def test_a_ticked_task_is_a_claim():
+    assert texts("- [ ] The review is complete\n- [x] The tests have passed") == ["The tests have passed"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<Callout title="%s" />',
+        "<Callout\n  type='info'\n  title='%s'\n/>",
+        '<Card summary={"%s"}>',
+        '<Callout title="%s">Read on.</Callout>',
+        '{{< figure src="a.png" caption="%s" >}}',
+        '{%% include note.html label="%s" %%}',
+        '::: {.callout-note title="%s"}',
+        ':::tip{title="%s"}',
+        '<img src="a.png" alt="%s">',
+        '<p align="center"><img src="a.png" alt="%s"></p>',
+        'It is <Badge label="%s" /> new.',
+    ],
+)
+def test_the_words_that_a_tag_shows_are_prose(markup):
+    words = "Larger runners are free for public repositories"
+    draft = f"{markup % words}\n\n{FACT}"
+    assert [one.at.of(draft) for one in statements(draft) if one.text == words] == [words]
+
+
 def test_an_answer_is_read_with_its_question():
     (answer,) = statements("## Who designed the dam?\n\nMaria Ortiz\n")
     assert (answer.lead_in, answer.leans) == ("Who designed the dam?", True)

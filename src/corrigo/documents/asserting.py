@@ -12,6 +12,7 @@ from corrigo.core.records import SetAside, SetAsideReason, Span
 from corrigo.documents.classifier import Role, classify
 from corrigo.documents.grammar import has_figure, has_verb
 from corrigo.documents.language import is_english
+from corrigo.documents.presupposing import asks_about_an_event, described_topic, is_short_headline
 from corrigo.values import Quantity, find_values
 
 Place = Literal["text", "item", "title", "caption", "column"]
@@ -90,6 +91,8 @@ class Division(NamedTuple):
     """Offsets count in the sentence."""
     asserts: bool
     """Whether anything is left."""
+    only_names: bool = False
+    """What is left only names a thing."""
 
 
 def divide(text: str, place: Place) -> Division:
@@ -98,6 +101,10 @@ def divide(text: str, place: Place) -> Division:
     start = 0
     for _ in range(_MAX_CUTS):
         if reason := _reason(text[start:], place):
+            topic = described_topic(text, start) if reason == "courtesy" else None
+            if topic and not _CONVERSATION.search(topic.of(text)):
+                around = Span(start, topic.start), Span(topic.end, len(text))
+                return Division([*aside, *(SetAside(at, reason) for at in around if at.start < at.end)], True, True)
             return Division([*aside, SetAside(Span(start, len(text)), reason)], asserts=False)
         if not (opening := _opening(text, start)):
             break
@@ -193,7 +200,10 @@ def _reason(text: str, place: Place) -> SetAsideReason | None:
     if kind in ("courtesy", "advice") and _OWNED.search(text):
         return None
     if is_question(text):
-        return "question"
+        takes_for_granted = not _CONVERSATION.search(text) and asks_about_an_event(text, is_answered=titled)
+        return None if takes_for_granted else "question"
+    if place == "title" and is_short_headline(text):
+        return None
     # With nothing to introduce, a few words are an answer. And advice in a list is one of its steps.
     if (kind == "label" and not titled) or (place == "item" and (kind == "advice" or not _CONVERSATION.search(text))):
         return None

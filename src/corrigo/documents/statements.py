@@ -1,8 +1,10 @@
 """Account for all of a draft: what it asserts, each statement with its context, and what is set aside."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from corrigo.core.limits import Limit
 from corrigo.core.records import Edit, Finding, SetAside, SetAsideReason, Span
@@ -13,6 +15,7 @@ from corrigo.documents.document import Block, Document, Item, Kind, Unclosed
 from corrigo.documents.language import is_english
 from corrigo.documents.lines import count_sentences, is_bulleted, sentences_of
 from corrigo.documents.markdown import parse
+from corrigo.documents.markdown.dialects import shown_words
 from corrigo.documents.prose import Prose
 from corrigo.documents.reading import Reading, read
 from corrigo.documents.reference_lists import separate
@@ -78,9 +81,15 @@ _WORD = re.compile(r"[^\W_]")
 _NUMBERING = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|[IVX]{1,4}\.)\s")
 _BULLETS = re.compile(r"(?:\[[ xX]\] |\[!\w+\] ?|\(?(?:\d{1,2}|[a-h])\) |\d{1,2}\. |[•◦▪●‣] ?|[-–—*+] ){1,8}")
 """Those that Markdown did not take for one."""
+_EMPTY_BOX = re.compile(r"(?:[-*+•] )?(?:\[ \] |[☐□])")
 _ITEM_LABEL = re.compile(r"[^.:]{1,60}: ")
 _MAX_CONTEXT = 1000
 _MAX_SHARED = 100
+
+
+class _Said(NamedTuple):
+    prose: Prose
+    may_be_label: bool
 
 
 class _Reader:
@@ -118,16 +127,29 @@ class _Reader:
                 self._heading(block, reading)
             else:
                 self._paragraph(block, reading, following)
+            self._shown_in_tags(block, reading.prose)
         if not listing and (len(self.found) > count or block.kind == "heading"):
             self._run = count
 
-    def _asserted(self, prose: Prose, place: Place) -> Prose | None:
+    def _shown_in_tags(self, block: Block, prose: Prose) -> None:
+        """The title or description that a tag within a block shows."""
+        first = len(self.found)
+        for piece in prose.markup.pieces:
+            for start, end in shown_words(self._page.text, piece.start, piece.end):
+                shown = read(self._page, [Span(start, end)]).prose
+                if said := self._asserted(shown, "caption"):
+                    self._add(block, said.prose, "sentence", (), None, unsure=said.may_be_label)
+        if len(self.found) > first:
+            first = bisect_left(self.found, block.outer.start, hi=first, key=lambda one: one.at.start)
+            self.found[first:] = sorted(self.found[first:], key=lambda one: one.at.start)
+
+    def _asserted(self, prose: Prose, place: Place) -> _Said | None:
         """The words that assert something, if any do. The others go on record."""
         if bullets := _BULLETS.match(prose.text):
             prose = prose.cut(bullets.end(), len(prose.text))
         if not _WORD.search(prose.text):
             return None
-        aside, asserts = divide(prose.text, place)
+        aside, asserts, only_names = divide(prose.text, place)
         self.aside += [SetAside(prose.span(one.at.start, one.at.end), one.reason) for one in aside]
         left = prose.without(one.at for one in aside)
         if not asserts or not _WORD.search(left.text):
@@ -135,7 +157,7 @@ class _Reader:
         if self.aside and places.is_signature(left, self.aside[-1]):
             self.aside.append(SetAside(left.span(0, len(left.text)), "courtesy"))
             return None
-        return left
+        return _Said(left, only_names or may_be_label(left.text, place))
 
     def _row(self, block: Block, following: Block | None) -> None:
         parts = list(row_parts(self._page, block))
@@ -147,7 +169,7 @@ class _Reader:
         for cell in () if parts else cells_of(self._page, block):
             self.citations += cell.citations
             if said := self._asserted(cell.prose, place):
-                self._add(block, said, "heading", tuple(cell.citations), None, place=place)
+                self._add(block, said.prose, "heading", tuple(cell.citations), None, unsure=said.may_be_label)
 
     def _heading(self, block: Block, reading: Reading) -> None:
         self._section += 1
@@ -159,7 +181,7 @@ class _Reader:
             prose = prose.cut(number.end(), len(prose.text))
         if said := self._asserted(prose, "title"):
             removal = remove_block(self._page.text, block)
-            self._add(block, said, "heading", tuple(reading.citations), removal, place="title")
+            self._add(block, said.prose, "heading", tuple(reading.citations), removal, unsure=said.may_be_label)
         self._lead_in = prose.text if is_question(prose.text) else ""
         self._headings[block.level] = prose.text[:_MAX_CONTEXT]
 
@@ -169,18 +191,24 @@ class _Reader:
             self._cite(self._run, reading.citations)
             return
         lead_in = self._lead_in_of(block.item)
-        previous, leads = "", False
+        previous, leads, to_do = "", False, False
         sentences = [reading.prose.cut(span.start, span.end) for span in spans]
         layout = places.Layout(block, following, sentences)
         for span, whole, cited in zip(spans, sentences, reading.share_citations(spans), strict=True):
             place = layout.place_of(whole, lead_in)
-            prose = self._asserted(whole, place)
+            to_do = _EMPTY_BOX.match(whole.text) is not None or (to_do and not is_bulleted(whole.text))
+            if to_do:  # It is yet to be done, or is not so.
+                self.aside.append(SetAside(whole.span(0, len(whole.text)), "advice"))
+                to_do = block.item is not None
+                continue
+            said = self._asserted(whole, place)
             listed = block.item is not None or is_bulleted(whole.text)
             leads = whole.text.endswith(places.COLONS) and not is_source_line(whole.text)
-            introduces = leads or is_question(whole.text) or (place == "title" and not prose and not cited)
-            if not listed and (prose or introduces):
+            introduces = leads or is_question(whole.text) or (place == "title" and not said and not cited)
+            if not listed and (said or introduces):
                 self._lead_citations = tuple(cited[:_MAX_SHARED]) if leads else ()
-            if prose:
+            if said:
+                prose = said.prose
                 removal = None if leads else self._removal(block, reading.prose, span, alone=len(spans) == 1)
                 leans = grammar.leans(prose.text + "." * introduces)
                 before = previous or (self._previous if leans and not (listed and lead_in) else "")
@@ -192,7 +220,7 @@ class _Reader:
                     kind,
                     tuple(cited),
                     removal,
-                    place=place,
+                    unsure=said.may_be_label,
                     lead_in=own_lead,
                     previous=before,
                     leans=leans,
@@ -239,7 +267,7 @@ class _Reader:
         cited: tuple[Citation, ...],
         removal: Edit | None,
         *,
-        place: Place = "text",
+        unsure: bool = False,
         lead_in: str = "",
         previous: str = "",
         leans: bool = False,
@@ -252,7 +280,7 @@ class _Reader:
             cited = self._lead_citations
         context = self._section, headings, lead_in, previous, leans
         setting = replace(block.setting, headings=headings, lead_in=lead_in)
-        english, unsure = is_english(prose.text), may_be_label(prose.text, place)
+        english = is_english(prose.text)
         self.found.append(
             Statement(prose, at, kind, *context, cited, removal, english, setting=setting, may_be_label=unsure)
         )

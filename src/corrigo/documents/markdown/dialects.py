@@ -51,9 +51,13 @@ _EXPORT = lazy(
     r"export\s++(?:default\s++\w++\s*+[(;\n]|default\s++(?:function|[({])|(?:const|let|var)\s++\w++\s*+[=:]|function\s|[{*])"
 )
 _EXPORT_PART = lazy(r"[{}]|\n[ \t]*+\n|\n(?=export\s)|\Z")
-_SHOWN_SENTENCE = lazy(
-    r"""\b(?:title|caption|description|alt|summary)="(?P<words>(?:[^\s"]++ ){3,200}+[^\s"]*[.!])\""""
+_SHOWN = lazy(
+    r"""(?<![\w:@])(?:(?:sub)?title|caption|description|alt|label|summary|heading|headline|cap)\s*+=\s*+\{?\s*+
+    (?P<mark>["'`]) (?P<words>(?:(?!(?P=mark))[^\\\n]|\\.){1,2000}+) (?P=mark)""",
+    re.VERBOSE,
 )
+_COMMENTS = ("<!--", "%%", "{/*", "{ /*", "{# ", "export", "import")
+_COMPUTED = lazy(r"\$\{|\{\{|\{%")
 _MYST = lazy(r"^(?:(?:`{3,}|:{3,})\{[a-z]|\([\w-]++\)=$)", re.MULTILINE)
 _SPACE = lazy(r"[ \t]*+")
 _MATHS = lazy(
@@ -129,9 +133,9 @@ def opener(text: str, start: int, end: int) -> Opener | None:
         return None
     if found["name"] and _CODE_DIRECTIVE.fullmatch(found["name"]):
         return Opener(holds_code=True)
-    return Opener(
-        _title(found, "quoted", "bracketed", "rest", "callout"), bool(found["indents"]), has_options=bool(found["name"])
-    )
+    title = next(iter(shown_words(text, start, end)), None) if text[start] in ":/" else None
+    title = _title(found, "quoted", "bracketed") or title or _title(found, "rest", "callout")
+    return Opener(title, bool(found["indents"]), has_options=bool(found["name"]))
 
 
 def directive(text: str, start: int, end: int) -> Opener | None:
@@ -164,9 +168,14 @@ def end_of_markup(text: str, start: int) -> int | None:
     return None
 
 
-def shown_sentences(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """Those that a tag or a shortcode shows its reader, as a figure does its caption."""
-    return [found.span("words") for found in _SHOWN_SENTENCE.finditer(text, start, end)]
+def shown_words(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Those that a tag or a shortcode shows its reader, as a figure does its caption. A single word is a name."""
+    if text.find("=", start, end) < 0 or text.startswith(_COMMENTS, start):
+        return []
+    found = _SHOWN.finditer(text, start, end)
+    return [
+        each.span("words") for each in found if " " in each["words"].strip() and not _COMPUTED.search(each["words"])
+    ]
 
 
 def is_myst(text: str) -> bool:

@@ -44,10 +44,10 @@ def take(cursor: Cursor, line: int, end: int, at: Span) -> bool:
         cursor.take_up_to("code", line, stop)
     elif stop := dialects.end_of_markup(text, at.start):
         cursor.is_mdx |= dialects.is_mdx(at.of(text))
-        sentences = dialects.shown_sentences(text, at.start, stop)
-        for sentence in sentences:
-            cursor.add_caption(sentence)
-        cursor.take("markup", line, cursor.line_of(stop, line) + 1, [] if sentences else None)
+        shown = dialects.shown_words(text, at.start, stop)
+        for words in shown:
+            cursor.add_caption(words)
+        cursor.take("markup", line, cursor.line_of(stop, line) + 1, [] if shown else None)
     elif _is_comment(cursor, at):
         cursor.take("markup", line, line + 1)
     elif opener := dialects.opener(text, at.start, at.end):
