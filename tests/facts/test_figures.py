@@ -93,7 +93,7 @@ def check(text, source=REPORT, **options):
         ("Its rent is $48,000 a year.", "4,000 per month × 12 = 48,000"),
         ("The new layout won in about a third of the trials.", "9 / 26 = 34.6%"),
         ("Gross profit fell 6.5%, or $8.2 million, to $118.9 million.", "118,900 - 127,100"),
-        ("Online sales were up $400 thousand year over year.", "40,100 - 39,700"),
+        ("Online sales were up $400 thousand year over year in 2024.", "40,100 - 39,700"),
         ("Online sales were little changed at $40.1 million.", ""),
         ("Net income was lower in 2024 than in 2023.", "34,000 - 40,000"),
         ("Online sales rose in 2024.", "40,100 - 39,700"),
@@ -235,3 +235,10 @@ def test_only_the_rows_that_match_are_read(no_model, monkeypatch):
     table = f"| Site | Pallets 2024 | Pallets 2023 |\n|---|---|---|\n{rows}| Brill | 5,500 | 5,000 |\n"
     assert check("Pallets at Brill rose 10% in 2024.", table).claims[0].verdict == "supported"
     assert len(read) < 100
+
+
+def test_an_exact_figure_whose_operands_are_not_plainly_named_earns_a_warning():
+    table = "| | Opening | Closing |\n|---|---|---|\n| Receivables | $90,831 | $97,948 |\n| Loans | $5,101 | $4,483 |\n"
+    right, wrong = (check(f"Receivables rose by ${amount}.", table).findings for amount in ("7,117", "7,717"))
+    assert [(finding.rule, finding.severity) for finding in right] == [("doubtful-figure", "warning")]
+    assert [finding.rule for finding in wrong] == ["unsubstantiated-claim"]

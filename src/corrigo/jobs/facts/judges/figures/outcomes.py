@@ -6,6 +6,7 @@ from typing import Literal
 
 from corrigo.jobs.facts.judges.figures import vocabulary
 from corrigo.jobs.facts.judges.figures.fit import SAYS_NO_MORE, Question
+from corrigo.jobs.facts.judges.figures.guesses import guess
 from corrigo.jobs.facts.judges.figures.operations import workings
 from corrigo.jobs.facts.judges.figures.printed import Printed, setting_words
 from corrigo.jobs.facts.judges.figures.workings import OTHER_SCALE, Working, worked
@@ -79,7 +80,8 @@ def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby
         and not is_printed
         and (has_operands or (nearest and not unexplained(nearest, index)))
     ):
-        return Outcome(question, "not worked out", nearest)
+        guessed = guess(question, printed)
+        return Outcome(question, "tied", guessed) if guessed else Outcome(question, "not worked out", nearest)
     return Outcome(question, "open", best[0] if best else None)
 
 

@@ -47,7 +47,7 @@ _COMPARES = lazy(r"\W*(?:(?:up|down|as) )?(?:from|compared|versus|vs|against|aft
 _EARLIER = lazy(r"\b(?:earlier|ago|prior|previous(?:ly)?|year before)\b", re.I)
 _SINCE_EARLIER = lazy(r"\b(?:from|than|compared|versus|against|over|on)\b.{1,24}(?:earlier|ago|prior|previous)")
 _SINCE = lazy(
-    r"\b(?:from|since|than(?: in)?|versus|vs\.?|against|over|(?<=% )on|compared (?:with|to))"
+    r"\b(?:from|since|than(?: in)?|versus|vs\.?|against|(?<!year[ -])over|(?<=% )on|compared (?:with|to))"
     r"(?: (?:the|that|of|in|its|same|end|fiscal|financial|year))* (?:FY ?)?\Z",
     re.I,
 )

@@ -40,6 +40,8 @@ class Working:
     """The claim has no period, and this is not the latest."""
     sure: bool = True
     """The claim's words ask for just this operation."""
+    is_a_guess: bool = False
+    """The words do not name its operands. Only the figure's digits speak for it."""
 
     @property
     def claimed(self) -> Quantity:
