@@ -142,7 +142,7 @@ def _instead(text: str, working: Working, index: Index) -> str | None:
         new, source = replace(one.value, numeral=one.value.at), index.passages[one.passage].text
         new = replace(new, amount=abs(new.amount).copy_sign(old.amount), direction=old.direction)
     else:
-        amount, source = abs(working.result).quantize(_FINEST).copy_sign(old.amount), "0"
+        amount, source = abs(working.result).copy_sign(old.amount), "0"
         new = replace(old, amount=amount, step=_FINEST, numeral=Span(0, 1), hedge=None, in_words=False)
     if is_only_a_rounding(working):
         return f"{abs(working.result):,f}".join(

@@ -155,6 +155,8 @@ class Working:
 
     def _calculate(self, terms: Sequence[Decimal], *, lend: bool = True) -> Decimal:
         first, last, operation = terms[0], terms[-1], self.operation
+        if self.is_a_ratio and not last:
+            return Decimal(0)
         if operation == "change":
             return (first - last) / abs(last) * 100
         if operation == "compound":
