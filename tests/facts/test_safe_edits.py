@@ -91,6 +91,12 @@ TRUE_TEXT = {
         + "The firm's results are in this note on cash.\n\n" * 400
         + "# Balance\n\n| | |\n|---|---|\n| Cash | 75,403 |\n",
     ),
+    "a gap": ("The offer is £1,500 below the estimate.", "The estimate is £4,000."),
+    "two values for one": ("The bonus is worth $625 in travel and $400 in cash.", "The bonus is worth $150."),
+    "another column": (
+        "The pie has 6 slices.",
+        "| Dish | Price | Salt |\n|---|---|---|\n| Pie | 4.90 | 1.5 |\n| Bun | 2.10 | 0.4 |\n",
+    ),
     "denied": ("The dam did not open in 1971.", "The dam opened in 1961."),
     "rejected": ("The dam opened in spring rather than 1971.", "The dam opened in 1961."),
     "quoted": ('The plaque reads "The dam opened in 1971".', "The dam opened in 1961."),

@@ -11,7 +11,7 @@ from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.outline import EDITION, Section, sections_around, siblings_of, unnumbered
 from corrigo.jobs.facts.surroundings import labels_of
 from corrigo.sources.index import Index
-from corrigo.values import Quantity, find_values
+from corrigo.values import Quantity, agrees, find_values
 from corrigo.values.names import find_names, opens_sentence
 from corrigo.values.words import terms, tokens
 
@@ -146,10 +146,12 @@ def misplaced(claim: Statement, index: Index, barred: Sequence[int]) -> tuple[in
     if not subject:
         return None
     wanted = set(terms(claim.text)) - subject.names
-    figures = {term for term in wanted if term[0].isdigit()}
+    values = [value for value in find_values(claim.text) if not set(terms(value.at.of(claim.text))) <= subject.names]
     for number in barred[:_BEST_HITS]:
         said = set(terms(index.passages[number].text))
         holder = next((section for section in subject.others if number in section.passages), None)
-        if holder and figures <= said and (figures or len(wanted & said) >= _SAME_WORDS * len(wanted)):
+        given = find_values(index.passages[number].text)
+        has_values = all(any(agrees(value, other) for other in given) for value in values)
+        if holder and has_values and (values or len(wanted & said) >= _SAME_WORDS * len(wanted)):
             return number, unnumbered(holder.label)
     return None

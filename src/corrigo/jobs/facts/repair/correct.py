@@ -133,6 +133,8 @@ def _fits(chosen: Sequence[Swap], before: Look) -> bool:
     for swap in chosen:
         if swap.identifies and any(other is not swap and other.passage == swap.passage for other in chosen):
             return False
+    if len({(swap.passage, swap.given_at) for swap in chosen}) < len(chosen):
+        return False
     enough = _CLOSE_FIT if min(before.risk, before.assessment.contradiction) >= _CERTAIN else 1
     return all(swap.fit >= min(_PLAIN_FIT[swap.kind], enough) and not _is_subject(swap, before) for swap in chosen)
 

@@ -21,6 +21,7 @@ _CIRCUMSTANCE = re.compile(r"(?:with|without|when|whenever|for|under|using|inclu
 _MEASURE_WORDS = frozenset(stems("rate price cost fee amount value number count size"))
 """A head may have one of these where a sentence has a verb."""
 _TIME_WORDS = frozenset(stems("time prior previous period"))
+_GAPS = frozenset(stems("above below short ahead behind"))
 _REPORTS = re.compile(
     r"\b(?:according to|(?:sa(?:ys?|id)|thinks?|thought|wr[io]tes?|(?:claim|believ|insist)e?[sd]?))\b"
 )
@@ -159,11 +160,18 @@ def _other_role(trial: Trial) -> str | None:
         return None
     if old.relative != new.relative and not trial.theirs.heads and not trial.passage.record:
         return "one is an amount and the other a change"
+    if _is_a_gap(trial.ours) != _is_a_gap(trial.theirs):
+        return "one is an amount and the other a difference"
     if old.in_range != new.in_range or (new.hedge in ("over", "under") and old.hedge != new.hedge):
         return "the source gives only a bound"
     if bool(old.period) != bool(new.period) and old.unit and old.unit.is_money and not trial.passage.record:
         return "only one of them is a rate"
     return None
+
+
+def _is_a_gap(side: Surroundings) -> bool:
+    """As in "£1,500 below the estimate"."""
+    return any(token.stem in _GAPS for token in side.after[:1])
 
 
 def _bound(side: Surroundings) -> str | None:
@@ -208,7 +216,11 @@ def _unmatched_head(theirs: Surroundings, ours: Surroundings) -> str:
     partial = (head for head, found in worded if found & ours.terms and not found <= ours.terms)
     if head := next(partial, ""):
         return head
-    has_siblings = sum(isinstance(value, Quantity) for value in find_values(theirs.text)) > 1 or len(theirs.heads) > 1
+    amounts = [v for v in find_values(theirs.text) if isinstance(v, Quantity) and not is_in_a_name(theirs.text, v)]
+    # Among several amounts in a row, only its column's head says which this is.
+    if len(amounts) > 1 and theirs.heads and (column := _plain_terms(theirs.heads[-1])) and not column & ours.terms:
+        return theirs.heads[-1]
+    has_siblings = len(amounts) > 1 or len(theirs.heads) > 1
     named = (found for found in [*(found for _, found in worded), set(terms(theirs.subject))] if found & ours.terms)
     return worded[-1][0] if worded and has_siblings and not any(named) else ""
 
