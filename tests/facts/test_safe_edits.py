@@ -136,6 +136,11 @@ RESULTS = """(In thousands of dollars)
             "| Runner | Per-minute rate (USD) |\n|---|---|\n| Windows | $0.552 |\n| Linux | $0.077 |\n",
             "The Windows runner costs $0.552 per minute.",
         ),
+        (
+            "The Harlow Dam opened in 1971.",
+            "# Harlow Dam\n\nThe Harlow Dam opened in 1961.\n\n## Power\n\nTwo turbines were added in 1984.",
+            "The Harlow Dam opened in 1961.",
+        ),
         ("Rose Byrne left a memo.", "Liam Byrne, the minister, left a memo.", "Liam Byrne left a memo."),
     ],
 )

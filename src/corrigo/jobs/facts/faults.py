@@ -21,8 +21,7 @@ def is_wrong(mention: Mention, look: Look) -> bool:
     if mention.value is None:
         claim, index = look.claim, look.selection.sources
         name = mention.at.of(claim.text)
-        is_cut = any(rival.text.endswith(f" {name}") for rival in mention.rivals)
-        return not mention.backers and name not in claim.heads and (is_cut or not all(map(index.occurs, terms(name))))
+        return not mention.backers and name not in claim.heads and not all(map(index.occurs, terms(name)))
     return not mention.figurative and (not mention.backers or mention.rivalry > mention.backing + _OUTDONE)
 
 

@@ -21,6 +21,7 @@ from corrigo.jobs.facts.claims import in_context
 from corrigo.jobs.facts.code import check_code
 from corrigo.jobs.facts.judges.denials import Denials
 from corrigo.jobs.facts.judges.figures import Figures
+from corrigo.jobs.facts.judges.namesakes import judge_namesakes
 from corrigo.jobs.facts.judges.protocol import Judge
 from corrigo.jobs.facts.judges.quotations import judge_quotations
 from corrigo.jobs.facts.judges.verifier import Entailment, Verifier
@@ -186,7 +187,8 @@ class Pipeline:
     def _judging_of(self, claims: int) -> Judging:
         verifier = Entailment(self._parts.verifier, glance_threshold(claims) if self._preset.glances else 0)
         threshold = self._parts.options.threshold or error_threshold(claims)
-        judges: list[AnyJudge] = [*self._parts.judges, judge_quotations, Denials(verifier), Figures(verifier), verifier]
+        exact: list[AnyJudge] = [judge_quotations, judge_namesakes, Denials(verifier), Figures(verifier)]
+        judges: list[AnyJudge] = [*self._parts.judges, *exact, verifier]
         return Judging(self._state.retrieval, judges, self._preset, threshold, self._state.looks)
 
     def _scope(self, claim: Statement) -> Scope | str:

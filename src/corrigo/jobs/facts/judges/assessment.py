@@ -16,9 +16,6 @@ _SAME_PLACE = 0.65
 _SAME_ROW = 0.5
 _SURE = 0.9
 _UNRELATED = 0.55
-# "South London" is in London, so this is an error in a short text and only a doubt in a long one.
-_NAMESAKE = 0.6
-_MAKES_ANOTHER_PLACE = ("North", "South", "East", "West", "New")
 
 
 def plain(pair: Comparison, reading: Reading) -> Assessment:
@@ -46,24 +43,12 @@ def with_rules(pair: Comparison, assessment: Assessment) -> Assessment:
     """
     if not pair.selection.covered and not any(mention.backers for mention in pair.mentions):
         return replace(assessment, risk=max(assessment.risk, _UNRELATED), contradiction=0)
-    if cut := next((mention for mention in pair.mentions if _drops_a_modifier(mention, pair)), None):
-        words = [max(risk, word.overlaps(cut.at)) for risk, word in zip(assessment.words, pair.words, strict=True)]
-        assessment = replace(assessment, risk=max(assessment.risk, _NAMESAKE), words=words)
     wrong = [mention.at for mention in pair.mentions if _displaced(mention, pair)]
     if not wrong:
         return assessment
     blamed = (any(word.overlaps(at) for at in wrong) for word in pair.words)
     words = [max(risk, _SURE * blame) for risk, blame in zip(assessment.words, blamed, strict=True)]
     return Assessment(max(assessment.risk, _SURE), max(assessment.contradiction, _SURE), words, by_rule=True)
-
-
-def _drops_a_modifier(mention: Mention, pair: Comparison) -> bool:
-    """The evidence knows "South Sudan" or "New Mexico", and the claim has the rest of that name, which it does not."""
-    if mention.value or mention.backers:
-        return False
-    name = mention.at.of(pair.statement.text)
-    longer = {f"{modifier} {name}" for modifier in _MAKES_ANOTHER_PLACE}
-    return any(rival.text in longer and rival.passage in pair.selection.chosen for rival in mention.rivals)
 
 
 def _displaced(mention: Mention, pair: Comparison) -> bool:

@@ -220,6 +220,9 @@ def _unmatched_head(theirs: Surroundings, ours: Surroundings) -> str:
     # Among several amounts in a row, only its column's head says which this is.
     if len(amounts) > 1 and theirs.heads and (column := _plain_terms(theirs.heads[-1])) and not column & ours.terms:
         return theirs.heads[-1]
+    counted = next((token.stem for token in ours.after[:1] if token.is_term), None)
+    if len(amounts) > 1 and theirs.heads and counted and counted not in theirs.terms:
+        return theirs.heads[-1]
     has_siblings = len(amounts) > 1 or len(theirs.heads) > 1
     named = (found for found in [*(found for _, found in worded), set(terms(theirs.subject))] if found & ours.terms)
     return worded[-1][0] if worded and has_siblings and not any(named) else ""

@@ -18,6 +18,9 @@ def third_value(trial: Trial) -> tuple[str, int | None] | None:
             continue
         other = in_passage(trial.index, number, value.at)
         shared = wanted & other.terms
+        # A heading that names the subject does not make each value under it an answer to the same question.
+        if (said := wanted - trial.ours.naming_terms) and not said & other.own_terms:
+            continue
         if marks_a_change(other.clause.of(other.text)):
             is_same = bool(wanted & other.own_terms) and (number in trial.near(_NEIGHBOURS) or shared == wanted)
         else:
