@@ -59,6 +59,7 @@ _BEFORE_ARTICLE = re.compile(r"\w(?= (?:the|an?|its|their) )")
 _CLOSING = re.compile(r"(?=(\([^()]+\)|(?:[,;]\s|\s[-–—]\s|—).+))")
 _ENDS_DENIAL = re.compile(r"(?:[,;]|\bbut|\bwhy)\Z")
 _PURPOSE = re.compile(r" ?[Tt]o [^,]+,[^,]+:")
+_FRONTED = re.compile(r" ?(?:[Tt]o|[Ii]f|[Ww]hen|[Bb]efore|[Aa]fter|[Oo]nce) [^,]+")
 _LINK = re.compile(r" ?(?:\w+ )?\w+, ")
 _FIRST_BREAK = re.compile(r"[^,:]{1,80}[,:] ")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
@@ -294,6 +295,9 @@ def _attribution(text: str, start: int) -> Iterator[SetAside]:
 def _closings(text: str, start: int) -> Iterator[SetAside]:
     done = start + 1
     for span in closings(text):
+        # What follows "To pay the toll," is the sentence itself, and no framing.
+        if _FRONTED.fullmatch(text, start, span.start) and not text.endswith(":"):
+            continue
         if (
             span.start >= done
             and not text[span.end - 1].isalnum()
