@@ -37,6 +37,12 @@ def test_a_word_is_blank_only_where_the_other_values_make_it_plain(tmp_path, cel
     assert dataset.table.columns["value"].text(0) == ("" if is_blank else cells[0])
 
 
+def test_na_among_hundreds_of_names_is_blank(tmp_path):
+    names = [f"{a}{b}ley" for a in "BCDFGHLMNPRST" for b in ("a", "e", "i", "o", "u", "ar", "en", "il", "or")]
+    (dataset,) = load([saved(tmp_path, id=map(str, range(len(names) + 1)), artist=["NA", *names])])
+    assert dataset.table.columns["artist"].text(0) == ""
+
+
 def test_the_run_says_what_it_took_for_blank(tmp_path):
     run = datamodel(saved(tmp_path, zone=["NA", "EMEA", "NA"], size=["NA", "2", "NA"], cost=["1", "NA", "3"])).run()
     (said,) = messages(run.final, "taken-for-blank")

@@ -244,3 +244,53 @@ def test_counts_spelt_dates_and_small_code_lists_are_attributes_and_much_used_na
         rows.append(row | {"OrderFrequency": "AQS"[kind], "BusinessType": ["Shop", "Depot", "Agent"][kind]})
     model = datamodel(write(tmp_path / "launches.csv", rows)).run().value
     assert [each["key"] for each in model["entities"]] == [["launch_id"], ["rocket"]]
+
+
+def test_a_name_that_does_not_quite_follow_its_id_is_no_second_entity(tmp_path):
+    chance = random.Random(0)
+    parts = [(f"P{n - (n % 12 == 1):03}", f"Bolt {chr(65 + n % 26)}{chr(97 + n // 26)}", n // 12) for n in range(96)]
+    rows = [
+        {"Row ID": n, "Part ID": part[0], "Shelf": f"Aisle {part[2]}", "Part Name": part[1], "Cost": chance.random()}
+        for n, part in enumerate(chance.choices(parts, k=900))
+    ]
+    model = datamodel(write(tmp_path / "picks.csv", rows)).run().value
+    assert groups(model) == {frozenset({"Row ID", "Part Name", "Cost"}), frozenset({"Part ID", "Shelf"})}
+
+
+def staff():
+    chance = random.Random(0)
+    coaches = [(n if n else "", f"Coach {chr(65 + n)}") for n in range(20)]
+    return [
+        {"EmpID": str(n), "RemoteID": chance.choice("01"), "CoachName": name, "CoachID": str(number)}
+        for n, (number, name) in enumerate([*coaches[:1] * 6, *chance.choices(coaches[1:], k=300)])
+    ]
+
+
+def test_a_thing_that_has_no_id_is_not_lost(tmp_path):
+    run = datamodel(write(tmp_path / "staff.csv", rows := staff()), out=tmp_path).run()
+    assert entity(run.value, "Coach")["key"] == ["CoachName"]
+    assert differences(tmp_path, {None: rows}) == set()
+
+
+def test_a_flag_that_is_named_as_an_id_is_an_attribute(tmp_path):
+    assert "RemoteID" in entity(datamodel(write(tmp_path / "staff.csv", staff())).run().value, "Employee")["columns"]
+
+
+def test_what_has_a_name_and_a_genre_is_not_called_genre(tmp_path):
+    chance = random.Random(0)
+    names = [(f"Tale of {a}{b}", chance.choice(["Puzzle", "Racing", "Sports"])) for a in "BCDFGH" for b in "aeiou"]
+    rows = [{"Name": name, "Genre": genre, "Sold": chance.random()} for name, genre in names * 4]
+    assert entity(datamodel(write(tmp_path / "sales.csv", rows)).run().value, "Item")["key"] == ["Name"]
+
+
+def test_a_key_that_seldom_repeats_does_not_take_a_column_named_after_another(tmp_path):
+    chance = random.Random(0)
+    firms = [(n, f"Firm {n}") for n in range(30)]
+    people = [(n, *chance.choice(firms), f"Town {chance.randrange(60)}") for n in range(500)]
+    heads = ["person_id", "employer_id", "employer_name", "employer_city"]
+    rows = [
+        {"id": n, "fee": chance.random(), **dict(zip(heads, person, strict=True))}
+        for n, person in enumerate([*people, *people[:12]])
+    ]
+    model = datamodel(write(tmp_path / "grants.csv", rows)).run().value
+    assert "employer_city" in entity(model, "Grant")["columns"]

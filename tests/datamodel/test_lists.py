@@ -42,6 +42,10 @@ def shows():
         (lambda c: repr(some(c, [*GENRES, "Kids' films"])), "[]"),
         (lambda c: "{" + ",".join(some(c, GENRES)) + "}", "[]"),
         (lambda c: ";".join(map(str, some(c, range(40)))), ";"),
+        (lambda c: ",".join(f"Pack {c.randrange(10**6)}" for _ in range(c.randint(1, 5))), ","),
+        (lambda c: "|".join(["Home", "Kitchen", "Pans", f"Lid {c.randrange(10**6)}"][: c.randint(2, 4)]), ""),
+        (lambda c: "|".join([*["Home", "Kitchen", "Pans"][: c.randint(1, 3)], f"Lid {c.randrange(10**6)}"]), ""),
+        (lambda c: "&#10;&#10;".join(["Rules", *(" ".join(c.sample(PEOPLE, 20)) for _ in range(2))]) + "&#10;" * 3, ""),
         (lambda c: f"{c.choice(LAST)}, {c.choice(FIRST)}", ""),
         (lambda c: c.choice([f"{c.choice(LAST)}ton, ", ""]) + c.choice(["England", "Wales", "Ohio"]), ""),
         (lambda c: c.choice(PEOPLE) + c.choice([", Inc.", ", Ltd", ""]), ""),
@@ -63,6 +67,21 @@ def test_the_separator_is_found_from_the_cells(tmp_path, make, separator):
 def test_a_separator_in_brackets_belongs_to_its_item():
     assert lists.split("Ames (Leeds, UK), Bell,, ", ",") == ["Ames (Leeds, UK)", "Bell"]
     assert lists.split("Sad :(, Glad", ",") == ["Sad :(", "Glad"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "mark", "items"),
+    [
+        ("Acme, Inc.,Bell & Co., Ltd.,Cole", ",", ["Acme, Inc.", "Bell & Co., Ltd.", "Cole"]),
+        ("Ada Ames, Jr., Bo Bell", ",", ["Ada Ames, Jr.", "Bo Bell"]),
+        ("BR, SR, JR, CO", ",", ["BR", "SR", "JR", "CO"]),
+        ('Tea, "Salt, fine", Rice', ",", ["Tea", "Salt, fine", "Rice"]),
+        ('Tea;"Salt, fine"', ";", ["Tea", "Salt, fine"]),
+        ('"Big" Bo Bell, Cy "Red" Cole', ",", ['"Big" Bo Bell', 'Cy "Red" Cole']),
+    ],
+)
+def test_a_separator_in_a_name_or_in_quotes_belongs_to_its_item(cell, mark, items):
+    assert lists.split(cell, mark) == items
 
 
 def test_lists_become_relationships_and_directors_and_cast_are_the_same_people(tmp_path):

@@ -258,3 +258,17 @@ def test_any_tables_pass_and_come_back_but_for_what_is_listed(tmp_path_factory, 
     run = datamodel(source, out=source).run()
     assert run.status == "passed", run.message
     assert differences(source, tables) <= listed_as_changed(source, several=True)
+
+
+def test_a_bare_code_with_a_description_is_a_kind_of_the_rows(tmp_path):
+    chance = random.Random(0)
+    tables = {
+        "vans": [{"id": f"V{n:03}", "seats": chance.randint(2, 9)} for n in range(40)],
+        "repairs": [
+            {"id": n, "van_id": f"V{chance.randrange(40):03}", "code": f"R{kind}0", "description": f"Job {kind}"}
+            for n, kind in enumerate(chance.choices(range(12), k=200))
+        ],
+    }
+    for name, rows in tables.items():
+        write(tmp_path / f"{name}.csv", rows)
+    assert entity(datamodel(tmp_path).run().value, "RepairType")["columns"] == ["code", "description"]

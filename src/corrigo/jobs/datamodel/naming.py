@@ -96,6 +96,9 @@ def _subject(part: Part, others: Sequence[Part]) -> tuple[str, ...]:
     stem = tuple(word for word in stem if word not in ("clean", "cleaned", "raw", "list")) or stem
     if deed := words.deed(key):
         return (_doer(deed[0]),)
+    if lexicon.LABELS.issuperset(words.words(key)) and all(words.noun(name) in lexicon.KINDS for name in rest):
+        # What has a `Name` and a `Genre` is no genre.
+        return ("item",) if words.words(key) == ("name",) else stem
     if named := _named_by_its_columns(key, rest):
         return named
     if not any(len(word) > 2 and word not in ("col", "column", "field") for word in stem):

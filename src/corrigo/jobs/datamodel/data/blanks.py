@@ -21,6 +21,8 @@ _MOST = 0.9
 """The share of the other values that must be figures. A few typos do not make a column one of words."""
 _FEWEST_ALIKE = 0.2
 """The share of the other values that must look like a word for it to pass as one of them."""
+_OPEN_ENDED = 100
+"""With this many different values, a column is no list of regions or grades that `NA` could be one of."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,9 @@ def _is_blank_among_words(word: str, others: Sequence[str], habits: set[str]) ->
     if _share(re.compile("[A-Z]{2,5}"), others) >= _FEWEST_ALIKE:
         return False
     # Two capitals abbreviate much, so it takes the file's habit, or values that are nothing like an abbreviation.
-    return word in habits or (bool(others) and _share(re.compile(r".*[\d@/].*|\S+(?: \S+){2,}"), others) >= _MOST)
+    if word in habits or len(others) >= _OPEN_ENDED:
+        return True
+    return _share(re.compile(r".*[\d@/].*|\S+(?: \S+){2,}"), others) >= _MOST
 
 
 def _other_values(column: Column, codes: Sequence[int]) -> list[str]:

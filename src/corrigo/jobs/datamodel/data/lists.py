@@ -24,8 +24,10 @@ _SAMPLE = 20_000
 """Distinct cells. An item of a long tail, such as an actor, is seen twice only in a large sample."""
 _LONGEST_ITEM, _LONGEST_CELL = 40, 20_000
 """In characters. Longer items, by their median, are clauses of a sentence."""
+_SENTENCE = 80
+"""In characters. Where most of a column's text is in pieces longer than this, it is prose."""
 _LEAST_CELLS, _LEAST_SHARE = 3, 0.01
-_NEARLY_ALL = 0.9
+_MOSTLY, _NEARLY_ALL = 0.7, 0.9
 _FREE, _SOMETIMES, _SELDOM = 0.4, 0.1, 0.05
 """Shares of the items that are seen in another place too. Even among the actors of many films, it is above a tenth."""
 _LEAST_UNNAMED = 8
@@ -33,6 +35,8 @@ _LEAST_UNNAMED = 8
 _FIGURES = re.compile(r"[\W\d]*(?:[AP]M)?")
 _IDS = re.compile(r"\d+(?:(?:, | ?[;|] ?)\d+)*")
 _QUOTED_ITEMS = re.compile(r"""\[(?: ?u?(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"),?)*+\]""")
+_SUFFIX = re.compile(r"(?:(?i:inc|ltd|llc|llp|plc|gmbh|corp)|[JS]r)\.?|S\.[AL]\.")
+"""What follows a comma within the name of a firm or a person."""
 _BATCH = 20_000
 
 
@@ -65,15 +69,18 @@ def separator(column: Column) -> str:
     step = column.distinct // _SAMPLE + 1
     cells = [cell[:_LONGEST_CELL] for cell in column.values.take(np.arange(1, column.distinct + 1, step))]
     is_plural = any(words.singular(word) != word or word == "list" for word in words.words(column.name)[-1:])
-    return next((mark for mark in marks if _are_lists([split(cell, mark) for cell in cells], mark, is_plural)), "")
+    return next((mark for mark in marks if _are_lists(cells, mark, is_plural)), "")
 
 
-def _are_lists(cells: Sequence[Sequence[str]], mark: str, is_plural: bool) -> bool:
+def _are_lists(texts: Sequence[str], mark: str, is_plural: bool) -> bool:
     """The items of a list can stand anywhere in it. The parts of "Leeds, England" or "Smith, Ann" keep their places."""
+    cells = [split(text, mark) for text in texts]
     several = [cell for cell in cells if len(cell) > 1]
     later = [item for cell in several for item in cell[1:]]
-    if len(several) < _LEAST_CELLS or median(map(len, later)) > _LONGEST_ITEM:
+    if len(several) < _LEAST_CELLS or median(map(len, later)) > _LONGEST_ITEM or _is_prose(cells):
         return False
+    if _are_joined(texts, several, mark):
+        return True
     first, leading = {cell[0] for cell in cells if cell}, {cell[0] for cell in several}
     also_first = sum(item in first for item in later) / len(later)
     also_later = len(leading.intersection(later)) / len(leading)
@@ -87,16 +94,59 @@ def _are_lists(cells: Sequence[Sequence[str]], mark: str, is_plural: bool) -> bo
     return also_first >= _SOMETIMES and also_later >= _SELDOM and len(several) >= _LEAST_UNNAMED
 
 
+def _is_prose(cells: Sequence[Sequence[str]]) -> bool:
+    """Scraps such as the `&#10` of `&#10;` can outnumber the sentences between them, but not outweigh them."""
+    lengths = [len(item) for cell in cells for item in cell]
+    return 2 * sum(length for length in lengths if length > _SENTENCE) > sum(lengths)
+
+
+def _are_joined(texts: Sequence[str], several: Sequence[Sequence[str]], mark: str) -> bool:
+    """Whether a program joined items that each belong to one row, such as a game's expansions, and so never move.
+
+    It leaves no space after the mark, and joins any number. The parts of a path or an address would come up again.
+    """
+    if mark not in ",;|" or len({len(cell) for cell in several}) < _LEAST_CELLS:
+        return False
+    marks, spaced = (sum(text.count(each) for text in texts) for each in (mark, f"{mark} "))
+    ends = ([cell[place] for cell in several] for place in (0, -1))
+    are_new = all(len(set(items)) >= _MOSTLY * len(items) for items in ends)
+    return are_new and marks - spaced >= _NEARLY_ALL * marks
+
+
 def split(cell: str, mark: str) -> list[str]:
-    """The items of a cell. A separator within brackets belongs to its item, as in "Smith (Leeds, UK)"."""
+    """The items of a cell. A separator is part of its item in "Ames (Leeds, UK)", in "Acme, Inc." and within quotes."""
     if mark == BRACKETS:
         found = _bracketed(cell)
         parts = [cell] if found is None else found
-    elif "(" in cell:
-        parts = _outside_brackets(cell.split(mark), mark)
+    elif _has_quoted_item(cell, mark) and (quoted := _unquoted(cell, mark)):
+        parts = quoted
     else:
-        parts = cell.split(mark)
+        parts = _outside_brackets(cell.split(mark), mark) if "(" in cell else cell.split(mark)
+        if mark == "," and ", " in cell:
+            parts = _with_suffixes(parts)
     return [item for item in map(str.strip, parts) if item]
+
+
+def _has_quoted_item(cell: str, mark: str) -> bool:
+    return '"' in cell and any(part.lstrip().startswith('"') for part in cell.split(mark))
+
+
+def _unquoted(cell: str, mark: str) -> list[str]:
+    """The items, if the cell is written as a line of CSV. A nickname in quotes does not make it one."""
+    if len(mark) == 1 and mark not in '" \r\n':
+        with suppress(csv.Error):
+            return next(csv.reader([cell], delimiter=mark, skipinitialspace=True, strict=True))
+    return []
+
+
+def _with_suffixes(parts: Sequence[str]) -> list[str]:
+    items: list[str] = []
+    for part in parts:
+        if items and part.startswith(" ") and _SUFFIX.fullmatch(part.strip()):
+            items[-1] += f",{part}"
+        else:
+            items.append(part)
+    return items
 
 
 def _outside_brackets(parts: Sequence[str], mark: str) -> list[str]:

@@ -47,6 +47,10 @@ def is_phrases(column: Column) -> bool:
     return bool(cells) and all(" " in cell and not any(map(str.isdigit, cell)) for cell in cells)
 
 
+def is_flag(column: Column) -> bool:
+    return column.distinct <= 2 and all(map(_FORMS["a flag"].fullmatch, column.sample(100)))
+
+
 def is_link(column: Column) -> bool:
     """Web and mail addresses do identify things, though less well than their names."""
     return all("://" in cell or "@" in cell for cell in column.sample(20))

@@ -20,6 +20,8 @@ _LEAST_SPARE = 0.2
 """To leave the entity that it is an attribute of, a column must have this share fewer values than that has nodes."""
 _SAME_KIND = 0.5
 """The share of their values that two columns have in common if they name one kind of thing."""
+_ONE_TO_ONE = 0.8
+"""A name stands for the same things as an id if it has this many values for each pair of the two."""
 _FIGURES = ("serial", "integer", "decimal")
 MANY = 8
 """With fewer values than this, a column is a kind or a state rather than a set of things."""
@@ -69,7 +71,7 @@ def candidates(survey: Survey, row: str | None) -> list[str]:
         )
         if twin is None:
             chosen.append(name)
-        elif _would_merge(survey, twin, name):
+        elif _would_merge(survey, twin, name) or _would_lose(survey, twin, name):
             chosen[chosen.index(twin)] = name
     return sorted(chosen, key=survey.distinct, reverse=True)
 
@@ -78,6 +80,12 @@ def _would_merge(survey: Survey, key: str, name: str) -> bool:
     """Whether a code is shared by two things that their names tell apart. An id is trusted: its thing was renamed."""
     shared = survey.of((key,), name).loose.clustered and not survey.of((name,), key).loose.strays
     return bool(shared) and not words.is_strong_id(key) and words.noun(name) in lexicon.NOUNS
+
+
+def _would_lose(survey: Survey, key: str, name: str) -> bool:
+    """Whether some things have a name and no id. Keyed by the id, their rows would lead nowhere."""
+    lost, back = survey.of((key,), name).orphans, survey.of((name,), key)
+    return survey.shapes[name] == "text" and back.holds and not back.orphans and lost > back.loose.strays
 
 
 def are_twins(survey: Survey, a: str, b: str) -> bool:
@@ -124,6 +132,8 @@ def accept(survey: Survey, names: Sequence[str], keys: Sequence[Key]) -> list[Ke
 
 
 def _is_entity(survey: Survey, name: str, keys: Sequence[Key]) -> bool:
+    if is_name_beside_id(survey, name, keys):
+        return False
     owners = [key for key in keys if survey.decides(key, name) and survey.of(key, name).attached]
     owned = [other for other in survey.suspects((name,)) if _would_own(survey, name, other, keys, owners)]
     twins = [other for other in owned if survey.decides((other,), name) and not are_copies(survey, name, other)]
@@ -158,6 +168,14 @@ def _is_entity(survey: Survey, name: str, keys: Sequence[Key]) -> bool:
     if is_foreign and survey.shapes[name] in ("text", "code") and any(words.words(n)[:1] == first for n in owned):
         return True
     return len(owned) >= 2 and (_was_handed_out(survey, name) or len(namesakes) >= 2)
+
+
+def is_name_beside_id(survey: Survey, name: str, keys: Sequence[Key]) -> bool:
+    """`Product Name` is no second kind of product, even where a few ids have two names and a few names two ids."""
+    stem = [word for word in words.stem(name) if word not in lexicon.LABELS]
+    ids = [each for each in survey.names if (each,) in keys and survey.is_id(each) and list(words.stem(each)) == stem]
+    pairs = (survey.groups((each, name)) for each in ids if stem)
+    return any(survey.distinct(name) >= _ONE_TO_ONE * both.count > 0 and both.repeats for both in pairs)
 
 
 def _are_amounts(survey: Survey, names: Sequence[str]) -> bool:

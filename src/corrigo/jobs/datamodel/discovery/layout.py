@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from corrigo.jobs.datamodel import lexicon, words
 from corrigo.jobs.datamodel.data.dependencies import Dependencies, Key
+from corrigo.jobs.datamodel.discovery import details
 from corrigo.jobs.datamodel.discovery import keys as single
 from corrigo.jobs.datamodel.discovery.composites import composite_keys, row_key
 from corrigo.jobs.datamodel.discovery.names import named_things
@@ -54,7 +55,8 @@ def discover(survey: Survey, declared: Sequence[str] = ()) -> Layout:
         homes = place(survey, keys, row)
     own = [name for name in survey.names if homes[name] == row]
     own_key = given or row or row_key(survey, keys, own)
-    for name, columns in named_things(survey, own, own_key).items():
+    free = [name for name in own if not single.is_name_beside_id(survey, name, keys)]
+    for name, columns in named_things(survey, free, own_key).items():
         homes |= dict.fromkeys(columns, (name,))
         keys.append((name,))
     own = [name for name in own if homes[name] == row]
@@ -77,7 +79,8 @@ def _idle(survey: Survey, keys: Sequence[Key], homes: Mapping[str, Key]) -> list
         twins = [other[0] for other in others if len(other) == 1 and single.are_twins(survey, other[0], name)]
         alias = any(not single.are_roles(survey, twin, name) for twin in twins)
         leads_on = any(len(other) == 1 and survey.decides(key, other[0], 30) for other in others)
-        if not shared or alias or survey.is_time(name) or not (words.is_strong_id(name) or leads_on):
+        is_value = survey.is_time(name) or details.is_flag(survey.table.columns[name])
+        if not shared or alias or is_value or not (words.is_strong_id(name) or leads_on):
             idle.append(key)
     return idle
 

@@ -12,6 +12,8 @@ from corrigo.jobs.datamodel.discovery.survey import Survey
 _MARGIN = 6
 """The bits by which one key must beat another before the rows have spoken."""
 _MOST = 0.7
+_FEW_REPEATS = 0.05
+"""A key that repeats in less than this share of its rows seems to decide much that it does not."""
 
 
 def place(survey: Survey, keys: Sequence[Key], row: Key) -> dict[str, Key]:
@@ -32,8 +34,10 @@ def place(survey: Survey, keys: Sequence[Key], row: Key) -> dict[str, Key]:
     for name in [name for name in survey.names if name not in homes]:
         found = options[name]
         hints = [families.get(name), *(key for key in found if key != row and _is_about(name, key))]
+        addressed = _addressed(homes) if words.mentions(name, lexicon.ADDRESS) else None
+        hints += [addressed] if lexicon.ADDRESS.issuperset(words.words(name)) else []
         hints += _neighbours(survey, name, homes, keys) if in_order else []
-        hints += [_addressed(homes) if words.mentions(name, lexicon.ADDRESS) else None, found[0]]
+        hints += [addressed, found[0]]
         homes[name] = next(key for key in hints if key is not None and key in found)
     _keep_prices_paid(survey, homes, row)
     return {name: homes[name] for name in survey.names}
@@ -128,6 +132,7 @@ def _is_headed_by(name: str, key: Key, proven: Sequence[Key]) -> bool:
 def _proven(survey: Survey, name: str, keys: Sequence[Key]) -> list[Key]:
     found = [key for key in keys if survey.decides(key, name) and survey.of(key, name).attached]
     found = [key for key in found if _affinity(name, key) or not survey.has_true_exceptions(key, name)]
+    found = [key for key in found if not _is_anothers(survey, name, key, keys)]
     found = [key for key in found if not any(_fits_far_better(survey, other, key, name) for other in found)]
     found = [key for key in found if survey.of(key, name).strict.firm] or found
     found = [key for key in found if not any(survey.explains(other, key, name) for other in found if other != key)]
@@ -136,6 +141,13 @@ def _proven(survey: Survey, name: str, keys: Sequence[Key]) -> list[Key]:
         # A genre has no price, even if all its tracks cost the same.
         return [max(goods, key=lambda key: survey.groups(key).count)]
     return [key for key in found if survey.of(key, name).mirrored] or found
+
+
+def _is_anothers(survey: Survey, name: str, key: Key, keys: Sequence[Key]) -> bool:
+    """An `employer_city` is not the person's, just because the few people with two rows did not move."""
+    groups = survey.groups(key)
+    is_untested = groups.repeats < _FEW_REPEATS * groups.filled
+    return is_untested and not _affinity(name, key) and any(_affinity(name, other) for other in keys)
 
 
 def _fits_far_better(survey: Survey, key: Key, other: Key, name: str) -> bool:

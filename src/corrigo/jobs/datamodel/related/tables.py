@@ -47,16 +47,22 @@ def layout(dataset: Dataset, rows: Survey | None, key: Key, foreign: Sequence[st
             rows
             and name in left
             and (name,) != key
-            and not is_own_key(name, dataset.name)
+            and not _is_the_tables_own(name, dataset.name)
             and rows.is_id(name)
             and keys.saves_enough(rows, (name,), 1)
         ):
             owned = [other for other in left if other not in key and _belongs(rows, other, name, foreign)]
             if owned:
-                parts.append(Part((name,), [name, *owned]))
+                subject = () if words.stem(name) else (*words.title(dataset.name), "type")
+                parts.append(Part((name,), [name, *owned], subject))
                 left = [other for other in left if other not in parts[-1].columns]
     row = Part(key, left, words.title(dataset.name))
     return Layout([row, *parts], [Link(row, part) for part in parts])
+
+
+def _is_the_tables_own(name: str, table: str) -> bool:
+    """An `id` is. A bare `code` that many rows share says what kind each of them is."""
+    return is_own_key(name, table) and words.words(name) != ("code",)
 
 
 def _belongs(rows: Survey, name: str, key: str, foreign: Sequence[str]) -> bool:
