@@ -45,7 +45,7 @@ def shows():
         (lambda c: ",".join(f"Pack {c.randrange(10**6)}" for _ in range(c.randint(1, 5))), ","),
         (lambda c: "|".join(["Home", "Kitchen", "Pans", f"Lid {c.randrange(10**6)}"][: c.randint(2, 4)]), ""),
         (lambda c: "|".join([*["Home", "Kitchen", "Pans"][: c.randint(1, 3)], f"Lid {c.randrange(10**6)}"]), ""),
-        (lambda c: "&#10;&#10;".join(["Rules", *(" ".join(c.sample(PEOPLE, 20)) for _ in range(2))]) + "&#10;" * 3, ""),
+        (lambda c: "&#10;" * c.randint(0, 3) + " ".join(c.sample(PEOPLE, 20)) + "&#10;" * c.randint(2, 6), ""),
         (lambda c: f"{c.choice(LAST)}, {c.choice(FIRST)}", ""),
         (lambda c: c.choice([f"{c.choice(LAST)}ton, ", ""]) + c.choice(["England", "Wales", "Ohio"]), ""),
         (lambda c: c.choice(PEOPLE) + c.choice([", Inc.", ", Ltd", ""]), ""),

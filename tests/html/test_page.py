@@ -1,4 +1,5 @@
 import re
+from base64 import b64decode
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -7,11 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 from support.cli import corrigo
+from support.tables import DRAFT, ORDERS
 
 from corrigo import Claim, Edit, Evidence, Finding, Fix, Loop, Report, Skipped, Span
 from corrigo.core.records import Decision, Review, Round, Run
+from corrigo.jobs.datamodel import datamodel
 from corrigo.render.html import page
 
+AMBER = "#fde9b8"
 HOSTILE = "<x-bad onload=1>\"'</pre></title></script></svg><!--\x00\ud800"
 
 
@@ -138,13 +142,13 @@ def test_attempts_show_their_violations_and_a_failed_value_is_not_passed_off():
 
 
 def test_a_graph_model_is_drawn_for_each_round_with_what_is_new():
-    order = {"name": "Order", "key": ["id"], "columns": ["id", "city"]}
-    entities = [order | {"columns": ["id"]}, {"name": "City", "key": ["city"], "columns": ["city"]}]
-    links = [{"name": "TO", "from": "Order", "to": "City"}, {"name": "BACK", "from": "City", "to": "Order"}]
-    drafts = {"entities": [order], "relationships": []}, {"entities": entities, "relationships": links}
-    parsed = Parsed(page([run_of(*(Round(stage="model", draft=draft) for draft in drafts), original="t.csv")]))
-    assert parsed.within("rounds", "name") == ["Order", "Order", "+ City"]
-    assert parsed.within("rounds", "relationship", "new") == ["+ TO", "+ BACK"]
+    run = datamodel(ORDERS).run(DRAFT)
+    rounds = page([run]).partition('class="rounds"')[2]
+    drawn = [b64decode(each).decode() for each in re.findall(r'src="data:image/svg\+xml;base64,([^"]+)"', rounds)]
+    assert len(drawn) == len(run.rounds) > 1
+    for svg, round_ in zip(drawn, run.rounds, strict=True):
+        assert all(each["name"] in svg for each in (*round_.draft["entities"], *round_.draft["relationships"]))
+    assert [AMBER in svg for svg in drawn[:2]] == [False, True]
 
 
 def test_the_file_works_alone_in_a_browser_wide_and_narrow(scripted_facts, tab, tmp_path):

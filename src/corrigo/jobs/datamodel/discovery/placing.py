@@ -35,9 +35,10 @@ def place(survey: Survey, keys: Sequence[Key], row: Key) -> dict[str, Key]:
         found = options[name]
         hints = [families.get(name), *(key for key in found if key != row and _is_about(name, key))]
         addressed = _addressed(homes) if words.mentions(name, lexicon.ADDRESS) else None
-        hints += [addressed] if lexicon.ADDRESS.issuperset(words.words(name)) else []
-        hints += _neighbours(survey, name, homes, keys) if in_order else []
-        hints += [addressed, found[0]]
+        neighbours = _neighbours(survey, name, homes, keys) if in_order else []
+        # A country between a customer's segment and an order's city goes with the city.
+        is_bare = lexicon.ADDRESS.issuperset(words.words(name))
+        hints += [addressed if is_bare and addressed in neighbours else None, *neighbours, addressed, found[0]]
         homes[name] = next(key for key in hints if key is not None and key in found)
     _keep_prices_paid(survey, homes, row)
     return {name: homes[name] for name in survey.names}
