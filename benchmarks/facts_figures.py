@@ -24,7 +24,7 @@ NAMES = [
     for first in ["Al", "Bre", "Cor", "Dun", "El", "Fen", "Gar", "Hol", "Ket"]
     for last in ["wick", "mont", "dale", "by", "ford", "ton"]
 ]
-SUMMARIES = 30
+SUMMARIES = 10
 
 
 def read(path: str) -> list[dict]:
