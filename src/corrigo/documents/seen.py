@@ -22,7 +22,9 @@ _TYPOGRAPHY = lazy(
     | (?P<hyphen>[-‐])(?<=[^\W_].)[ \t]*+[\r\n]\s*+(?=[^\W_])(?!(?:and|or|to|und|oder)\b)""",
     re.VERBOSE,
 )
-_AT_LINE_END = lazy(r"-[ \t]*+[\r\n]|[\r\n]:")
+_AT_LINE_END = lazy(r"-[ \t]*+[\r\n]|[\r\n]\s*+:")
+_UNUSUAL = lazy(r"[⁰¹²³⁴-⁹⁺⁻\ufb00-\ufb06\u00ad\u200b\ufeff‐]")
+"""With `_AT_LINE_END`, all that can start a match of `_TYPOGRAPHY`."""
 _NOTE_MARK = lazy(
     r"\[(?:(?<![^\W\d]\[)(?:\^?\d{1,3}|(?<=\S\[)[a-z](?=\]\W|\]$))|edit|citation needed)\](?!\()|\[\^[\w-]{1,40}\]"
 )
@@ -86,9 +88,12 @@ def typography(document: Document, source: str, *, hyphenated: bool = True) -> I
 
     Text that is not `hyphenated` was wrapped by an editor, which breaks a line only at a word's own hyphen.
     """
-    if source.isascii() and "\x1b" not in source and not _AT_LINE_END.search(source):
+    if not source.isascii() or "\x1b" in source:
+        yield from (Run(start, end, "markup", text) for start, end, text in differences(source))
+    # Most text has nothing of the kind, and that is much quicker to find out.
+    breaks_lines = ("\n" in source or "\r" in source) and _AT_LINE_END.search(source)
+    if not breaks_lines and (source.isascii() or not _UNUSUAL.search(source)):
         return
-    yield from (Run(start, end, "markup", text) for start, end, text in differences(source))
     for found in _TYPOGRAPHY.finditer(source):
         start, end = found.span()
         if found["raised"]:

@@ -289,6 +289,7 @@ class _Reader:
         if self.measured[0] != (key := (own, kind, self.measure, self.section_measure)):
             self.measured = key, [self._measure(index, column, own, kind) for index, column in enumerate(self.columns)]
         fields = []
+        may_be_negative = _NEGATIVE.search("".join(row.texts)) is not None
         for index, (cell, text) in enumerate(zip(row.cells, row.texts, strict=True)):
             if not text:
                 continue
@@ -300,7 +301,7 @@ class _Reader:
                 text = measures.without_scale(text) or text
             elif has_years:
                 doubt = measured.matters and not _PLAINLY_YEARS.search(label)
-            elif (measured.matters or _NEGATIVE.search(text)) and self._is_measured(text, column):
+            elif (measured.matters or (may_be_negative and _NEGATIVE.search(text))) and self._is_measured(text, column):
                 text, doubt = self._spelled(text, column, measured, label)
             elif measured.measure.scale > 1 and column.has_amounts and _UNSCALED.fullmatch(text):
                 # As "about 1.5", which may also have a unit of its own.

@@ -36,6 +36,12 @@ class _Cells(Sequence[Cell]):
     def __iter__(self) -> Iterator[Cell]:
         text, end = self._text, self._line.end
         start = self._line.start + text.startswith("|", self._line.start)
+        if self._pattern is _PIPED and "\\" not in (line := text[start:end]):  # No bar is escaped, as is usual.
+            for part in line.removesuffix("|").split("|") if line else ():
+                left = start + len(part) - len(part.lstrip())
+                yield Cell(left, left + len(part.strip()))
+                start += len(part) + 1
+            return
         while start < end and (cell := self._pattern.match(text, start, end)):
             left = cell.end() - len(cell[0].lstrip())
             yield Cell(left, left + len(cell[0].strip()))
