@@ -89,6 +89,8 @@ def test_a_scale_that_may_be_another_tables_is_in_doubt():
         ("Vehicle deliveries: | |\n| Model S and Model X | 162", "?162"),
         ("Effect of dilutive awards | 162", "?162"),
         ("Common stock, 50,000 shares issued | 162", "$162 thousand"),
+        ("Net debt / EBITDA | 1.8", "?1.8"),
+        ("Debt-to-equity | 2", "?2"),
         ("Boats sold | 162", "?162"),
         ("Full-time employees at year end | 1,162", "?1,162"),
         ("Employees | $1,162", "$1,162 thousand"),
@@ -135,6 +137,12 @@ def test_money_and_shares_each_take_their_own_scale(note, sales, shares):
 def test_groups_above_the_first_currency_sign_may_not_be_money():
     rows = "Item | 2024", "Fleet: | ", "Ferries | 12", "Barges | 30", "Sales: | ", "Ferries | $ 900", "Barges | 300"
     assert values("(Dollars in thousands)\n\n" + table(*rows)) == ["?12", "?30", "$900 thousand", "$300 thousand"]
+
+
+def test_a_currency_without_a_scale_is_not_for_counts_either():
+    assert texts("(in dollars)\n\n" + table("Plan | Price | Users", "Basic | 10 | 5", "Pro | 20 | 50"))[-1] == (
+        "?Plan: Pro; Price: $20; Users: 50"
+    )
 
 
 def test_years_among_the_rows_take_no_scale():

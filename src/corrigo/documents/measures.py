@@ -48,7 +48,7 @@ _COUNTED = r"""employees|staff|personnel|workers|people|ftes?|(?:time\ )equivale
     |offices|outlets|dealers|hotels|rooms|beds|seats|wells|volumes?|quantity|shipments|deliveries|visits|admissions
     |transactions|downloads|(?:car)?loads|hours|nights|miles|kilomet\w+|ton(?:ne)?s|barrels|gallons|ounces|acres|feet
     |subscribers|footage|[kmgt]wh?"""
-_MOVED = r"sold|shipped|delivered|produced|built|opened|closed|served|carried|operated|installed|employed|worked"
+_MOVED = r"sold|shipped|delivered|produced|built|opened|closed|served|carried|operated|installed|employed|worked|filed"
 _FIRST_NOUN = r"^(?:(?!(?:of|from|to|for|in|at|by|on|with|and)\ )[\w'’.-]+\ ){0,4}"
 _COUNT = rf"""\b(?:number|no\.)\ of\b | \#\ of\b | \b(?:head)?count\b | \((?:actuals?|number|whole\ \w+)\)
     | {_FIRST_NOUN} (?:{_COUNTED}|\w+s\ (?:{_MOVED})) (?:\ (?:{_MOVED}|open))? (?:$|\ ?[,(:–—]|\ (?:at|of|in|by|-)\ )"""
@@ -65,7 +65,8 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
     "count": lazy(_COUNT, re.VERBOSE | re.IGNORECASE),
     "rate": lazy(
         r"""\b(?:margin|rate|ratio|yield|growth|multiple|days|life|age|coverage|leverage|occupancy|utili[sz]ation)s?\b
-        (?!\ [a-z]) | \breturn\ on\b | \bratio\ of\b | ^days\ | \((?:x|times|bps|basis\ points)\)""",
+        (?!\ [a-z]) | \breturn\ on\b | \bratio\ of\b | ^days\ | \w-to-\w | (?:inventory|asset|stock|staff)\ turn
+        | \((?:x|times|bps|basis\ points)\)""",
         re.VERBOSE | re.IGNORECASE,
     ),
 }

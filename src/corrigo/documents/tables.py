@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice, pairwise, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from corrigo.documents import measures
 from corrigo.documents.boxes import read_cell
+from corrigo.documents.columns import Column, count_decimals, read_column, rows_before_currency, spread_heads
 from corrigo.documents.document import Block, Cell, Document, Table
 from corrigo.documents.headers import SAMPLE_ROWS, are_years, is_amount, is_figure, is_year, without_note
 from corrigo.documents.measures import NO_MEASURE
@@ -22,9 +23,7 @@ _DITTO = {'"', "〃", "″", "”", "ditto"}
 _OPENING_SIGNS = {form.format(sign) for sign in ("$", "US$", "€", "£", "¥", "₹") for form in ("{}", "({}", "{}(")}
 _CLOSING_SIGNS = {")", "%", ")%", "%)"}
 _SIGNS_ALONE = _OPENING_SIGNS | _CLOSING_SIGNS
-_CURRENCY_SIGN = lazy(r"[$€£¥₹]")
 _UNSCALED = lazy(r"(?!.*(?:illion|thousand|%|(?:19|20)\d\d\b))\D{0,12}\d.{0,20}")
-_THOUSANDS = lazy(r"\d,\d{3}\b")
 _PLAINLY_YEARS = lazy(r"(?i)^\d*$|\b(?:year|date)\b")
 _NEGATIVE = lazy(r"[(−–—]")
 _TOTAL = lazy(r"(?i)(?:grand |sub-?)?totals?\b")
@@ -32,7 +31,6 @@ _SUBKEY = lazy(r"[•◦▪‣·–—-] ?(?=[^\W\d]|\d+ )")
 _GROUP_NAME = lazy(r"(?:^|[,)] )((?:[\w-]+ ){0,3}[\w-]+):$")
 _LONGEST_GROUP = 8
 """Words. A longer line across an infobox is the caption of a picture."""
-_NOT_MEASURED = lazy(r"(?i)#|notes?|no\.?|nr\.?|refs?\.?|references?|pages?|id|rank|year|code")
 SHORT_LABEL = 3
 """Words. Such a label, as "Basic" or "Class A", needs the name of its group of rows to say what it is."""
 
@@ -137,20 +135,6 @@ def _join_signs(texts: list[str]) -> None:
             texts[column - 1], texts[column] = texts[column - 1] + text, ""
 
 
-class _Column(NamedTuple):
-    heads: tuple[str, ...] = ()
-    measure: Measure = NO_MEASURE
-    has_amounts: bool = False
-    currency: Measure = NO_MEASURE
-    """Accounts write it in a column's first row only."""
-    decimals: int = 0
-    """How many its largest figure has."""
-    only_counts: bool = False
-    """It numbers notes, pages or years."""
-    has_separators: bool = False
-    """Its figures set off their thousands."""
-
-
 class _Measured(NamedTuple):
     """What holds for the figures of one column, in one row."""
 
@@ -172,9 +156,9 @@ class _Reader:
         for row in heads:
             self._take_note(row)
         for row in heads[:-1]:
-            _spread(row)
+            spread_heads(row)
         stacks, values = (list(zip_longest(*rows, fillvalue="")) for rows in (heads, body))
-        self.columns = [_column(*both) for both in zip_longest(stacks, values, fillvalue=())]
+        self.columns = [read_column(*both) for both in zip_longest(stacks, values, fillvalue=())]
         amounts = [index for index, column in enumerate(self.columns) if column.has_amounts]
         self.first_amount = amounts[0] if amounts else len(self.columns)
         self.has_amounts = any(amounts)
@@ -192,7 +176,7 @@ class _Reader:
         self.in_doubt |= measures.is_unclear(self.note)
         group = _GROUP_NAME.search(sample[0].block.setting.lead_in)
         self.section_kind = measures.kind_of(group[1]) if group else None
-        self.unsigned = _groups_before_currency(body) if self.measure else 0
+        self.unsigned = rows_before_currency(body) if self.measure else 0
         self.parent, self.has_subkeys = "", False
         """In an infobox, the last key without a bullet."""
 
@@ -309,20 +293,23 @@ class _Reader:
             fields.append(Field(cell, index, text, column.heads, doubt or index in row.doubts))
         return fields
 
-    def _is_measured(self, text: str, column: _Column) -> bool:
+    def _is_measured(self, text: str, column: Column) -> bool:
         if column.only_counts or not is_figure(without_note(text)):
             return False
         return (column.has_amounts and not self.keyed) or not is_year(text.strip("()"))
 
-    def _spelled(self, text: str, column: _Column, measured: _Measured, label: str) -> tuple[str, bool]:
+    def _spelled(self, text: str, column: Column, measured: _Measured, label: str) -> tuple[str, bool]:
         """A figure with its sign, currency, scale and unit, and whether those are in doubt."""
         figure = without_note(text)
         is_own = measured.measure.scale == 1 and measured.measure == column.measure
         measure = measures.narrowed(measured.measure, None if is_own else measured.kind, figure, self.note)
         if column.has_separators and is_year(figure) and measure and measure.scale > 1:
             measure = None  # As an amount, it would be written "2,025" like the others.
-        # Whatever its head says, a figure with cents among whole thousands is a price or a ratio.
-        if measure and measure.scale > 1 and measured.is_borrowed and _decimals(figure) > max(1, column.decimals):
+        # Whatever its head says, a figure with decimals among whole thousands is a price or a ratio.
+        usual_decimals = (
+            column.decimals if column.has_separators and measured.kind != "shares" else max(1, column.decimals)
+        )
+        if measure and measure.scale > 1 and measured.is_borrowed and count_decimals(figure) > usual_decimals:
             measure = None
         value = (measure or NO_MEASURE).spell(figure)
         if not label and text[0] == "(" and text[-1] == ")":
@@ -335,7 +322,7 @@ class _Reader:
             doubt = measured.doubt and (measure.scale > 1 or not measure)
         return value + text[len(figure) :], doubt
 
-    def _measure(self, index: int, column: _Column, own: Measure, kind: measures.Kind | None) -> _Measured:
+    def _measure(self, index: int, column: Column, own: Measure, kind: measures.Kind | None) -> _Measured:
         """The nearest head that gives a measure decides."""
         wider = column.measure.over(self.section_measure.over(self.measure))
         if index == 0 or (column.measure.unit and column.measure.unit.name == "%"):
@@ -347,57 +334,10 @@ class _Reader:
         is_borrowed = wider.scale > column.measure.scale
         doubt = self.in_doubt and (is_borrowed or (not wider and bool(column.currency)))
         measure = own.over(wider.over(column.currency) if wider.scale > 1 else wider)
-        kind = kind or (measures.kind_of(" ".join(column.heads)) if is_borrowed else None)
+        kind = kind or (measures.kind_of(" ".join(column.heads)) if is_borrowed or not column.measure else None)
         return _Measured(measure, bool(measure) or doubt, kind, is_borrowed, doubt)
-
-
-def _column(stack: Sequence[str], texts: Sequence[str]) -> _Column:
-    heads = [shorten(head) for head in dict.fromkeys(stack) if head]
-    measure = NO_MEASURE
-    for head in heads:
-        measure = measures.of_column(head).over(measure)
-    filled = [text for text in texts if text]
-    sign = next(filter(None, (_CURRENCY_SIGN.search(text) for text in filled if is_figure(text))), None)
-    return _Column(
-        tuple(filter(None, map(measures.without_scale, heads))),
-        measure,
-        2 * sum(map(is_amount, filled)) > len(filled),
-        measures.of_column(sign[0]) if sign else NO_MEASURE,
-        _decimals(max(filter(is_figure, filled), key=_whole_digits, default="")),
-        bool(heads and _NOT_MEASURED.fullmatch(heads[-1])),
-        any(map(_THOUSANDS.search, filled)),
-    )
-
-
-def _groups_before_currency(body: Sequence[Sequence[str]]) -> int:
-    """How many rows stand in groups above the one that a currency sign opens. Accounts sign their first amount."""
-    rows = 0
-    for above, row in pairwise([[], *body]):
-        if any(map(measures.has_currency, row[1:])):
-            opens_group = bool(above and above[0]) and not any(above[1:]) and not any(body[0][1:])
-            return rows if opens_group and not measures.kind_of(f"{above[0]} {row[0]}") else 0
-        rows += any(row[1:])
-    return 0
 
 
 def _with_scale(text: str, measure: Measure) -> str:
     words, _, last = text.rpartition(" ")
     return f"{words} {measure.spell(last)}".lstrip()
-
-
-def _decimals(figure: str) -> int:
-    return sum(map(str.isdigit, figure.partition(".")[2]))
-
-
-def _whole_digits(figure: str) -> int:
-    return sum(map(str.isdigit, figure.partition(".")[0]))
-
-
-def _spread(heads: list[str]) -> None:
-    """A head that was merged over columns is saved in the first of them, or else in their middle."""
-    filled = [column for column in range(1, len(heads)) if heads[column]]
-    width, rest = divmod(len(heads) - 1, len(filled) or 1)
-    if width > 2 and not rest and filled == [1 + group * width + width // 2 for group in range(len(filled))]:
-        heads[1:] = [heads[column] for column in filled for _ in range(width)] or heads[1:]
-    for column in range(2, len(heads)):
-        heads[column] = heads[column] or heads[column - 1]
