@@ -13,6 +13,7 @@ from corrigo.documents.document import Block, Document
 from corrigo.documents.grammar import has_figure, has_verb
 from corrigo.documents.markdown import parse
 from corrigo.documents.reading import read
+from corrigo.documents.reference_titles import title_of
 from corrigo.documents.removal import remove_block
 
 
@@ -66,21 +67,6 @@ _OPENS_AS_REFERENCE = re.compile(
     | [^()]{1,200}\((?:\d{4}[a-z]?(?:,[^()]{1,20})?|n\.d\.)\)[.:]\ \S | [^"“]{1,100},\ ["“]""",
     re.VERBOSE,
 )
-_TITLES = (
-    re.compile(r"[“\"](?P<title>[^“”\"]{8,300}?)[.,]?[”\"]"),
-    re.compile(
-        r"\((?:\d{4}[a-z]?(?:,[^()]{1,20})?|n\.d\.)\)(?:\.|(?<=\.\s\(\d{4}\)))\s"
-        r"(?P<title>.{4,300}?)(?:(?<!\b[A-Z])\.(?:\s|$)|(?<=[?!])\s|$)"
-    ),
-    # Nature's style: the last author's initials, then the title.
-    re.compile(r"^[^()]{0,300}?&\s[\w'’ -]{2,40},(?:\s?[A-Z]\.-?){1,3}\s(?P<title>[^.(]{8,300}?)(?:\.|(?<=[?!]))\s"),
-    # Authors, the last of them with a surname or initials before the stop, then the title.
-    re.compile(
-        r"^(?:(?:[A-Z][\w'’.-]*|and|et|van|de|von),?\s){1,90}?(?:[A-Z][\w'’-]+|al|(?<=[a-z]\s)[A-Z])\.\s(?:\d{4}\.\s)?"
-        r"(?![\w-]+[,.])(?P<title>[^.]{12,300}?)(?:\.|(?<=[?!]))\s"
-    ),
-)
-_LINK_LABEL = re.compile(r"\[(?!https?://)((?:[^][]|\[[^][]*\]){8,300})\]\(")
 _MAX_LENGTH = 3000
 
 
@@ -235,20 +221,7 @@ def _entry(page: Document, block: Block) -> Entry:
         url,
         doi,
         arxiv_id,
-        _title(source[:_MAX_LENGTH], text),
+        title_of(source[:_MAX_LENGTH], text),
         remove_block(page.text, block),
         ordinal,
     )
-
-
-def _title(source: str, text: str) -> str | None:
-    if link := _LINK_LABEL.match(source):
-        return " ".join(link[1].strip("*_").split())
-    words = re.sub(r"\(?(?:https?://|(?i:doi: ?10\.|arxiv: ?))\S+", "", text).strip(' -–—:,"')
-    beside_url = text.startswith("http") or re.search(r"(?:: | [-–—] )https?://\S+$", text)
-    if beside_url and not re.search(r"\)\.|\. [A-Z]", words):
-        return re.sub(r" \(\d{4}\)$", "", words) or None
-    for pattern in _TITLES:
-        if found := pattern.search(words + " "):
-            return found["title"].strip()
-    return " ".join(link[1].split()) if (link := _LINK_LABEL.search(source)) else None

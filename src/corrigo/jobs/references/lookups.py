@@ -9,7 +9,10 @@ from typing import Literal
 
 from corrigo.core.context import current
 from corrigo.core.limits import Limit
-from corrigo.jobs.references.works import Work, bare_arxiv_id, likeness, share
+from corrigo.core.waiting import all_of
+from corrigo.jobs.references.titles import cited_title, resemblance
+from corrigo.jobs.references.wording import added_words, names_author
+from corrigo.jobs.references.works import Work, bare_arxiv_id
 from corrigo.sources.web import arxiv, dois, pages
 from corrigo.sources.web.client import Web
 from corrigo.sources.web.replies import Unavailable
@@ -20,7 +23,8 @@ LOOKUPS = Limit(2000, "references to look up", "Split it into smaller documents,
 
 _WORKERS = 64
 _SAME_TITLE = 0.9
-_RETITLED = 0.8
+_FULL_ENTRY = 6
+"""An author, a title, a venue and a year take at least this many words."""
 _SUFFIXES = re.compile(r"(?<=\d)\.[A-Z][a-z]{2,}$|(?<=\d)v\d$|[,;].{0,20}$|/[a-z.]+$|/\d{5,}$|\.(?:pdf|html?)$|/$")
 _ADDRESS = re.compile(r"(?:URL: )?https?://\S+|(?:doi: ?)?10\.\d{4,9}/\S+")
 _RESOLVER = re.compile(r"https?://(?:dx\.|www\.)?doi\.org/", re.IGNORECASE)
@@ -67,7 +71,7 @@ class Lookups:
             done += 1
             context.emit("progress", "Looking up references", done=done, total=len(new))
 
-        await asyncio.gather(papers, *map(answer, _interleaved([*reversed(new.values())])))
+        await all_of([papers, *map(answer, _interleaved([*reversed(new.values())]))])
         return {work: self._answers[work.identity] for work in works} | dict.fromkeys(vague, _TOO_VAGUE)
 
     async def by_title(self, work: Work) -> Record | None:
@@ -100,11 +104,7 @@ class Lookups:
         self._papers |= await arxiv.papers(self._web, ids)
         # Papers change their titles, and may be cited under the first.
         records = {id: record for id in ids if isinstance(record := self._papers[id], Record) and record.titles}
-        odd = [
-            id
-            for id, record in records.items()
-            if likeness(ids[id].title or record.titles[0], record.titles[0]) < _RETITLED
-        ]
+        odd = [id for id, record in records.items() if _is_retitled(ids[id], record)]
         for version, first in (await arxiv.papers(self._web, [f"{id}v1" for id in odd])).items():
             if isinstance(first, Record):
                 latest = records[version[:-2]]
@@ -184,9 +184,20 @@ _NO_MATCH = "it has no DOI or URL, and Crossref has nothing like it (it lacks ma
 _TOO_VAGUE = Answer("unknown", "we found no DOI, URL or title in it to look up")
 
 
+def may_have_title(work: Work) -> bool:
+    """A dated entry in a style that we cannot read is searched for whole, and each hit's title sought in it."""
+    text = _ADDRESS.sub("", work.text)
+    is_full = not (work.is_remark or work.is_file) and len(terms(text)) >= _FULL_ENTRY
+    return len(terms(work.title or "")) > 1 or bool(is_full and re.search(r"\b(?:1[6-9]|20)\d\d", text))
+
+
 def _can_ask(work: Work) -> bool:
-    searchable = len(terms(work.title or "")) > 1 and not work.url
-    return bool(work.arxiv_id or work.doi or work.on_web or searchable)
+    return bool(work.arxiv_id or work.doi or work.on_web or (may_have_title(work) and not work.url))
+
+
+def _is_retitled(work: Work, record: Record) -> bool:
+    cited = cited_title(work, record)
+    return bool(cited and (resemblance(cited.text, record) < _SAME_TITLE or added_words(cited.text, record)))
 
 
 def _says_more(work: Work) -> bool:
@@ -196,11 +207,12 @@ def _says_more(work: Work) -> bool:
 
 def _is_same(work: Work, hit: Record) -> bool:
     """Reviews, replies and namesakes share a work's title, so an author or the year must agree too."""
-    if max((likeness(work.title or "", title) for title in hit.titles), default=0) < _SAME_TITLE:
+    cited = cited_title(work, hit)
+    if not cited or resemblance(cited.text, hit) < _SAME_TITLE:
         return False
-    if hit.authors and len(work.text) > len(work.title or "") + 10:
-        return any(share(name, work.text) == 1 for name in hit.authors)
-    return str(hit.year) in work.text or len(terms(work.title or "")) > 4
+    if hit.authors and len(work.text) > len(cited.text) + 10:
+        return names_author(work.text, hit)
+    return str(hit.year) in work.text or len(terms(cited.text)) > 4
 
 
 async def _or_unknown(asking: Awaitable[Answer]) -> Answer:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from corrigo.core.records import Edit, Finding, Fix, Span
 from corrigo.jobs.references import markers
 from corrigo.jobs.references.bibliography import Bibliography, Pointer
+from corrigo.jobs.references.rules import MAY_BE_REAL
 from corrigo.jobs.references.works import Work
 
 _CITING = ("miscited-claim", "dangling-citation")
@@ -59,7 +60,8 @@ class _Keeper:
         if finding.rule == "unused-reference" and finding.at in self._wanted:
             return replace(finding, fix=None)
         if finding.rule == "missing-reference" and finding.severity == "error" and not finding.fix:
-            return replace(finding, fix=self._uncite(self._works[finding.at]) if finding.at in self._works else None)
+            may_go = finding.at in self._works and MAY_BE_REAL not in finding.message
+            return replace(finding, fix=self._uncite(self._works[finding.at]) if may_go else None)
         if finding.rule.endswith("-claim") and finding.rule not in _CITING and finding.fix:
             first, *others = map(self._with_orphans, [finding.fix, *finding.alternatives])
             return replace(finding, fix=first, alternatives=others)

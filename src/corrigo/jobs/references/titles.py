@@ -1,28 +1,45 @@
-"""The title that an entry gives its work, where the entry is in no style that we know."""
+"""The title that an entry gives its work, told from its other words with the help of the record."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from corrigo.jobs.references.works import Work, likeness, share
+from corrigo.jobs.references.wording import abbreviates, is_accounted_for, names_author, respelled
+from corrigo.jobs.references.works import Work, likeness
 from corrigo.sources.web.works import Record
-from corrigo.values.words import terms, words
+from corrigo.values.words import terms, tokens, words
 
 SAME = 0.75
 """Titles that are more alike than this are one."""
 
 _LOCATOR = re.compile(r"(?i:(?:doi|url|arxiv):\s*)?\S*(?:://|10\.\d{4}|(?i:arxiv:))\S*|(?i:arxiv:\s*)\S+")
-_PHRASE = re.compile(r"[^.,;()\0]+")
-_NAMES = re.compile(r"\bet al\b|\b[A-Z][a-z]+ [A-Z]{1,3}$")
+_PHRASE = re.compile(r"(?:[^.,;:()\0]|(?<!\d{4}):|(?<=[a-z\d])\.(?=[a-z\d]))+")
+_NAME = r"(?:[^\W\da-z][\w'’-]*+\.?|and|&|van|von|de[lnr]?|d[aiu]|l[ae])"
+_NAMES = re.compile(
+    rf"""\bet\ al\b | \band\ others\b | (?:^|,\ )(?i:eds?|editors?)$
+    | ^(?:{_NAME}\ ){{1,9}}[A-Z]{{1,3}}(?:-[A-Z])?(?:\ \d{{4}}\w?)?$ | ^(?:{_NAME}\ ){{0,3}}(?:and|&)\ [A-Z]$
+    | ^(?:{_NAME},?\ )*[A-Z]\.?(?:,|\ and|\ &)\ (?:{_NAME},?\ ?)+$
+    | ^[A-Z\d].*\b(?:Group|Collaborat(?:ion|ors|ive)|Consortium|Investigators|Committee|Team)$""",
+    re.VERBOSE,
+)
+_PERSON = re.compile(
+    r"""\b(?:[A-Z](?:\.[ -]?|\ )){1,4}[^\W\da-z][\w'’-]+ | \b[^\W\da-z][\w'’-]+,?(?:\ [A-Z]\b\.?){1,4}""", re.VERBOSE
+)
+_INITIALS = re.compile(r"\b[^\W\d]{2,},? [A-Z]{1,3}\b|\b[A-Z]\. ?[^\W\d]{2}")
 _YEAR_NEXT = re.compile(r"[\s,.(]*(?:1[6-9]|20)\d\d\b")
-_VOLUME = re.compile(r"[\s,.]*(?:(?:1[6-9]|20)\d\d[^.;]{0,8};\s?\d|\d{1,3}\b|(?i:vol|pp)\b)")
-_ENDS_IN_VOLUME = re.compile(r"\s\d{1,3}(?:[:(][\w:()–-]*)?$")
+_VOLUME = re.compile(r"[\s,.]*(?:\(?(?:1[6-9]|20)\d\d\b[^.;]{0,8}[;,]\s?\d|\d{1,3}\b|(?i:vol|pp|no)\b)")
+# A year, a volume, an issue, pages or an article's number, in any order.
+_NUMBERS = re.compile(r"(?:[\s,;:]++\(?(?:(?i:vol|no|pp?)\.?\s?)?[A-Za-z]{0,4}\d[\w:;()–-]*+)++$")
 # How entries and notes speak of a work without naming it.
 _ABOUT_THE_WORK = re.compile(
     r"""\b(?:see|cf|via)\b | ^(?:in|from|for|also|last|source|available|accessed|retrieved|published|cited|adapted|based
-        |taken|read|download|view|full|original|open\ access|preprint|arxiv|data\ ?set|supplement\w*
+        |edited|taken|read|download|view|full|original|open\ access|preprint|arxiv|data\ ?set|supplement\w*
         |technical\ report)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NEAR = 0.5
+"""A phrase that is this like the record's title is meant as that title."""
+_MOST_PLACES = 5
 _LONG = 4
 """A phrase with this many words that carry meaning is more than a label."""
 
@@ -30,58 +47,133 @@ _LONG = 4
 class CitedTitle(NamedTuple):
     text: str
     is_sure: bool
-    """The entry sets it apart as a title. Otherwise it may be an author, a venue or a remark."""
+    """It plainly stands as a title. Otherwise it may be an author, a venue or a remark."""
 
 
 def cited_title(work: Work, record: Record) -> CitedTitle | None:
     """None where the entry has nothing that can be compared with the record's title."""
-    if work.title:
-        is_byline = _NAMES.search(work.title) or re.search(r"\b\d{4}\)?$", work.title)
-        is_venue = _is_venue(work.title, work.text.partition(work.title)[2], record)
-        if is_venue or (is_byline and len(terms(work.title)) <= _LONG):
-            return None
-        found = [CitedTitle(work.title, True)]
+    text = _LOCATOR.sub("\0", work.text)
+    if own := _records_title(text, work.title or "", record):
+        return CitedTitle(own, False)
+    if work.title and not _is_no_title(work.title, text.partition(work.title)[2], record):
+        found = [CitedTitle(work.title, not _may_be_remark(work.title, text, record))]
     else:
-        found = _guesses(work.text, record)
+        found = [*_guesses(text, record)]
     fewest = 2 if record.registered else 3
-    found = [title for title in found if sum(not term[0].isdigit() for term in terms(title.text)) >= fewest]
-    return max(found, key=lambda title: (title.is_sure, len(title.text)), default=None)
+    found = [
+        title for title in found if sum(len(term) > 1 and not term[0].isdigit() for term in terms(title.text)) >= fewest
+    ]
+    return max(found, key=lambda title: (resemblance(title.text, record) >= SAME, title.is_sure), default=None)
 
 
-def _guesses(text: str, record: Record) -> list[CitedTitle]:
-    """The phrases that the record's authors and venue do not account for."""
-    text, guesses = _LOCATOR.sub("\0", text), []
+def resemblance(cited: str, record: Record) -> float:
+    """From 0 to 1, to the nearest of the record's titles. Of "Title [Translation]", either may be the record's."""
+    forms = {cited, *re.split(r"\s\[(?=[^][]{12,}\]?$)", cited)}
+    return max((likeness(respelled(form, real), real) for form in forms for real in record.titles), default=0)
+
+
+def _records_title(text: str, marked: str, record: Record) -> str | None:
+    """Where the record's title stands word for word, with any words that run on from it at either end.
+
+    Within what the style has `marked` as the title, words run on over a comma too.
+    """
+    found = [token for token in tokens(text) if token.is_term]
+    stems = [token.stem for token in found]
+
+    def runs_on(index: int, inner: int) -> bool:
+        if not 0 <= index < len(found):
+            return False
+        left, right = sorted((found[index].at, found[inner].at))
+        word, between = found[index].at.of(text), text[left.end : right.start]
+        if index > inner and word.islower() and text[left.start : right.end] in marked:
+            between = between.replace(",", "")
+        if re.search(r"[^\w -]| - |\bby\b", between):
+            return False
+        if between.strip(" -") not in ("", "in", "In") and not word[0].isdigit():
+            return True
+        is_name = word.isupper() if index < inner else _PERSON.match(text, right.start)
+        return not (is_name or is_accounted_for(word, record))
+
+    def widened(first: int, last: int) -> str:
+        while runs_on(first - 1, first):
+            first -= 1
+        while runs_on(last + 1, last):
+            last += 1
+        return text[found[first].at.start : found[last].at.end]
+
+    for wanted in sorted(filter(None, map(terms, record.titles)), key=len, reverse=True):
+        if starts := [index for index in range(len(stems)) if stems[index : index + len(wanted)] == wanted]:
+            # The name of a group or of a conference may hold the title too.
+            return min((widened(start, start + len(wanted) - 1) for start in starts[:_MOST_PLACES]), key=len)
+    return None
+
+
+def _guesses(text: str, record: Record) -> Iterator[CitedTitle]:
+    """The phrases that the record does not account for. A title comes after the authors and before the venue."""
+    is_first, is_past_venue = True, False
     for found in _PHRASE.finditer(text):
-        phrase, rest = found[0].strip(' :-–—"'), text[found.end() :]
-        is_long = len(terms(phrase)) >= _LONG
-        names_author = not is_long and any(share(name, phrase) == 1 for name in record.authors)
-        if names_author or _NAMES.search(phrase) or _is_venue(phrase, rest, record):
+        phrase, before, rest = found[0].strip(' :-–—"'), text[: found.start()], text[found.end() :]
+        if not terms(phrase) or _is_no_title(phrase, rest, record):
+            is_past_venue |= len(phrase) > 3 and not _is_byline(phrase, record) and _is_venue(phrase, rest, record)
+            continue
+        is_lower, is_about = phrase.split()[0].islower(), _ABOUT_THE_WORK.search(phrase)
+        is_aside = before.count("(") > before.count(")") or (is_lower and (is_about or not _is_formal(before, rest)))
+        is_near = len(terms(phrase)) > 1 and resemblance(phrase, record) >= _NEAR
+        if (is_aside or is_past_venue) and not is_near and names_author(text, record):
             continue
         # An organisation stands where an author would: first, in capitals, and before the year.
-        is_name = not found.start() and _YEAR_NEXT.match(rest) and _is_capitalised(phrase)
+        is_name = not before and _YEAR_NEXT.match(rest) and _is_capitalised(phrase)
+        is_opened = not re.search(r"[,;]$|\b[A-Z]\.$", before) or not _is_capitalised(phrase)
         is_closed = re.match(r"\.|\s*\((?:1[6-9]|20)\d\d", rest) or (
             rest.startswith("\0") and (found[0].rstrip()[-1:] in ":-–—?" or _is_capitalised(phrase))
         )
-        is_sure = bool(is_closed and not (is_name or _ABOUT_THE_WORK.search(phrase)))
-        if is_sure or is_long:
-            guesses.append(CitedTitle(phrase, is_sure))
-    return guesses
+        stands = is_first and is_opened and is_closed and not (is_name or is_aside or is_past_venue)
+        is_sure = bool(stands) and not is_about and not _may_be_remark(phrase, text, record)
+        # Elsevier's numbered style has only commas around the title, so its small letters must tell it from a name.
+        is_listed = is_first and before.endswith(",") and rest.startswith(",") and not _is_capitalised(phrase)
+        if is_sure or is_near or is_listed or len(terms(phrase)) >= _LONG:
+            is_first = False
+            yield CitedTitle(phrase, is_sure)
+
+
+def _may_be_remark(phrase: str, text: str, record: Record) -> bool:
+    """A reading list has the authors by their surnames alone, and then what the reader will find in the work."""
+    before, _, after = text.partition(phrase)
+    if before.rstrip().endswith(tuple("\"“'‘«„")):
+        return False
+    is_sentence = not _is_capitalised(phrase) or re.search(r"[:–—-]\s*$", before)
+    return phrase.split()[0].islower() or bool(
+        is_sentence and not _is_formal(before, after) and names_author(before, record)
+    )
+
+
+def _is_formal(before: str, after: str) -> bool:
+    """Whether initials come before a phrase, or a volume and pages after it."""
+    return bool(_INITIALS.search(before) or re.search(r"\d\d?\D{1,9}\d", after.partition("\0")[0]))
+
+
+def _is_no_title(phrase: str, rest: str, record: Record) -> bool:
+    if all(is_accounted_for(word, record) for word in words(_PERSON.sub(" ", phrase)) if terms(word)):
+        return True
+    return _is_byline(phrase, record) or _is_venue(phrase, rest, record)
+
+
+def _is_byline(phrase: str, record: Record) -> bool:
+    only_names = re.fullmatch(rf"(?:(?:{_NAME}|et|al|\d++\w?)(?:[,:]?\s|$))+", phrase)
+    if names_author(phrase, record) and (only_names or len(terms(phrase)) < _LONG):
+        return True
+    return (len(terms(phrase)) < _LONG or _is_capitalised(phrase)) and bool(_NAMES.search(phrase))
 
 
 def _is_capitalised(phrase: str) -> bool:
-    return not any(word[0].islower() for word in words(phrase) if terms(word))
+    return not any(word[0].islower() for word in words(re.sub(r"\bet al\b|\bvan\b|\bde\b", "", phrase)) if terms(word))
 
 
 def _is_venue(phrase: str, rest: str, record: Record) -> bool:
     """The record's own, or any name that a volume follows."""
-    if _is_capitalised(phrase) and (_VOLUME.match(rest) or _ENDS_IN_VOLUME.search(phrase)):
+    name = _NUMBERS.sub("", phrase)
+    if _is_capitalised(name) and ": " not in name and _VOLUME.match(phrase[len(name) :] + rest):
         return True
-    return any(likeness(phrase, venue) >= SAME or _abbreviates(phrase, venue) for venue in record.venues)
-
-
-def _abbreviates(short: str, name: str) -> bool:
-    """As "Water Res" does "Water Research", and "PNAS USA" does the name of that journal."""
-    parts, full = re.findall(r"[^\W\d]+", short.lower()), name.lower().split()
-    initials = "".join(word[0] for word in full if terms(word))
-    is_acronym = any(len(part) > 2 and initials.startswith(part) for part in parts[:1])
-    return is_acronym or all(any(word.startswith(part) for word in full) for part in parts)
+    # Registries keep some long names without their end.
+    longer = (venue for venue in record.venues if len(terms(venue)) >= _LONG and name.startswith(venue))
+    return any(longer) or any(likeness(name, venue) >= SAME or abbreviates(name, venue) for venue in record.venues)

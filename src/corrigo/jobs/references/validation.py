@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 from corrigo.core.records import Edit, Finding, Fix, Severity, Span
-from corrigo.jobs.references.lookups import Answer, Lookups
-from corrigo.jobs.references.rules import describe
-from corrigo.jobs.references.titles import SAME, CitedTitle, cited_title
-from corrigo.jobs.references.works import Work, likeness, share
+from corrigo.jobs.references.lookups import Answer, Lookups, may_have_title
+from corrigo.jobs.references.rules import MAY_BE_REAL, describe
+from corrigo.jobs.references.titles import SAME, CitedTitle, cited_title, resemblance
+from corrigo.jobs.references.wording import added_words, is_foreign, names_author
+from corrigo.jobs.references.works import Work, share
 from corrigo.sources.web.replies import Unavailable
 from corrigo.sources.web.works import Record
 from corrigo.values.words import terms
@@ -81,8 +81,14 @@ def mismatched_reference(work: Work, record: Record) -> Finding | None:
         return None
     title = cited_title(work, record)
     real, cited = record.titles[0], title.text if title else None
-    authors = any(share(name, work.text) == 1 for name in record.authors)
-    alike = max(_agreement(work, cited, known) for known in record.titles)
+    authors, alike = names_author(work.text, record), _agreement(work, cited, record)
+    where = f"arXiv:{work.arxiv_id}" if work.arxiv_id else f"doi:{doi}" if (doi := work.doi or record.doi) else work.url
+    message = f'The reference says "{cited or work.text[:200]}", but {where} is "{real}".'
+    if alike >= SAME and cited and record.registered and (added := added_words(cited, record)):
+        message += f" That title lacks: {', '.join(dict.fromkeys(added))}."
+        # Any short title stands inside some other work's.
+        is_other = cited in (work.title or "") and _names_others(work, record) and resemblance(cited, record) < SAME
+        return Finding("mismatched-reference", message, severity="error" if is_other else "warning", at=work.at)
     if alike >= SAME or (cited and record.text and not record.registered and _is_on_page(cited, record)):
         byline = _BYLINE.search(work.text.partition(cited)[0]) if cited and record.registered else None
         if not byline or authors or not record.authors or not all(map(_is_latin, record.authors)):
@@ -93,11 +99,9 @@ def mismatched_reference(work: Work, record: Record) -> Finding | None:
     # A title in another script is a translation, and an entry without one gives too little to go on.
     if _is_latin(real) != _is_latin(cited or work.text) or (not record.registered and alike >= _OTHER):
         return None
-    if not cited and (authors or not record.authors or not _BYLINE.search(work.text)):
+    if not cited and not _names_others(work, record):
         return None
     sure = title and _is_surely_another(work, title, record, alike, same_authors=authors)
-    where = f"arXiv:{work.arxiv_id}" if work.arxiv_id else f"doi:{work.doi}" if work.doi else work.url
-    message = f'The reference says "{cited or work.text[:200]}", but {where} is "{real}".'
     return Finding("mismatched-reference", message, severity="error" if sure else "warning", at=work.at)
 
 
@@ -107,22 +111,36 @@ def _is_surely_another(work: Work, cited: CitedTitle, record: Record, alike: flo
     # We may have taken the wrong part for the title, while another is the real one with a slip in it.
     if any(share(known, work.text) >= SAME for known in record.titles):
         return False
+    if _may_be_translated(work, cited.text, record) and not _names_others(work, record):
+        return False
     if not same_authors:
         return alike <= _OTHER
-    # With the right authors, other words may be a translation, or the name of a journal that the record lacks.
-    may_be_translated = record.language not in ("", "en") or _TRANSLATED.search(work.text)
-    may_be_venue = record.keeper == "arXiv" and len(terms(cited.text)) <= _LONGEST_VENUE
-    return alike < _UNRELATED and not (may_be_translated or may_be_venue)
+    # With the right authors, a few other words may be the name of a journal that the record lacks.
+    return alike < _UNRELATED and not (record.keeper == "arXiv" and len(terms(cited.text)) <= _LONGEST_VENUE)
 
 
-def _agreement(work: Work, cited: str | None, real: str) -> float:
+def _names_others(work: Work, record: Record) -> bool:
+    return bool(record.authors and _BYLINE.search(work.text)) and not names_author(work.text, record)
+
+
+def _may_be_translated(work: Work, cited: str, record: Record) -> bool:
+    """Many records name no language, and a journal in two languages registers either title."""
+    is_said = record.language not in ("", "en") or _TRANSLATED.search(work.text)
+    return bool(is_said) or is_foreign(cited) or is_foreign(record.titles[0])
+
+
+def _agreement(work: Work, cited: str | None, record: Record) -> float:
     """The real title anywhere in the entry will do, since we may have picked the wrong part as the title."""
-    within = share(real, re.sub(r"https?://\S+", "", work.text))
+    # Some old records have lost their accented letters.
+    legible = (" ".join(word for word in real.split() if "\ufffd" not in word) for real in record.titles)
+    within = max(share(real, re.sub(r"https?://\S+", "", work.text)) for real in legible)
     if not cited:
         return within
     ours = terms(cited)
-    shortened = (share(cited, real) == 1 and len(ours) > 2) or terms(real)[: len(ours)] == ours
-    return 1 if within == 1 or shortened else likeness(cited, real)
+    shortened = any(
+        (share(cited, real) == 1 and len(ours) > 2) or terms(real)[: len(ours)] == ours for real in record.titles
+    )
+    return 1 if within == 1 or shortened else resemblance(cited, record)
 
 
 def _is_on_page(cited: str, record: Record) -> bool:
@@ -138,12 +156,18 @@ def _is_latin(text: str) -> bool:
 
 async def _offer(draft: str, work: Work, finding: Finding, lookups: Lookups) -> Finding:
     """A real paper with an invented DOI is common, and its own DOI is the fix."""
-    with suppress(Unavailable):
-        record = await lookups.by_title(work) if work.title and work.doi and not work.arxiv_id else None
-        if record and record.doi and work.doi and re.fullmatch(r"[\w./():;-]+", record.doi):
-            written = re.compile(rf"(?:(?<=doi\.org/)|(?<![/\w])){re.escape(work.doi)}", re.IGNORECASE)
-            spans = [Span(*found.span()) for found in written.finditer(draft, work.at.start, work.at.end)]
-            edits = [Edit(span, span.of(draft), record.doi) for span in spans]
-            fix = Fix(edits, "review", "Use the DOI of that title") if edits else None
-            return replace(finding, message=f"{finding.message} Crossref has that title as doi:{record.doi}.", fix=fix)
-    return finding
+    if not work.doi or work.arxiv_id or not may_have_title(work):
+        return finding
+    try:
+        record = await lookups.by_title(work)
+    except Unavailable as error:
+        return replace(finding, message=f"{finding.message} {MAY_BE_REAL}: {error}.")
+    if not (record and record.doi and re.fullmatch(r"[\w./():;-]+", record.doi)):
+        return finding
+    if (cited := cited_title(work, record)) and added_words(cited.text, record):
+        return finding
+    written = re.compile(rf"(?:(?<=doi\.org/)|(?<![/\w])){re.escape(work.doi)}", re.IGNORECASE)
+    spans = [Span(*found.span()) for found in written.finditer(draft, work.at.start, work.at.end)]
+    edits = [Edit(span, span.of(draft), record.doi) for span in spans]
+    fix = Fix(edits, "review", "Use the DOI of that title") if edits else None
+    return replace(finding, message=f"{finding.message} Crossref has that title as doi:{record.doi}.", fix=fix)
