@@ -53,3 +53,24 @@ def test_the_log_has_what_github_requires_and_no_web_address_as_a_location():
     assert len({result["partialFingerprints"]["primaryLocationLineHash"] for result in (first, second)}) == 2
     (rule,) = entry["tool"]["driver"]["rules"]
     assert all(rule[part]["text"] for part in ("shortDescription", "fullDescription", "help"))
+
+
+def test_paths_are_from_the_repositorys_root_wherever_the_command_ran(tmp_path, monkeypatch):
+    docs = tmp_path / "repo" / "docs"
+    (docs.parent / ".git").mkdir(parents=True)
+    docs.mkdir()
+    for file in (docs / "a.md", docs / "my notes.md", docs.parent / "top.md", tmp_path / "outside.md"):
+        file.touch()
+    monkeypatch.chdir(docs)
+
+    def uris(name):
+        (found,) = results(Loop([wrong_year]).run("In 1971.", name=name))
+        places = [one["physicalLocation"] for one in (*found["locations"], *found["relatedLocations"])]
+        return [place["artifactLocation"]["uri"] for place in (*places, *found["fixes"][0]["artifactChanges"])]
+
+    assert uris("a.md") == uris(str(docs / "a.md")) == ["docs/a.md", "docs/my%20notes.md", "docs/a.md"]
+    assert [uris(name)[0] for name in ("../top.md", "../../outside.md", "no file")] == [
+        "top.md",
+        (tmp_path / "outside.md").resolve().as_uri(),
+        "no%20file",
+    ]

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -130,8 +131,19 @@ def _region(lines: Lines, at: Span) -> dict[str, Any]:
 
 
 def _artifact(name: str) -> dict[str, str]:
-    path = Path(name.rpartition("://")[2])
+    path = Path(name.rpartition("://")[2]) if "://" in name else _from_the_root(Path(name))
     return {"uri": path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="replace")}
+
+
+def _from_the_root(path: Path) -> Path:
+    """Code scanning reads a path from the repository's root, whichever folder the command ran in."""
+    with suppress(OSError, ValueError):
+        if path.exists():
+            file, here = path.parent.resolve() / path.name, Path.cwd()
+            # The working folder's repository comes first, since the file may be in a submodule of it.
+            if root := next((one for one in (here, *here.parents, *file.parents) if (one / ".git").exists()), None):
+                return file.relative_to(root) if file.is_relative_to(root) else file
+    return path
 
 
 def _message(text: str) -> dict[str, str]:
