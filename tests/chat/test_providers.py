@@ -8,6 +8,7 @@ import openai
 import pytest
 from support.chat_servers import ChatServer, Fail, Say
 
+from corrigo import contract
 from corrigo.core.errors import ModelError, UsageError
 from corrigo.models.chat import calling, chat_model
 from corrigo.models.chat.protocol import PromptTooLong
@@ -51,6 +52,11 @@ def test_the_query_of_a_base_url_stays_a_query(provider):
         ("/openai/v1/", "/openai/v1", "authorization"),
         ("?api-version=2024-10-21", "/openai/deployments/m", "api-key"),
         ("/openai/deployments/d/chat/completions?api-version=2024-10-21", "/openai/deployments/d", "api-key"),
+        ("/openai/deployments/d/responses?api-version=2024-10-21", "/openai/deployments/d", "api-key"),
+        ("/openai/responses?api-version=2025-04-01-preview", "/openai/deployments/m", "api-key"),
+        ("/openai/v1/responses?api-version=preview", "/openai/v1", "authorization"),
+        ("/models/chat/completions?api-version=2024-05-01-preview", "/openai/v1", "authorization"),
+        ("/models", "/openai/v1", "authorization"),
     ],
 )
 def test_azure_takes_each_address_that_its_portal_shows(address, path, header, monkeypatch):
@@ -62,6 +68,7 @@ def test_azure_takes_each_address_that_its_portal_shows(address, path, header, m
     (seen,) = server.requests
     assert (seen.path, KEY in seen.headers[header]) == (f"{path}/chat/completions", True)
     assert "not-for-azure" not in str(seen.headers)
+    assert seen.query.get("api-version", "").startswith("20") == ("deployments" in path)
 
 
 def test_an_old_version_of_azure_gets_the_old_length_field():
@@ -86,6 +93,11 @@ def test_bedrock_takes_an_api_key_or_signs_with_aws_credentials(monkeypatch):
     ("model", "variables", "advice"),
     [
         ("azure:m", {"AZURE_OPENAI_API_KEY": KEY}, "Set AZURE_OPENAI_ENDPOINT"),
+        (
+            "azure:m",
+            {"AZURE_OPENAI_API_KEY": KEY, "AZURE_OPENAI_ENDPOINT": "https://a.test/anthropic/v1/messages"},
+            "Name it anthropic:m",
+        ),
         ("azure:m", {}, "Set AZURE_OPENAI_API_KEY"),
         ("gemini:m", {"OPENAI_API_KEY": KEY}, "Set GEMINI_API_KEY"),
         ("bedrock:m", {}, "no AWS credentials"),
@@ -171,9 +183,17 @@ def test_a_providers_error_behind_openrouter_goes_to_the_fallback(choice):
 GEMINI_LIMIT = {"code": 429, "message": "You exceeded your current quota.", "details": [{"retryDelay": "0.01s"}]}
 
 
+def gemini_limit(*periods):
+    violations = [{"quotaId": f"GenerateRequestsPer{period}PerProjectPerModel-FreeTier"} for period in periods]
+    return raw(429, [{"error": GEMINI_LIMIT | {"details": [{"violations": violations}, {"retryDelay": "0.01s"}]}}])
+
+
 @pytest.mark.parametrize(
     ("provider", "fail"),
     [
+        ("gemini", gemini_limit("Minute")),
+        ("openai", Fail(429, "Rate limit exceeded: free-models-per-min. Add credit for 1000 requests per day.")),
+        ("openai", Fail(429, "Rate limit reached on tokens per day (TPD).", headers={"retry-after": "0"})),
         ("openai", raw(402, {"error": {"code": 402, "message": "In-flight budget."}}, retry_after="0")),
         ("openai", raw(200, {"error": {"code": 429, "message": "Rate limited upstream."}})),
         ("gemini", raw(429, [{"error": GEMINI_LIMIT}])),
@@ -218,6 +238,9 @@ def test_gemini_that_thought_until_the_limit_is_cut_off_and_its_thinking_is_coun
         ("bedrock", Fail(400, "Input is too long for requested model."), PromptTooLong, "too long"),
         ("anthropic", Fail(400, "You have reached your specified API usage limits."), ModelError, "quota .* spent"),
         ("openai", raw(402, {"error": {"code": 402, "message": "Insufficient credits"}}), ModelError, "quota .* spent"),
+        ("gemini", gemini_limit("Minute", "Day"), ModelError, "quota .* spent"),
+        ("openai", Fail(429, "Rate limit exceeded: free-models-per-day."), ModelError, "quota .* spent"),
+        ("bedrock", Fail(429, "Too many tokens per day, please wait."), ModelError, "quota .* spent"),
         ("gemini", Fail(400, "API key not valid. Please pass a valid API key."), ModelError, "Set GEMINI_API_KEY"),
         (
             "openai",
@@ -231,3 +254,47 @@ def test_an_error_that_no_wait_mends_is_named_and_not_retried(provider, fail, ki
     with ChatServer(fail) as server, pytest.raises(kind, match=words):
         chat(provider, server).ask("Hi")
     assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("provider", ["openai", "anthropic", "ollama", "azure"])
+@pytest.mark.parametrize("echo", ["No route /x?code=Zz9%2bQq%2FWw77%3D&k=Zz9", "Zz9+Qq/Ww77=", "Zz9%2BQq/Ww77="])
+def test_a_key_in_the_query_is_not_repeated(provider, echo):
+    with ChatServer(Fail(404, f"{echo} for 2024-10-21")) as server, pytest.raises(ModelError) as caught:
+        base = server.url if provider == "openai" else root(server)
+        url = f"{base}?api-version=2024-10-21&code=Zz9%2BQq%2FWw77%3D&k=Zz9"
+        chat_model(f"{provider}:m", base_url=url, api_key=KEY).ask("Hi")
+    assert "Zz9" not in str(caught.value) and "[key]" in str(caught.value) and "2024-10-21" in str(caught.value)
+
+
+def test_a_key_in_a_clients_query_is_not_repeated():
+    with ChatServer(Fail(401, "Not query-secret")) as server, pytest.raises(ModelError, match=r"Not \[key\]"):
+        client = openai.OpenAI(base_url=server.url, api_key=KEY, default_query={"code": "query-secret"})
+        chat_model("m", client=client).ask("Hi")
+
+
+def test_a_stopped_ollama_is_told_how_to_start():
+    with ChatServer("") as server:
+        model = chat("ollama", server)
+    with pytest.raises(ModelError, match="ollama serve"):
+        model.ask("Hi")
+
+
+@pytest.mark.parametrize(
+    ("fail", "reason"),
+    [
+        (Fail(400, "It triggered the policy.", code="content_filter"), "It triggered the policy."),
+        (raw(200, {"choices": [{"finish_reason": "content_filter: RECITATION"}]}), "RECITATION"),
+        (raw(200, {"choices": [{"finish_reason": "stop", "message": {"refusal": "I cannot."}}]}), "I cannot."),
+    ],
+)
+def test_a_refusal_gives_the_providers_reason(fail, reason):
+    with ChatServer(fail) as server:
+        run = contract({"outputs": {"vendor": "string"}}, model=chat("openai", server)).run("A bill from Initech.")
+    assert run.status == "failed" and reason in run.final.findings[0].message
+
+
+def test_a_fallback_that_answers_is_mentioned_with_the_reason(caplog):
+    with ChatServer(Fail(401, f"Bad {KEY}")) as server:
+        assert chat_model([chat("openai", server), ScriptedModel("Whole")]).ask("Hi").text == "Whole"
+    (told,) = [record.getMessage() for record in caplog.records if record.name == "corrigo"]
+    assert "openai:m refused the key" in told and "answered instead" in told and KEY not in told

@@ -14,6 +14,7 @@ from corrigo.jobs.contract.terms import Contract, not_json
 from corrigo.jobs.contract.violations import Violation
 from corrigo.models.chat.protocol import REPLY_SIZE, Reply
 
+_LONGEST_REASON = 300
 _UNFINISHED = {
     "length": ("cut-off-reply", "was cut off at the length limit; send the whole JSON, as short as it can be"),
     "refusal": ("refused-reply", "is a refusal; reply with the JSON"),
@@ -48,6 +49,8 @@ class Reading(Report):
 def read_reply(contract: Contract, reply: Reply | str) -> Reading:
     """Find the answer in a model's reply, mend what has one reading only, and validate it."""
     reply = Reply(reply) if isinstance(reply, str) else reply
+    if reply.stop == "refusal" and (reason := " ".join(reply.answer[:_LONGEST_REASON].split())):
+        return _unread("refused-reply", f'is a refusal ("{reason}"); reply with the JSON')
     if reply.stop != "end":
         return _unread(*_UNFINISHED[reply.stop])
     if len(reply.text) > REPLY_SIZE.most:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import random
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -25,6 +26,8 @@ from corrigo.models.chat.protocol import (
     Transient,
     fewest_tokens,
 )
+
+log = logging.getLogger("corrigo")
 
 BOUNDS = ("max_tokens", "max_retries", "max_concurrency", "call_budget", "token_budget")
 FIRST_WAIT = 0.5
@@ -112,11 +115,14 @@ class Chat:
             if errors:
                 context.emit("progress", f"{errors[-1]} Trying {model.name}.")
             try:
-                return await self._retried(model, request, context)
+                reply = await self._retried(model, request, context)
             except ModelError as error:
                 errors.append(error)
                 if not isinstance(error, PromptTooLong):
                     failed.add(id(model))
+            else:
+                _tell_of_fallback(model, errors, context)
+                return reply
         if len(errors) == 1:
             raise errors[0]
         raise ModelError("No model could answer.\n" + "\n".join(f"- {error}" for error in errors)) from errors[-1]
@@ -182,6 +188,14 @@ class Chat:
             # The limit is the server's, so all who use it share the places: a batch's rows, a writer and its judge.
             return _semaphore(_server_slots, (model.url(), size), size)
         return _semaphore(self._slots, None, self.max_concurrency or _AT_ONCE)
+
+
+def _tell_of_fallback(model: ChatModel, errors: Sequence[ModelError], context: RunContext) -> None:
+    """Once in a run. Otherwise a refused key would go unseen for as long as the fallback answers."""
+    told: set[str] = context.memo.setdefault("told-fallbacks", set())
+    if errors and model.name not in told:
+        told.add(model.name)
+        log.warning("%s %s answered instead.", " ".join(map(str, errors)), model.name)
 
 
 def _semaphore(slots: _Slots, name: Hashable, size: int) -> asyncio.Semaphore:

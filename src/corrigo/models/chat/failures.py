@@ -13,12 +13,14 @@ Cause = Literal["refusal", "quota", "key", "missing", "too-long", "rate", "schem
 
 # The fields in which providers say what went wrong. Others may echo the prompt, which must decide nothing.
 _SAYING = ("message", "msg", "type", "code", "status", "reason", "error_code", "error_type", "param", "loc", "raw")
+_GOOGLES_QUOTAS = ("violations", "quotaid")
 _HOLDING = ("error", "errors", "message", "detail", "details", "metadata", "innererror", "inner_error")
-_DEEPEST = 6
+_DEEPEST = 8
 _LONGEST_SAYING = 5000
 
 _REFUSAL = re.compile(r"content[ _]?(?:filter|policy)|ResponsibleAIPolicy|moderation|was flagged", re.IGNORECASE)
 _SPENT = re.compile(r"insufficient_quota|credit[ _]balance|(?:spend|usage)[ _]limit|billing_error", re.IGNORECASE)
+_PERIOD = re.compile(r"per[ _-]?(?:sec|min|hour)|(?P<long>per[ _-]?(?:day|week|month)|daily|monthly)", re.IGNORECASE)
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (?:not valid|expired)|valid API key", re.IGNORECASE)
 _TOO_LONG = re.compile(
     r"context[ _](?:length|size|window)|(?:prompt|input) is too long|request[ _]too[ _]large"
@@ -93,6 +95,8 @@ class Failure(Exception):
         # A request that is larger than a minute's allowance comes as a 429, and no wait makes it smaller.
         if status == 413 or _TOO_LONG.search(words):
             return "too-long"
+        if status == 429 and self._is_for_the_day():
+            return "quota"
         if status == 429 and should_retry != "false":
             return "rate"
         if sent_schema and status in (400, 422, 500, 501) and _SCHEMA.search(words):
@@ -100,6 +104,15 @@ class Failure(Exception):
         if should_retry == "true" or (should_retry != "false" and (status in (200, 408, 409) or status >= 500)):
             return "outage"
         return "request"
+
+    def _is_for_the_day(self) -> bool:
+        """Whether the limit that was met is for a day or longer.
+
+        One that refills bit by bit comes with `Retry-After`. Gemini's own delay is seconds even for a spent day, and
+        it lists every limit that was met. Others name theirs first, and may go on to advertise a larger one.
+        """
+        first = _PERIOD.search(self.words)
+        return "retry-after" not in self.headers and ("PerDay" in self.words or bool(first and first["long"]))
 
 
 def _sayings(part: Any, depth: int = 0) -> Iterator[str]:
@@ -110,5 +123,5 @@ def _sayings(part: Any, depth: int = 0) -> Iterator[str]:
             yield from _sayings(item, depth + 1)
     elif depth < _DEEPEST and isinstance(part, dict):
         for name, value in part.items():
-            if name.lower() in (*_SAYING, *_HOLDING):
+            if name.lower() in (*_SAYING, *_HOLDING, *_GOOGLES_QUOTAS):
                 yield from _sayings(value, depth + 1)

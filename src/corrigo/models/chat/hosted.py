@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, quote, urlsplit
 
 from corrigo.core.errors import ModelError, UsageError
 from corrigo.core.network import is_this_machine, proxy_for
@@ -97,6 +97,9 @@ class Hosted:
     def missing_advice(self) -> str:
         return "Check the model's name and the base URL."
 
+    def unreachable_advice(self) -> str:
+        return "Check the address and the server."
+
     def body(self, request: Request) -> dict[str, Any]:
         raise NotImplementedError
 
@@ -136,7 +139,8 @@ class Hosted:
             case "refusal":
                 return Reply(complaint, stop="refusal")
             case "quota":
-                return ModelError(f"The quota for {self.name} is spent {said}. Add credit, or name another model.")
+                advice = "Add credit, wait until it is renewed, or name another model."
+                return ModelError(f"The quota for {self.name} is spent {said}. {advice}")
             case "key":
                 return ModelError(f"{self.name} refused the key {said}. {self.key_advice()}")
             case "missing":
@@ -160,6 +164,9 @@ class Hosted:
 
     def secrets(self) -> list[str]:
         return [self.key()]
+
+    def query(self) -> list[tuple[str, str]]:
+        return parse_qsl(urlsplit(self.url()).query)
 
     def checked_url(self, url: str) -> str:
         if url == self.learned.get("url"):
@@ -187,18 +194,36 @@ class Hosted:
 
     def _unreachable(self) -> str:
         parts = urlsplit(self.url())
-        suspects = "the address and the server"
+        advice = self.unreachable_advice()
         if proxy_for(parts.scheme, parts.hostname or ""):
-            suspects = "the address, the server and your proxy"
-        return f"Cannot reach {self.name} at {parts.scheme}://{parts.netloc.rpartition('@')[2]}. Check {suspects}."
+            advice = "Check the address, the server and your proxy."
+        return f"Cannot reach {self.name} at {parts.scheme}://{parts.netloc.rpartition('@')[2]}. {advice}"
 
     def _without_keys(self, text: str) -> str:
         text = " ".join(text.split())
-        for secret in self.secrets():
+        # Gateways take their key in the query, under any name. An error about the version has to show it.
+        query = [(name, value) for name, value in self.query() if name != "api-version"]
+        for name, _ in query:
+            text = re.sub(
+                rf"(?<=[?&]){re.escape(name)}=[^&\s\"']+", lambda pair: pair[0].split("=")[0] + "=[key]", text
+            )
+        for secret in sorted([*self.secrets(), *(value for _, value in query)], key=len, reverse=True):
             if len(secret) >= _SHORTEST_KEY:
-                text = text.replace(secret, "[key]")
+                text = re.sub(_however_escaped(secret), "[key]", text)
         text = re.sub(r"\bsk-[\w*-]{6,}", "[key]", text)
         return "".join(filter(str.isprintable, text))[:_LONGEST_COMPLAINT] or "no message"
+
+
+def _however_escaped(secret: str) -> str:
+    """A pattern for the secret, as it is or as an address holds it. There, a plus sign and a space are one."""
+
+    def pattern(char: str) -> str:
+        if char in " +":
+            return "(?:[ +]|%20|%2[Bb])"
+        escaped = quote(char, safe="", errors="replace")
+        return re.escape(char) if escaped == char else f"(?:{re.escape(char)}|(?i:{escaped}))"
+
+    return "".join(map(pattern, secret))
 
 
 def _encodable(message: Message) -> Message:

@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from corrigo.core.errors import ModelError
+from corrigo.core.network import is_this_machine
 from corrigo.models.chat import connections
 from corrigo.models.chat.failures import Failure
 from corrigo.models.chat.hosted import LOCAL_SECONDS, NO_KEY, Hosted, Unreachable
@@ -60,6 +61,11 @@ class Ollama(Hosted):
 
     def missing_advice(self) -> str:
         return f"Run: ollama pull {self.model}"
+
+    def unreachable_advice(self) -> str:
+        if is_this_machine(urlsplit(self.url()).hostname or ""):
+            return "Start it with `ollama serve`, or check OLLAMA_HOST."
+        return super().unreachable_advice()
 
     def body(self, request: Request) -> dict[str, Any]:
         top, options = _native(self.options)

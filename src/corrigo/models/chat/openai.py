@@ -70,6 +70,8 @@ class OpenAI(SdkModel):
             raise LookupError
         if not isinstance(content, str):
             content = "".join(part["text"] for part in content if part["type"] == "text")
+        if stop == "refusal" and not (refusal or content):
+            refusal = str(choice.get("finish_reason") or "").removeprefix("stop")
         read, total = int(usage.get("prompt_tokens") or 0), int(usage.get("total_tokens") or 0)
         # Gemini counts thinking in the total alone.
         written = max(int(usage.get("completion_tokens") or 0), total - read)
@@ -116,15 +118,20 @@ class Azure(OpenAI):
     def url(self) -> str:
         if not (self.client or self.base_url or os.environ.get(self.url_variable)):
             raise UsageError(f"{self.name} needs the address of your resource. Set {self.url_variable}.")
-        return super().url()
+        url = super().url()
+        if not self.client and re.search(r"/anthropic(?:/v1(?:/messages)?)?/?$", urlsplit(url).path):
+            raise UsageError(f"The address of {self.name} is for Anthropic's API. Name it anthropic:{self.model}.")
+        return url
 
     def connect(self, sdk: Any, base_url: str, query: dict[str, str], **settings: Any) -> Any:
         parts = urlsplit(base_url)
-        prefix, _, route = parts.path.partition("/openai")
+        prefix, route = _azure_route(parts.path)
         resource = parts._replace(path=prefix).geturl()
-        version = query.get("api-version") or os.environ.get("OPENAI_API_VERSION")
-        if route == "/v1" or not version:
-            # This route needs no version, and takes the deployment as the model.
+        version = query.get("api-version") or os.environ.get("OPENAI_API_VERSION") or ""
+        is_dated = version[:1].isdigit()
+        if route == "/v1" or not is_dated:
+            # This route takes the deployment as the model, and no dated version.
+            query = {name: value for name, value in query.items() if not (is_dated and name == "api-version")}
             return super().connect(sdk, f"{resource}/openai/v1", query, **settings)
         is_token = self.key() == os.environ.get("AZURE_OPENAI_AD_TOKEN", "").strip()
         credential = {"azure_ad_token" if is_token else "api_key": self.key()}
@@ -146,6 +153,19 @@ class Gemini(OpenAI):
     url_variable = "GEMINI_BASE_URL"
     default_url = "https://generativelanguage.googleapis.com/v1beta/openai"
     unsent_headers = _NOT_FOR_OTHERS
+
+
+def _azure_route(path: str) -> tuple[str, str]:
+    """The path of the resource, and what follows `/openai` on the way to its chat completions.
+
+    The portal shows each deployment's address for one operation, which may be another.
+    """
+    if found := re.search(r"/openai(/v1|/deployments/[^/]+)(?=/|$)", path):
+        return path[: found.start()], found[1]
+    if path.endswith("/models") and not path.endswith("/openai/models"):
+        # Foundry's retired inference API. Its deployments all answer on the new route.
+        return path.removesuffix("/models"), "/v1"
+    return re.sub(r"/openai(?:/(?!openai)[\w/]+)?$", "", path), ""
 
 
 def _fills_a_context(tokens: int) -> bool:

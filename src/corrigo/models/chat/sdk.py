@@ -49,6 +49,10 @@ class SdkModel(Hosted):
         held = (getattr(self.client, name, None) for name in ("api_key", "auth_token", "aws_session_token"))
         return [secret for secret in held if isinstance(secret, str)]
 
+    def query(self) -> list[tuple[str, str]]:
+        own = self.client.default_query if self.client else {}
+        return [*super().query(), *((name, str(value)) for name, value in own.items())]
+
     def key_advice(self) -> str:
         return "Check the client's credentials." if self.client else super().key_advice()
 
