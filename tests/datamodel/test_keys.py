@@ -294,3 +294,10 @@ def test_a_key_that_seldom_repeats_does_not_take_a_column_named_after_another(tm
     ]
     model = datamodel(write(tmp_path / "grants.csv", rows)).run().value
     assert "employer_city" in entity(model, "Grant")["columns"]
+
+
+def test_things_that_go_by_abbreviations_are_nodes(tmp_path):
+    chance = random.Random(0)
+    codes = [a + b + "D" for a in "ABCNS" for b in "AGKUZ"]
+    rows = [{"id": n, "Currency": chance.choice(codes), "Fee": chance.random()} for n in range(400)]
+    assert entity(datamodel(write(tmp_path / "payments.csv", rows)).run().value, "Currency")["key"] == ["Currency"]

@@ -146,3 +146,13 @@ def test_a_person_splits_joins_roles_and_takes_a_split_back(tmp_path):
     assert (entity(run.value, "Actor")["label"], entity(run.value, "Maker")["label"]) == ("Artist", "Artist")
     assert "listed_in" in entity(run.value, "Show")["columns"]
     assert differences(tmp_path, {None: rows}) == set()
+
+
+@pytest.mark.parametrize(("column", "label"), [("engravers", "Person"), ("publishers", None), ("themes", None)])
+def test_an_unknown_trade_is_a_role_of_the_people_whom_it_shares(tmp_path, column, label):
+    chance = random.Random(0)
+    rows = [
+        {"id": n, "artists": ", ".join(some(chance, PEOPLE[:26])), column: ", ".join(some(chance, PEOPLE[21:]))}
+        for n in range(200)
+    ]
+    assert entity(datamodel(write(tmp_path / "prints.csv", rows)).run().value, "Artist").get("label") == label

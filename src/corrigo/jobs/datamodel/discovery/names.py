@@ -38,6 +38,8 @@ def _is_named_thing(survey: Survey, name: str, row: Key) -> bool:
         return False
     cells = survey.table.columns[name].sample(50)
     is_words = shape == "text" and sum(cell[0].isalpha() for cell in cells) >= 0.9 * len(cells)
+    # Platforms, currencies and languages go by abbreviations.
+    is_words |= shape == "code" and words.noun(name) in lexicon.TOPICS
     is_used = survey.variety(name) >= _VERY_MANY and groups.repeats >= _OFTEN * groups.filled
     return is_words and is_used and not words.mentions(name, _QUALITIES)
 

@@ -1,6 +1,6 @@
 """Entities that are one kind of thing in two roles, such as the airports that a flight leaves and reaches."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, islice
@@ -97,7 +97,14 @@ def _are_one_kind(a: Entity, ours: Values, b: Entity, theirs: Values) -> bool:
     if (ours.are_numbers or theirs.are_numbers) and nouns[0] != nouns[1]:
         return False
     shared, fewer = len(np.intersect1d(ours.hashes, theirs.hashes)), min(len(ours.hashes), len(theirs.hashes))
-    return shared >= 3 and shared >= (_SOME if lexicon.PEOPLE.issuperset(nouns) else _HALF) * fewer
+    return shared >= 3 and shared >= (_SOME if _are_people(nouns) else _HALF) * fewer
+
+
+def _are_people(nouns: Sequence[str]) -> bool:
+    """Beside an artist, an unknown word for one who does something, such as a designer, is a person too."""
+    others = [noun for noun in nouns if noun not in lexicon.PEOPLE]
+    are_doers = all(noun not in lexicon.NOUNS and noun.endswith(("er", "or", "ist")) for noun in others)
+    return are_doers and len(others) < len(nouns)
 
 
 def _label(first: str, second: str) -> str:
@@ -107,7 +114,8 @@ def _label(first: str, second: str) -> str:
     kinds = (
         kind for kind, nouns in lexicon.NOUN_KINDS.items() if all(words.mentions(n, nouns) for n in (first, second))
     )
-    return shared or next(kinds, first)
+    are_people = _are_people([words.noun(name) for name in (first, second)])
+    return shared or next(kinds, "Person" if are_people else first)
 
 
 def _without_role(entity: Entity, matches: Mapping[str, str]) -> Entity:
