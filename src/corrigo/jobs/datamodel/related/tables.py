@@ -69,6 +69,9 @@ def _belongs(rows: Survey, name: str, key: str, foreign: Sequence[str]) -> bool:
     """By name or as its label, and not as a copy of what some other table has."""
     if not (rows.decides((key,), name) and rows.of((key,), name).holds) or rows.is_id(name):
         return False
+    # A bare `code` is too weak a hint to have the load change a cell for it.
+    if not words.stem(key) and rows.of((key,), name).strict.strays:
+        return False
     is_copied = any(rows.decides((other,), key) and rows.decides((key,), other) for other in foreign)
     return not is_copied and (words.echoes(name, key) or rows.decides((name,), key))
 
