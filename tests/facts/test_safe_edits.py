@@ -97,6 +97,10 @@ TRUE_TEXT = {
         "The pie has 6 slices.",
         "| Dish | Price | Salt |\n|---|---|---|\n| Pie | 4.90 | 1.5 |\n| Bun | 2.10 | 0.4 |\n",
     ),
+    "a better column": (
+        "The price of shares granted was 12.",
+        "| | Number of shares | Price |\n|---|---|---|\n| Granted | 409 | $9.59 |\n| Lapsed | 144 | $6.62 |\n",
+    ),
     "denied": ("The dam did not open in 1971.", "The dam opened in 1961."),
     "rejected": ("The dam opened in spring rather than 1971.", "The dam opened in 1961."),
     "quoted": ('The plaque reads "The dam opened in 1971".', "The dam opened in 1961."),
