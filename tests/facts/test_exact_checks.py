@@ -105,6 +105,12 @@ def test_a_value_for_something_else_is_no_conflict(other):
     assert findings("In 2024, Acme employed 310 people.", "In 2024, Acme employed 310 people.", other) == []
 
 
+def test_sources_may_differ_on_two_values_of_one_sentence():
+    said = "The plant cost ${} million to build and employs {} people."
+    found = findings(said.format(84, 310), said.format(84, 310), said.format(92, 280))
+    assert [finding.rule for finding in found] == ["conflicting-sources"] * 2
+
+
 def test_a_draft_that_differs_from_itself_has_an_error_at_both_places():
     text = "# Summary\n\nThe Harlow Dam opened in 1961.\n\n# Details\n\nThe Harlow Dam opened in 1963."
     found = findings(text, "The dam is old.")

@@ -204,3 +204,8 @@ def restated(draw):
 @given(restated())
 def test_no_restatement_of_its_source_gets_a_true_sentence_edited(case):
     assert_left_alone(*case)
+
+
+def test_a_word_never_gives_way_to_a_figure():
+    run = condemned("The margin rose to 18.4%.", "The margin decreased from 19.4% to 18.4%.", apply="all")
+    assert "19.4" not in run.value

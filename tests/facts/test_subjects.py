@@ -21,6 +21,9 @@ TIERS = (
 )
 CHANGES = "# Changes\n\n## 4.1.0 (2024-05-02)\n\n- Added dark mode.\n\n## 4.0.0 (2023-11-20)\n\n- Added offline maps.\n"
 TOPICS = "# History\n\nThe dam opened in 1961.\n\n# Design\n\nInes Okafor led the work. The dam is 90 metres tall.\n"
+TOOLS = (
+    "## Lumen\n\nWe watch our systems through Lumen.\n\n## Warden\n\nWarden keeps work laptops securely configured.\n"
+)
 PAGES = {
     "skylark.md": "# Skylark\n\nThe company is based in Porto. It sells drones.",
     "tern.md": "# Tern\n\nThe company is based in Oslo. It sells boats.",
@@ -44,6 +47,7 @@ def check(text, sources):
         ("The survey covered New Mexico. It counted 41 clinics.", "The survey counted 41 clinics in Mexico.", "failed"),
         (CHANGES, "Version 4.0.0 added dark mode.", "failed"),
         (CHANGES, "## 4.1.0\n\n- Added dark mode.", "passed"),
+        (TOOLS, "- **Lumen** keeps work laptops securely configured.", "failed"),
         (TOPICS, "# History\n\nThe dam is 90 metres tall.", "passed"),
         (PAGES, "# Tern\n\nThe company is based in Porto.", "failed"),
         (PAGES, "# Tern\n\nThe company is based in Oslo.", "passed"),

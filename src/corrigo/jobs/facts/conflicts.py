@@ -14,7 +14,7 @@ from corrigo.jobs.facts.outline import EDITION, is_a_heading, unnumbered
 from corrigo.jobs.facts.repair.safety import answers_the_claim
 from corrigo.jobs.facts.surroundings import Surroundings, in_claim, in_passage, is_in_a_name
 from corrigo.sources.index import Index
-from corrigo.values import Date, Quantity, Value, agrees, find_values, rivals
+from corrigo.values import Date, Quantity, Time, Value, agrees, find_values, rivals
 from corrigo.values.names import find_names
 from corrigo.values.words import terms
 
@@ -64,9 +64,11 @@ def _disputes(claim: Statement, look: Look, mention: Mention, rival: Counterpart
         or not _says_the_same(theirs, ours)
     ):
         return False
-    # Passages that differ in a second value too, such as a date, are two readings and not two accounts of one.
-    rests = [[value for value in find_values(side.text) if not value.at.overlaps(side.at)] for side in (ours, theirs)]
-    if all(rests) and not all(any(agrees(value, other) for other in rests[1]) for value in rests[0]):
+    # Passages for different days or hours are two readings, and not two accounts of one.
+    when = [
+        [v for v in find_values(side.text) if isinstance(v, Date | Time) and v.at != side.at] for side in (ours, theirs)
+    ]
+    if all(when) and not all(any(agrees(value, other) for other in when[1]) for value in when[0]):
         return False
     return answers_the_claim(look, mention, rival)
 

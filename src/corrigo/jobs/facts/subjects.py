@@ -90,7 +90,8 @@ def _are_alike(index: Index, own: Section, other: Section, claim: Statement) -> 
     """Whether the two are things of one kind. "History" and "Design" are only two topics of one thing."""
     if all(EDITION.search(unnumbered(section.label)) for section in (own, other)):
         return True
-    if _is_a_proper_name(index, own) and _is_a_proper_name(index, other):
+    uses = [_uses_as_a_name(index, section) for section in (own, other)]
+    if all(uses) and any(is_plain for own_uses in uses for is_plain in own_uses):
         return True
     openings = [_openings(index, section) for section in (own, other)]
     shared = openings[0] & openings[1]
@@ -103,12 +104,13 @@ def _are_alike(index: Index, own: Section, other: Section, claim: Statement) -> 
     return bool(units) and is_its_heading and len(own.passages) <= _SHORT_SECTION
 
 
-def _is_a_proper_name(index: Index, section: Section) -> bool:
-    """Whether its own text uses its label, and always with capitals."""
+def _uses_as_a_name(index: Index, section: Section) -> list[bool]:
+    """For each use of its label in its own text, whether the capitals prove a name. None if any use lacks them."""
     label, text = unnumbered(section.label), _text(index, section)
     uses = [*re.finditer(rf"(?<!\w){re.escape(label)}(?!\w)", text, re.I)]
-    is_marked = not label.istitle() or " " in label or any(not opens_sentence(text, use.start()) for use in uses)
-    return bool(uses) and is_marked and all(use[0] == label for use in uses) and not label.islower()
+    if label.islower() or any(use[0] != label for use in uses):
+        return []
+    return [not label.istitle() or " " in label or not opens_sentence(text, use.start()) for use in uses]
 
 
 def _body(index: Index, section: Section) -> list[str]:

@@ -8,6 +8,7 @@ from itertools import pairwise, takewhile
 from typing import Literal
 
 from corrigo.core.records import Span
+from corrigo.documents.grammar import has_verb
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.mentions import Counterpart, Mention
 from corrigo.sources.index import Index
@@ -21,6 +22,8 @@ _LEAST_NAME_FIT = 0.3
 _LONGEST_PHRASE = 3
 _SAME_NOUN_FIT = 0.45
 _LOOK_BACK = 60
+_SHORT_WORD = 5
+"""Letters. "Early" and "daily" are adjectives too."""
 _MOST_BLAMED = 0.99
 _NAMESAKE_FIT = 0.6
 _DO = frozenset(stems("do does did don't doesn't didn't"))
@@ -300,13 +303,23 @@ def _name_ending_in(text: str, at: Span) -> str:
 
 def _alike(text: str, old: Sequence[Token], source: str, new: Sequence[Token]) -> bool:
     """With no parser, a sentence stays a sentence if each word gives way to one of its kind, or a negation moves."""
+    if any(token.stem[0].isdigit() for token in new) != any(token.stem[0].isdigit() for token in old):
+        return False
     if NEGATION.search(f"{_hull(old).of(text)} {_hull(new).of(source)}"):
         return True
     return len(old) == len(new) and all(
         a.is_term == b.is_term
+        and _word_class(a.at.of(text)) == _word_class(b.at.of(source))
         and (text[a.at.start].isupper() == source[b.at.start].isupper() or opens_sentence(text, a.at.start))
         for a, b in zip(old, new, strict=True)
     )
+
+
+def _word_class(word: str) -> str:
+    """As far as its form tells."""
+    if word.islower() and (word.endswith("ed") or has_verb(f"it {word} the")) and not word.endswith("s"):
+        return "verb"
+    return "adverb" if word.endswith("ly") and len(word) > _SHORT_WORD else "other"
 
 
 def _with_article(text: str, at: Span, new: str) -> list[Change]:
