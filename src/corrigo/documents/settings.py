@@ -32,7 +32,7 @@ _SHORT_LINE = 100
 _LONGEST_NOTE = 2000
 _NOTES_ABOVE = 4
 _MAY_BE_NOTE = re.compile(r"housands|illions|000['’]?s|[$€£'‘’]000|HOUSANDS|ILLIONS")
-_FOR_ALL = re.compile(r"(?i)\b(?:all|tabular) (?:\w+ )?(?:amounts|figures)\b|\bunless otherwise\b")
+_FOR_ALL = re.compile(r"(?i)\b(?:all|tabular) (?:\w+ )?(?:amounts|figures)\b|\b(?:unless|as|where) otherwise\b")
 _NOTE_BELOW = re.compile(r"(?i)[*(]|(?:notes?|sources?|units?|all|figures|amounts|values|in)\b")
 
 
@@ -59,7 +59,8 @@ def with_settings(document: Document, blocks: Sequence[Block], outer: Setting | 
 def _note_from_afar(document: Document, blocks: Sequence[Block]) -> None:
     """A scale that is given anywhere may be meant for a document's only table, and one for "all amounts" for each."""
     tables = {block.table for block in blocks if block.table}
-    if all(table.note for table in tables) or not _MAY_BE_NOTE.search(document.text):
+    unsettled = [table for table in tables if not table.note or _is_another_tables(table)]
+    if not unsettled or not _MAY_BE_NOTE.search(document.text):
         return
     near = (block for block in blocks if block.kind in ("paragraph", "heading") and _may_be_note(document, block))
     texts = (seen_line(document, block.lines)[-_LONGEST_NOTE:] for block in near)
@@ -67,9 +68,13 @@ def _note_from_afar(document: Document, blocks: Sequence[Block]) -> None:
         text for text in texts if measures.of_table(text).scale > 1 and (len(tables) == 1 or _FOR_ALL.search(text))
     ]
     if len({measures.of_table(note).scale for note in notes}) == 1:
-        for table in tables:
-            if not table.note:
-                table.note, table.note_in_doubt = notes[0], True
+        for table in unsettled:
+            table.note, table.note_in_doubt = notes[0], True
+
+
+def _is_another_tables(table: Table) -> bool:
+    """Whether its note is only borrowed from the words that lead in to an earlier table."""
+    return table.note_in_doubt and table.note.endswith(":")
 
 
 def _may_be_note(document: Document, block: Block) -> bool:

@@ -20,6 +20,8 @@ _LONGEST_LIST = 200
 _NOUN_WORDS = 3
 _COUNTING = frozenset(said("different separate distinct various unique individual least exactly single main"))
 _PARTIAL = lazy(r"\b(?:includ\w+|such as|among|examples?|selected|top|some|notable|others|etc)\b", re.I)
+_PREPOSITION = lazy(r"\b(?:under|over|above|below) $", re.I)
+"""It may be no bound: "recorded under four labels", "spread over three sites"."""
 _BRACKETED = lazy(r"\([^()]*\)")
 _LONGEST_KEY = 40
 _MAY_BE_CUT = 300
@@ -47,6 +49,8 @@ def counted(text: str, evidence: Selection) -> Settled | None:
         return None
     lists = (one for number in evidence.chosen for one in _lists(index, number))
     if not (found := next((one for one in lists if nouns[-1] in said(one.name)), None)):
+        return None
+    if claimed.amount == found.length and _PREPOSITION.search(text, 0, claimed.at.start):
         return None
     holds = admits(claimed, found.length) and not (is_strict(text, claimed) and claimed.amount == found.length)
     left = words_left(text, [claimed.at], {*said(found.name), *_COUNTING}, found.passages[:1], index)

@@ -14,6 +14,7 @@ from corrigo.jobs.facts.judges.figures.counts import counted
 from corrigo.jobs.facts.judges.figures.directions import is_steady, last_change
 from corrigo.jobs.facts.judges.figures.fit import SAYS_NO_MORE, Question
 from corrigo.jobs.facts.judges.figures.outcomes import Outcome, anchored, outcome, unexplained
+from corrigo.jobs.facts.judges.figures.own_sums import with_own_sum
 from corrigo.jobs.facts.judges.figures.periods import periods_in
 from corrigo.jobs.facts.judges.figures.printed import Printed
 from corrigo.jobs.facts.judges.figures.remainder import Rest, rests, unaccounted, with_working
@@ -136,6 +137,7 @@ def _tie(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:
     if not all(stance.asserts(claim, figure.value.at) and not figure.value.in_range for figure in figures):
         return None
     outcomes, seen = _outcomes(claim, figures, evidence)
+    outcomes = with_own_sum(text, outcomes, seen)
     if wrong := [one for one in outcomes if one.state == "wrong"]:
         return wording.contradiction(text, wrong, index)
     tied = [one.working for one in outcomes if one.state == "tied" and one.working]

@@ -40,9 +40,11 @@ class Outcome:
     working: Working | None = None
     """What it is tied to, what it should be, or the nearest that was found."""
     owner: Working | None = None
-    """Of a wrong figure: whose it is. Of a tied one: another that the same words would sooner mean."""
+    """Of a wrong or misplaced figure: whose it is. Of a tied one: another that the same words would sooner mean."""
     places: Sequence[Working] = ()
     """Of a tied figure: all that it is tied to, since sources repeat themselves."""
+    has_rivals: bool = False
+    """Of a wrong figure: another row with the same head gives another value, so none can be put in its place."""
 
 
 def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby: frozenset[str]) -> Outcome:
@@ -51,8 +53,10 @@ def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby
     timely = [working for working in found if working.timely]
     best = [working for working in timely if working.score >= timely[0].score - _AS_GOOD]
     plain = [working for working in best if working.unsaid <= SAYS_NO_MORE and _is_plain(working, index)]
-    fitting = [working for working in found if working.fits]
-    sound = [working for working in best if working.fits and _is_no_chance(working)]
+    fitting = [working for working in found if working.fits and not _is_far_fetched(working)]
+    sound = [working for working in best if working in fitting and _is_no_chance(working)]
+    if not sound and (owner := _of_another_row(fitting, printed, nearby)):
+        return _wrong(question, plain, fitting, timely) or Outcome(question, "not worked out", owner=owner)
     if sound := sound or _second_best(fitting, best, plain, index, nearby):
         places = [working for working in fitting if working.timely and working.score >= sound[0].score - _FAR_WORSE]
         same = [working for working in places if working.operation == sound[0].operation == "printed"]
@@ -63,7 +67,8 @@ def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby
             return Outcome(question, "open", working)
     tables = {working.operands[0].table for working in plain} - {None}
     neighbours = (one for cell in printed if cell.table in tables for one in worked(question, "printed", [cell]))
-    if wrong := _wrong(question, plain, [*fitting, *(working for working in neighbours if working.fits)]):
+    owners = [*fitting, *(working for working in neighbours if working.fits)]
+    if wrong := _wrong(question, plain or _named_by_digits(best, fitting, index), owners, timely):
         return wrong
     nearest = next((one for one in plain if one.operands[0].table or one.operation != "printed"), None)
     if nearest and _is_in_reach(nearest):
@@ -121,7 +126,7 @@ def anchored(own: Outcome, outcomes: Sequence[Outcome], printed: Sequence[Printe
     if own.working and own.working.fits and not own.working.operands[0].table and own.working.unsaid < 1:
         return own
     fitting = [working for working in found if working.fits]
-    return _wrong(question, plain, fitting, is_anchored=True) or own
+    return _wrong(question, plain, fitting, timely, is_anchored=True) or own
 
 
 def unexplained(working: Working, index: Index) -> frozenset[str]:
@@ -135,6 +140,29 @@ def unexplained(working: Working, index: Index) -> frozenset[str]:
     if is_money and vocabulary.SIGNED.isdisjoint(first.label) and vocabulary.REVENUE not in first.heads | first.context:
         left -= {vocabulary.COST}
     return left - setting_words(index, first.passage) if left else left
+
+
+def _of_another_row(fitting: Sequence[Working], printed: Sequence[Printed], nearby: frozenset[str]) -> Working | None:
+    """The cell that has the figure, if another row of its table is named by more of the claim's words."""
+    timely = [working for working in fitting if working.timely and not working.old]
+    for working in timely:
+        own, question = working.operands[0], working.question
+        if working.operation != "printed" or not own.table or _digits(working.claimed) < _TELLING_DIGITS:
+            continue
+        items = question.figure.items
+        shared, unsaid = own.label & items, own.label - vocabulary.PLAIN - question.weights.keys() - nearby
+        for other in printed:
+            if other.table == own.table and shared and shared < other.label & items and unsaid - other.heads:
+                missing = other.label & items - shared
+                if all(missing - _named(one) for one in timely):
+                    return working
+    return None
+
+
+def _named_by_digits(best: Sequence[Working], fitting: Sequence[Working], index: Index) -> list[Working]:
+    """Heads may say more than the claim does. If their row has its very figure for another period, it is meant."""
+    exact = [working for working in fitting if _digits(working.claimed) >= _TELLING_DIGITS]
+    return [one for one in best if _is_plain(one, index) and any(_is_sibling(other, one) for other in exact)]
 
 
 def _second_best(
@@ -192,6 +220,11 @@ def _digits(value: Quantity) -> int:
     return len(str(int(abs(value.amount) / value.step)).rstrip("0" if value.step >= value.scale else ""))
 
 
+def _is_far_fetched(working: Working) -> bool:
+    """A sum for a period that the claim does not name, over rows that it names only in part."""
+    return working.operation != "printed" and working.old and working.unsaid > SAYS_NO_MORE
+
+
 def _is_no_chance(working: Working) -> bool:
     """The fewer its digits, the better the words must fit."""
     if working.operation == "printed":
@@ -224,15 +257,21 @@ def _is_plain(working: Working, index: Index) -> bool:
 
 
 def _wrong(
-    question: Question, plain: Sequence[Working], fitting: Sequence[Working], *, is_anchored: bool = False
+    question: Question,
+    plain: Sequence[Working],
+    fitting: Sequence[Working],
+    timely: Sequence[Working],
+    *,
+    is_anchored: bool = False,
 ) -> Outcome | None:
     """Wrong, if the plain readings agree on another value, or if the figure is one of theirs for another period."""
     if not plain or not all(working.is_plainly_off for working in plain):
         return None
     ranked = sorted(plain, key=lambda one: (not one.operands[0].table, one.operation != "printed"))
-    for right in ranked:
+    rivals = _rivals(ranked[0], timely)
+    for right in (*ranked, *(one for one in rivals if one.is_plainly_off)):
         if owner := next((other for other in fitting if _is_sibling(other, right)), None):
-            return Outcome(question, "wrong", right, owner)
+            return Outcome(question, "wrong", right, owner, has_rivals=bool(_rivals(right, timely)))
     right = ranked[0]
     if flipped := next((working for working in ranked if working.fits_in_size and not working.claimed.hedge), None):
         return Outcome(question, "wrong", flipped)
@@ -245,13 +284,29 @@ def _wrong(
         None,
     )
     # "Up 2%" of a rate has two readings, and is wrong if neither fits. Neither can be offered in its place.
-    agree = all(
-        abs(abs(one.result) - abs(right.result)) <= right.slack + one.slack + right.claimed.step for one in plain
-    )
+    agree = all(_agree(one, right) for one in plain)
     is_prose = right.operation == "printed" and not right.operands[0].table
     if not agree or not _is_in_reach(right) or (is_prose and not is_anchored):
         return None
-    return Outcome(question, "wrong", right, owner)
+    return Outcome(question, "wrong", right, owner, has_rivals=bool(rivals))
+
+
+def _agree(one: Working, other: Working) -> bool:
+    return abs(abs(one.result) - abs(other.result)) <= one.slack + other.slack + one.claimed.step
+
+
+def _rivals(right: Working, timely: Sequence[Working]) -> list[Working]:
+    """The rows with its head that have as many of the claim's words around them, and give another value."""
+    label, items = right.operands[0].label - vocabulary.PLAIN, right.question.figure.items
+    return [
+        one
+        for one in timely
+        if one.operation == right.operation
+        and one.operands[0].table
+        and one.operands[0].label - vocabulary.PLAIN == label
+        and items & _named(one) >= items & _named(right)
+        and not (one.old or _agree(one, right))
+    ]
 
 
 def _is_in_reach(working: Working) -> bool:

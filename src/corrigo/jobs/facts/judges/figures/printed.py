@@ -9,10 +9,11 @@ from corrigo.core.records import Span
 from corrigo.documents.patterns import lazy
 from corrigo.documents.source import RowCell
 from corrigo.jobs.facts.judges.figures.periods import Period, is_a_length, months_in, period_of, periods_in
-from corrigo.jobs.facts.judges.figures.sentences import figures_in
+from corrigo.jobs.facts.judges.figures.sentences import Figure, figures_in, without_values
 from corrigo.jobs.facts.judges.figures.vocabulary import (
     CHANGE,
     DIRECTIONS,
+    PLAIN,
     TIME,
     TOTAL,
     UNREAL,
@@ -214,6 +215,16 @@ def _period_of_change(cells: Sequence[RowCell], by_column: Sequence[Period | Non
     return periods[earlier] if earlier < len(periods) else None
 
 
+def _name_in(text: str, figure: Figure, figures: Sequence[Figure]) -> str:
+    """Its own words or, for a figure in a list, those that open the list, with its year."""
+    own = figure.part.of(text).strip(" ,;.")
+    first = next(one for one in figures if one.items == figure.items)
+    if first is figure or set(said(without_values(text, figure.part))) - PLAIN:
+        return own
+    year = f" ({figure.when[0].year})" if figure.when and figure.when[0].year else ""
+    return f"{text[first.part.start : first.value.at.start].strip(' ,;')} … {figure.value.at.of(text)}{year}"
+
+
 def _in_prose(index: Index, number: int) -> Iterator[Printed]:
     passage = index.passages[number]
     text = passage.text
@@ -231,7 +242,7 @@ def _in_prose(index: Index, number: int) -> Iterator[Printed]:
         yield Printed(
             value,
             number,
-            figure.part.of(text).strip(" ,;."),
+            _name_in(text, figure, figures),
             frozenset(figure.words),
             figure.carried - frozenset(figure.words),
             frozenset(said(figure.aside.of(text))) - named,

@@ -17,6 +17,7 @@ from corrigo.jobs.facts.judges.figures.sentences import Figure, without_values
 from corrigo.jobs.facts.judges.figures.vocabulary import (
     BOASTS,
     DIRECTIONS,
+    MERITS,
     NET,
     OTHER_SPELLINGS,
     PLAIN,
@@ -37,6 +38,7 @@ _TELLING = lazy(r"\b(?:will|would|could|should|might|must|(?-i:may)|because|desp
 _WORD = lazy(r"[^\s,;:()]*[\w%]")
 _LOOSE_END = lazy(r"(?:\W|\b(?:by|to|of|at|an?|about|around|roughly|nearly|almost|over|(?:more|less) than)\b)*\Z")
 _RATES = frozenset(said("hour hourly day daily week weekly month monthly quarter quarterly"))
+_MOVES = DIRECTIONS.keys() | MERITS.keys()
 _QUOTED = 2
 _NEAR = 40
 """Passages around a table that may say whose figures it holds."""
@@ -95,7 +97,7 @@ def unaccounted(
             is_own = figure.value.at.overlaps(Span(*word.span())) or (
                 figure in moved and STEADY.match(bare, word.start())
             )
-            if not is_own and (terms & left or (not is_directed and terms & DIRECTIONS.keys() - heads)):
+            if not is_own and (terms & left or (not is_directed and terms & _MOVES - heads)):
                 found.append(Span(*word.span()))
         found += filter(None, [_rate_of(working)])
         aside = set(said(figure.aside.of(bare)))

@@ -124,12 +124,13 @@ def figures_in(text: str, in_heads: tuple[Span, ...] = ()) -> tuple[Figure, ...]
 
 def movement_in(text: str) -> Figure | None:
     """A sentence that only says which way something went is read as a change of more than nothing."""
-    verbs = [token.at for token in tokens(text) if token.stem in DIRECTIONS]
+    verbs = [token.at for token in tokens(text) if token.stem in DIRECTIONS or token.stem in vocabulary.MERITS]
     if len(verbs) != 1:
         return None
     at = verbs[0]
     figure = _alone(text, Quantity(at, Decimal(0), at, hedge="over"), Span(0, len(text)))
-    return replace(figure, is_change=True, is_earlier=False, trend=DIRECTIONS[stems(at.of(text))[0]])
+    trend = DIRECTIONS.get(stems(at.of(text))[0]) or _trend(vocabulary.with_plain_verb(text))
+    return replace(figure, is_change=True, is_earlier=False, trend=trend) if trend else None
 
 
 def _values(text: str) -> Iterator[Quantity]:
@@ -166,6 +167,7 @@ def _alone(text: str, value: Quantity, part: Span) -> Figure:
     before, own = text[part.start : value.at.start], text[part.start : end]
     times = _TIMES.match(text, value.at.end, end)
     rest = without_values(text, Span(part.start, end), Span(value.at.start, times.end()) if times else value.at)
+    rest = vocabulary.with_plain_verb(rest)
     since = [period for at, period in dates if _SINCE.search(text, part.start, at.start)]
     when = [period for at, period in dates if at.end <= end and period not in since]
     is_old = bool(_FROM.search(before) or (part.start and _COMPARES.match(before)))
@@ -177,6 +179,7 @@ def _alone(text: str, value: Quantity, part: Span) -> Figure:
     )
     names_a_change = vocabulary.names_a_change(rest)
     is_margin = bool(_BY.search(before)) and not (vocabulary.BETTER | vocabulary.DIFFERENCE).isdisjoint(stems(before))
+    is_margin &= trend is None or vocabulary.MERITS.keys().isdisjoint(stems(before))
     is_change = value.relative or is_margin or (not is_level and not is_multiple and (moved or names_a_change))
     return Figure(
         value,
@@ -249,6 +252,8 @@ def _with_items(text: str, figures: Sequence[Figure]) -> list[Figure]:
                 # "Sales rose 5% to $9 million in Europe" is all about one thing.
                 figure = replace(figure, words=(*(word for word in last.words if word not in CHANGE), *figure.words))
                 done[-1] = replace(last, words=(*last.words, *figure.items - last.items))
+            elif whole := _same_whole(text, last, figure):
+                figure, carried = replace(figure, words=(*figure.words, *whole)), frozenset(whole)
             elif figure.is_earlier and not _EARLIER.search(figure.part.of(text)):
                 figure = replace(figure, is_earlier=False)
             if figure.part.of(text).startswith((", or ", " (")):
@@ -258,6 +263,14 @@ def _with_items(text: str, figures: Sequence[Figure]) -> list[Figure]:
     if len(done) > 1 and not done[0].items:
         done[0] = replace(done[0], words=(*done[0].words, *done[1].items))
     return done
+
+
+def _same_whole(text: str, last: Figure, figure: Figure) -> tuple[str, ...]:
+    """What "the North made 60% of sales and the South 30%" leaves unsaid of the second share."""
+    if not all(one.is_percent and not one.is_change and not one.is_earlier for one in (last, figure)):
+        return ()
+    is_named = text.startswith(" of ", last.value.at.end) or bool(last.carried and last.carried <= set(last.words))
+    return last.words[last.place :] if is_named and not figure.words[figure.place :] else ()
 
 
 def _restated(figure: Figure, before: Figure) -> Figure:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from corrigo.core.records import Span
 from corrigo.documents.patterns import lazy
 from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.judges.figures.settled import Settled, admits, is_strict, words_left
@@ -18,6 +20,12 @@ _PASSAGES = 16
 _AGE_BEFORE = lazy(r"\bage(?:d| of)? $", re.I)
 _AGE = lazy(r"\b(?:old|older|younger|aged?|lived)\b", re.I)
 _FROM_NOW = lazy(r"\bago\b|\b(?:is|are) [^,;]{0,30}\bold\b", re.I)
+_BOUND = lazy(
+    r"\b(?:(?P<under>before|prior to|younger than)|(?P<over>after|past|beyond|older than))"
+    r"(?: (?:s?he|they|it|was|were|had|turn\w*|reach\w*|being|the|age|of))* $",
+    re.I,
+)
+_MAY_BOUND = lazy(r"\b(?:before|prior|after|past|beyond|by|until|till|than|short|shy|reach\w*|turn\w*)\b", re.I)
 _RANGE = lazy(r" ?(?:[-–—]|to|until|through) ?")
 _OPEN_RANGE = lazy(r" ?(?:[-–—]|to) ?(?:the )?(?:present|date|now)\b", re.I)
 _BIRTH = frozenset(said("born birth foaled"))
@@ -51,7 +59,10 @@ def spanned(text: str, evidence: Selection) -> Settled | None:
         or any(_states(index.passages[number].text, claims[0]) for number in evidence.chosen)
     ):
         return None
-    claimed = claims[0]
+    claimed, done = claims[0], [claims[0].at]
+    if not claimed.hedge and _AGE.search(text) and (bound := _BOUND.search(text, 0, claimed.at.start)):
+        claimed = replace(claimed, hedge="under" if bound["under"] else "over")
+        done.append(Span(*bound.span()))
     events = [event for number in _near(evidence) for event in _events(index, number)]
     asked = frozenset(said(text)).difference(
         *(said(" ".join(passage_labels(index, event.passage))) for event in events)
@@ -68,9 +79,10 @@ def spanned(text: str, evidence: Selection) -> Settled | None:
         return None
     passages = [*dict.fromkeys([start.passage, end.passage])]
     known = _OF_A_SPAN.union(start.words, end.words, *(words for words in _EVENTS if words & (start.words | end.words)))
-    left = words_left(text, [claimed.at], known, passages, index)
+    left = words_left(text, done, known, passages, index)
     working = f"From {start.when.year} to {end.when.year} is {int(max(years))} in whole years."
-    if not fitting and (left or not is_far_off or not end.words & asked):
+    may_be_a_bound = _MAY_BOUND.search(text, 0, claimed.at.start)
+    if not fitting and (left or may_be_a_bound or not is_far_off or not end.words & asked):
         return None
     return Settled(bool(fitting), claimed.at, working, passages, left)
 

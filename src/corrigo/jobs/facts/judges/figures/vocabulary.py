@@ -6,7 +6,7 @@ from functools import lru_cache
 from corrigo.documents.patterns import lazy
 from corrigo.values.qualifiers import CHANGES
 from corrigo.values.quantities import Direction
-from corrigo.values.words import stems, terms
+from corrigo.values.words import STOP, stems, terms, tokens
 
 
 def _stems(words: str) -> frozenset[str]:
@@ -72,6 +72,16 @@ _MORE_CHANGES |= dict.fromkeys(stems("narrow ease lower shed retreat"), "down")
 # "Contracted" has the stem of "contracts", which accounts speak of far more often.
 DIRECTIONS = {stem: way for stem, way in (CHANGES | _MORE_CHANGES).items() if stem != "contract"}
 
+MERITS = dict.fromkeys(stems("improve strengthen recover rebound"), True)
+MERITS |= dict.fromkeys(stems("worsen deteriorate weaken erode soften"), False)
+"""Verbs of getting better or worse. Which way that is depends on the item."""
+_GOOD_WAY: dict[str, Direction] = dict.fromkeys(
+    stems("revenue sales income profit profitability earnings eps ebitda margin flow cash liquidity retention"), "up"
+)
+_GOOD_WAY |= dict.fromkeys(stems("cost expense loss deficit debt churn attrition unemployment latency"), "down")
+_AFTER_THE_NOUN = lazy(r"(?<=\w) (?:in|for|at|from|per|before|after|attributable)\b[^,]*$")
+_ONE_BY_ANOTHER = lazy(r"\b(?:of|to|as)\b", re.I)
+
 TIME = _stems(
     """year fiscal financial calendar fy quarter quarterly q month week period end ended ending prior previous earlier
     ago last latest half date now annual yoy"""
@@ -109,6 +119,20 @@ WHOLE = _stems("global worldwide consolidated")
 def names_a_change(text: str) -> bool:
     """As "growth" and "a fall" do, and "falling due" does not."""
     return not CHANGE.isdisjoint(stems(_CHANGE_AS_A_VERB.sub("", text)))
+
+
+def with_plain_verb(text: str) -> str:
+    """With "rose" or "fell" for a verb such as "improved", where its subject leaves no doubt of which is meant."""
+    verb = next((token for token in tokens(text) if token.stem in MERITS), None)
+    if not verb or verb.at.of(text).endswith(("ment", "ments")):
+        return text
+    subject = _AFTER_THE_NOUN.sub("", text[: verb.at.start]).rpartition(",")[2]
+    nouns = [stem for stem in stems(subject) if stem not in STOP and stem not in PLAIN]
+    # Sales are the last noun of "cost of sales", too.
+    if not nouns or nouns[-1] not in _GOOD_WAY or _ONE_BY_ANOTHER.search(subject):
+        return text
+    rose = (_GOOD_WAY[nouns[-1]] == "up") == MERITS[verb.stem]
+    return f"{text[: verb.at.start]}{'rose' if rose else 'fell'}{text[verb.at.end :]}"
 
 
 def is_loss(text: str) -> bool:

@@ -7,8 +7,8 @@ from decimal import Decimal
 from corrigo.core.records import Span
 from corrigo.documents.pieces import shorten
 from corrigo.documents.source import Passage
-from corrigo.jobs.facts.judges.figures.outcomes import Outcome
-from corrigo.jobs.facts.judges.figures.vocabulary import DIRECTIONS
+from corrigo.jobs.facts.judges.figures.outcomes import Outcome, unexplained
+from corrigo.jobs.facts.judges.figures.vocabulary import COST, DIRECTIONS, MERITS
 from corrigo.jobs.facts.judges.figures.workings import Working
 from corrigo.jobs.facts.judges.protocol import Caution, Judgement
 from corrigo.jobs.facts.surroundings import labels_of
@@ -18,6 +18,7 @@ from corrigo.values.words import tokens
 
 NOT_WORKED_OUT = 0.85
 """The risk of a figure that could not be worked out. On TAT-QA about that share of them are wrong."""
+_BY_HAND = "Show the sum in a source, or check it by hand."
 _FINEST = Decimal("1e-9")
 
 
@@ -35,20 +36,31 @@ def contradiction(text: str, wrong: Sequence[Outcome], index: Index) -> Judgemen
         " ".join(_difference(text, outcome, index) for outcome in wrong),
         evidence=passages_of([*rights, *owners], index),
         at=direction_word(text, first) if is_direction else first.claimed.at,
-        instead=_instead(text, first, index) if first.fits_in_sign else None,
+        instead=_instead(text, first, index) if not wrong[0].has_rivals and _keeps_sign(first) else None,
         working=sums(rights),
     )
 
 
+def _keeps_sign(right: Working) -> bool:
+    """A negative cell may be a movement of the item, and no amount of it. Only costs and losses are written so."""
+    figure = right.question.figure
+    may_be_negative = figure.is_change or figure.is_loss or figure.value.amount < 0 or COST in figure.words
+    return right.fits_in_sign and (right.result >= 0 or may_be_negative)
+
+
 def not_worked_out(text: str, outcome: Outcome, index: Index) -> Judgement:
     at, nearest = outcome.question.figure.value.at, outcome.working
+    if owner := outcome.owner:
+        why = f'The sources give {at.of(text)} for "{shorten(owner.operands[0].name)}", and not for this.'
+        return Judgement("unsubstantiated", why, risk=NOT_WORKED_OUT, evidence=passages_of([owner], index), at=at)
+    is_relevant = nearest and not unexplained(nearest, index)
     return Judgement(
         "unsubstantiated",
         f'The sources do not give "{at.of(text)}" for this, and it could not be worked out from them.',
         risk=NOT_WORKED_OUT,
         evidence=passages_of([nearest], index) if nearest else (),
         at=at,
-        working=f"The nearest is {nearest.shown()}." if nearest else "Show the sum in a source, or check it by hand.",
+        working=f"The nearest is {nearest.shown()}." if nearest and is_relevant else _BY_HAND,
     )
 
 
@@ -105,7 +117,8 @@ def passages_of(workings: Sequence[Working], index: Index) -> list[Passage]:
 
 def direction_word(text: str, working: Working) -> Span:
     figure = working.question.figure
-    found = (t.at for t in tokens(text) if figure.part.contains(t.at) and DIRECTIONS.get(t.stem) == figure.trend)
+    own = (token for token in tokens(text) if figure.part.contains(token.at))
+    found = (token.at for token in own if token.stem in MERITS or DIRECTIONS.get(token.stem) == figure.trend)
     return next(found, figure.value.at)
 
 

@@ -1,0 +1,47 @@
+"""A figure that the claim works out from its own others: "dividends of $9 and buybacks of $6 made $15 in all"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from corrigo.documents.patterns import lazy
+from corrigo.jobs.facts.judges.figures import vocabulary
+from corrigo.jobs.facts.judges.figures.operations import workings
+from corrigo.jobs.facts.judges.figures.outcomes import Outcome
+from corrigo.jobs.facts.judges.figures.printed import Printed
+from corrigo.jobs.facts.judges.figures.workings import Operation, worked
+
+_MINUS = lazy(r"\b(?:less(?! than)|minus|net of)\b")
+_PLUS = lazy(r"\bplus\b")
+
+
+def with_own_sum(text: str, outcomes: Sequence[Outcome], printed: Sequence[Printed]) -> list[Outcome]:
+    """Ties the first or last figure to the sum or difference of the others, if the sources print each of those."""
+    found = list(outcomes)
+    is_difference = bool(_MINUS.search(text))
+    is_sum = bool(_PLUS.search(text)) or not vocabulary.SUM.isdisjoint(vocabulary.said(text))
+    figures = [one.question.figure for one in outcomes]
+    if len(figures) < 3 or not (is_sum or is_difference) or (is_difference and len(figures) > 3):
+        return found
+    if any(one.is_change or one.is_earlier or one.is_multiple or one.is_percent for one in figures):
+        return found
+    operation: Operation = "difference" if is_difference else "sum"
+    for place in (len(found) - 1, 0):
+        own = found[place]
+        if own.state not in ("open", "not worked out"):
+            continue
+        terms = [_printed_as(one, printed) for one in found if one is not own]
+        if all(terms):
+            for working in worked(own.question, operation, [*filter(None, terms)]):
+                if working.fits:
+                    found[place] = Outcome(own.question, "tied", working)
+    return found
+
+
+def _printed_as(outcome: Outcome, printed: Sequence[Printed]) -> Printed | None:
+    """With the claim's sign, since a statement of cash flows gives what was paid as negative."""
+    found = (one for one in workings(outcome.question, printed) if one.operation == "printed" and one.fits)
+    best = max((one for one in found if one.timely and not one.old), key=lambda one: one.score, default=None)
+    if not best or best.lends_scale:
+        return None
+    one = best.operands[0]
+    return replace(one, value=replace(one.value, amount=abs(one.value.amount).copy_sign(best.claimed.amount)))

@@ -1,0 +1,152 @@
+"""A filing gives one head to several rows, and an analyst writes of it in other words than its own."""
+
+import pytest
+
+import corrigo
+from corrigo import Text
+
+FILING = """# Tarn Freight, Inc.
+
+Amounts in millions of dollars, except as otherwise specified.
+
+## Results
+
+(In millions of dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Total revenues | 8,420 | 8,010 |
+| Operating costs | 7,115 | 6,930 |
+| Net income | 912 | 1,044 |
+| Gross margin rail segment | 31.7% | 28.2% |
+| Gross margin road and air segments | 12.4% | 13.9% |
+| Effective income tax rate | 21.6% | 24.8% |
+
+## Revenues by country
+
+(In millions of dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Canada | 5,050 | 4,900 |
+| Mexico | 2,530 | 2,300 |
+| Chile | 840 | 810 |
+| Total revenues | 8,420 | 8,010 |
+
+## Balance sheet
+
+(In millions of dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Inventories | 655 | 618 |
+
+## Cash flows
+
+(In millions of dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Inventories | (37) | 12 |
+| Receivables | (58) | 21 |
+| Dividends | (410) | (395) |
+| Repurchases | (265) | (120) |
+"""
+BAND = "title: Ada Voss\nBorn: 8 May 1950\nDied: 3 July 1977\nLabels: Arc ; Birch ; Cole ; Dune"
+
+
+def check(text, source=FILING):
+    return corrigo.facts([Text(source, "filing.md")], max_repairs=0).run(text).final
+
+
+def replacements(text, source=FILING):
+    edits = [edit for finding in check(text, source).findings if finding.fix for edit in finding.fix.edits]
+    return [edit.new for edit in edits if any(map(str.isdigit, edit.new))]
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "said"),
+    [
+        ("Net income improved to $912 million.", "improved", "from $1,044 million to $912 million"),
+        ("Operating costs improved to $7,115 million.", "improved", "wrong way"),
+        ("Total revenues weakened to $8,420 million.", "weakened", "wrong way"),
+        ("Net income recovered in 2024.", "recovered", "a fall"),
+        ("The effective tax rate for 2024 was 24.8%.", "24.8%", "gives 21.6%"),
+        ("The road business had a gross margin of 31.7%.", "31.7%", "Gross margin rail segment"),
+    ],
+)
+def test_a_figure_of_the_source_is_wrong_with_another_way_year_or_row(text, wrong, said):
+    (finding,) = check(text).findings
+    assert (finding.severity, finding.at.of(text)) == ("error", wrong)
+    assert said in finding.message
+
+
+@pytest.mark.parametrize(
+    ("text", "working"),
+    [
+        ("Total revenues improved to $8,420 million.", ""),
+        ("Operating costs worsened to $7,115 million.", ""),
+        ("Net income deteriorated by 13%.", "(912 - 1,044) / 1,044"),
+        ("The rail business had a gross margin of 31.7%.", ""),
+        ("Canada made up 60% of revenues, Mexico 30% and Chile 10%.", "840 / 8,420"),
+        ("Dividends of $410 million and buybacks of $265 million came to $675 million in total.", "= 675 million"),
+    ],
+)
+def test_sound_arithmetic_passes(text, working):
+    report = check(text)
+    assert (report.claims[0].verdict, report.findings) == ("supported", [])
+    assert working in report.claims[0].reasoning
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Canada made up 60% of revenues and Mexico 50%.",
+        "Dividends of $410 million and buybacks of $265 million came to $695 million in total.",
+        "Dividends of $430 million and buybacks of $265 million came to $695 million in total.",
+    ],
+)
+def test_unsound_arithmetic_does_not(text):
+    assert "error" in [finding.severity for finding in check(text).findings]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Inventories were $618 million in 2024.",
+        "# Cash\n\nInventories were $640 million in 2024.",
+        "Receivables were $70 million in 2024.",
+    ],
+)
+def test_no_figure_is_offered_from_one_of_two_rows_or_from_a_movement(text):
+    assert check(text).findings
+    assert replacements(text) == []
+
+
+def test_a_figure_in_a_list_is_named_by_the_words_that_open_it():
+    source = "Our tax rate was 21.6%, 24.8% and 19.3% for 2024, 2023 and 2022, respectively."
+    (finding,) = check("The tax rate was 24.8% in 2024.", source).findings
+    assert '"Our tax rate was … 24.8% (2023)"' in finding.message
+
+
+def test_a_scale_for_all_amounts_goes_before_one_that_leads_in_to_another_table():
+    source = (
+        "Amounts in millions of dollars, except as otherwise specified.\n\nAssets were as follows (in billions):\n\n"
+        "| | 2024 | 2023 |\n|---|---|---|\n| Ships | $4.2 | $4.0 |\n\nNo port is large.\n\n"
+        "| | 2024 | 2023 |\n|---|---|---|\n| Rail earnings | $1,377 | $1,205 |\n"
+    )
+    texts = [f"Rail earnings were $1,377 {scale} in 2024." for scale in ("million", "billion")]
+    assert [check(text, source).claims[0].verdict == "supported" for text in texts] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Ada Voss died before she was 30 years old.", "Ada Voss died after the age of 20.", "Ada Voss died by age 35."],
+)
+def test_an_age_that_is_a_bound_is_not_contradicted(text):
+    assert "does not bear out" not in check(text, BAND).claims[0].reasoning
+
+
+def test_a_word_that_may_be_a_preposition_proves_no_fault():
+    verdicts = [check(f"Ada Voss recorded under {count} labels.", BAND).claims[0].verdict for count in ("four", "two")]
+    assert verdicts[0] == "supported" != verdicts[1]
