@@ -88,6 +88,8 @@ def test_a_figure_of_the_source_is_wrong_with_another_way_year_or_row(text, wron
         ("Operating costs worsened to $7,115 million.", ""),
         ("Net income deteriorated by 13%.", "(912 - 1,044) / 1,044"),
         ("The rail business had a gross margin of 31.7%.", ""),
+        ("Chile makes up about a tenth of revenues.", "840 / 8,420"),
+        ("Total revenues of $8,420 million minus operating costs of $7,115 million is $1,305 million.", "= 1,305"),
         ("Canada made up 60% of revenues, Mexico 30% and Chile 10%.", "840 / 8,420"),
         ("Dividends of $410 million and buybacks of $265 million came to $675 million in total.", "= 675 million"),
     ],
@@ -101,6 +103,8 @@ def test_sound_arithmetic_passes(text, working):
 @pytest.mark.parametrize(
     "text",
     [
+        "Mexico makes up about a tenth of revenues.",
+        "The rail segment did well. The road business had a gross margin of 31.7%.",
         "Canada made up 60% of revenues and Mexico 50%.",
         "Dividends of $410 million and buybacks of $265 million came to $695 million in total.",
         "Dividends of $430 million and buybacks of $265 million came to $695 million in total.",
@@ -150,3 +154,8 @@ def test_an_age_that_is_a_bound_is_not_contradicted(text):
 def test_a_word_that_may_be_a_preposition_proves_no_fault():
     verdicts = [check(f"Ada Voss recorded under {count} labels.", BAND).claims[0].verdict for count in ("four", "two")]
     assert verdicts[0] == "supported" != verdicts[1]
+
+
+def test_a_whole_is_not_taken_for_the_part():
+    source = "| (In millions) | 2024 |\n|---|---|\n| Grocery | $600 |\n| Fuel sales | $200 |\n"
+    assert "works out to" not in check("Grocery made up 60% of sales.", source).claims[0].reasoning

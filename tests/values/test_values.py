@@ -29,6 +29,7 @@ def only(text):
         ("fell 5%", "-5%"),
         ("25%", "0.25"),
         ("a third of them", "33.4%"),
+        ("a tenth of them", "10.3%"),
         ("nearly 10,000", "9,870"),
         ("more than 9,000", "9,870"),
         ("about 60", "57"),

@@ -24,7 +24,7 @@ _FRACTION = (
     rf"(?<!/)(?P<fraction>[{VULGAR}]|(?:{_COMMON_FRACTIONS}|\d\d?⁄[1-9]\d?)(?![\d/]|\.\d))"
 )
 _FIGURES = rf"(?P<figures>{numerals.FIGURES})(?P<place>(?:st|nd|rd|th)\b)?"
-_SHARE = r"(?P<share>half\b|(?:a|one|two|three|four)[- ](?:third|quarter|fifth)s?\b)(?= (?:of|the|an?)\b)"
+_SHARE = r"(?P<share>half\b|(?:a|one|two|three|four)[- ](?:third|quarter|fifth|tenth)s?\b)(?= (?:of|the|an?)\b)"
 _ORDINAL = rf"(?P<ordinal>(?a:{numerals.PLACES}))"
 _WORDS = (
     rf"(?P<words>(?a:{numerals.WORDS}(?:{numerals.DECIMALS})?)|a(?= (?:dozen|thousand|million|billion|trillion)\b))"
@@ -45,7 +45,7 @@ _DECIMAL_COMMA = re.compile(r",(?<=\d,)(?<!,\d,)\d\d?(?![\d,\])])")
 _ENGLISH_MARK = re.compile(r"[.,](?<=\d.)(?:(?<=,)\d{3}\b|(?<=\.)\d\d?(?![\d.])|(?<=\b0\.)\d)")
 # How far from a number its neighbours tell which decimal mark it has.
 _NEIGHBOURHOOD = 300
-_PARTS = {"half": 2, "thir": 3, "quar": 4, "fift": 5}
+_PARTS = {"half": 2, "thir": 3, "quar": 4, "fift": 5, "tent": 10}
 _STEP_OF_A_FRACTION = Decimal("0.01")
 _ONE = Decimal(1)
 

@@ -34,7 +34,7 @@ _YEAR_ON_YEAR = re.compile(r" (year|quarter|month|week)[ -](?:over|on)[ -]\1\b")
 _JOINED = re.compile(rf"\s?[{MINUS}±]\s?| (?:to|and|or) ")
 _NAME_BEFORE = re.compile(r"\b((?=[a-z]{0,3}[A-Z])[A-Za-z]+)(?<!ed)(?<!ing)(?<!ly) \Z")
 _LONGEST_NAME = 24
-# "A third" is fairly said of 31% to 35%.
+# "A third" is fairly said of 31% to 35%, and "a tenth" of 9% to 11%.
 _STEP_OF_A_SHARE = Decimal(4)
 # Nobody means 2625% by "2.625%", and dollars are written the English way.
 _NEVER_GROUPED_BY_POINTS = (UNITS["%"], UNITS["USD"])
@@ -87,7 +87,8 @@ def _read(text: str, numeral: Numeral, done: int) -> Quantity | None:
     if numeral.form != "share":
         suffix = _suffix(text, numeral.at.end, prefix)
     elif not (suffix := _whole_of_share(text, numeral.at.end, prefix)).unit and suffix.scale == 1:
-        amount, step, suffix = round(100 * amount, 0), _STEP_OF_A_SHARE, _Suffix(numeral.at.end, unit=UNITS["%"])
+        amount, suffix = round(100 * amount, 0), _Suffix(numeral.at.end, unit=UNITS["%"])
+        step = min(_STEP_OF_A_SHARE, amount / 5)
     if _NAME_GOES_ON.match(text, suffix.end):
         return None
 

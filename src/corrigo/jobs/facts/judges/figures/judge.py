@@ -191,9 +191,20 @@ def _outcomes(claim: Statement, figures: Sequence[Figure], evidence: Selection) 
         if sections and not is_only_there and found.state in ("open", "not worked out"):
             anywhere = look(figure, ())
             found = found if found.state == "not worked out" and anywhere.state == "wrong" else anywhere
+        elif sections and found.state in ("open", "not worked out"):
+            found = _by_its_own_row(found, look(figure, ()), evidence)
         outcomes.append(found)
     seen = [*dict.fromkeys(seen)]
     return [anchored(one, outcomes, seen, evidence.sources) for one in outcomes], seen
+
+
+def _by_its_own_row(within: Outcome, anywhere: Outcome, evidence: Selection) -> Outcome:
+    """In one company's report, a row that is headed by words which the claim's section has no row for."""
+    tied, index = anywhere.working, evidence.sources
+    if anywhere.state != "tied" or not tied or not within.working or unexplained(tied, index):
+        return within
+    row, missing = tied.operands[0], unexplained(within.working, index)
+    return anywhere if row.owner and row.table and missing and missing <= row.label else within
 
 
 def _without_bare_quarters(figure: Figure) -> Figure:

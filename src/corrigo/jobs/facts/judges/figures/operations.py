@@ -154,10 +154,13 @@ def _shares(question: Question, all_series: Sequence[Series], printed: Sequence[
                 places[1] is None and not whole[0].is_total and question.unsaid(whole[:1]) > SAYS_NO_MORE
             ):
                 continue
+            # A whole comes before its part, as in "of all sales, 60% were online", only if it is plainly one.
+            is_a_whole = whole[0].is_total or words.REVENUE in whole[0].label
+            in_order = is_a_whole or places[1] is None or not places[1] < place <= places[0]
             for operands, timely, old in side_by_side(question, [part, whole]):
                 is_less = abs(operands[0].value.amount) < abs(operands[1].value.amount)
                 if is_less or (places[1] is not None and places[0] < places[1]):
-                    yield from worked(question, "share", operands, timely=timely, old=old, sure=is_less)
+                    yield from worked(question, "share", operands, timely=timely, old=old, sure=is_less and in_order)
     for group in _named_together(question, amounts):
         for total in totals[:2]:
             for operands, timely, old in side_by_side(question, [*group, total]):

@@ -55,7 +55,7 @@ def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby
     plain = [working for working in best if working.unsaid <= SAYS_NO_MORE and _is_plain(working, index)]
     fitting = [working for working in found if working.fits and not _is_far_fetched(working)]
     sound = [working for working in best if working in fitting and _is_no_chance(working)]
-    if not sound and (owner := _of_another_row(fitting, printed, nearby)):
+    if not sound and (owner := _of_another_row(fitting, printed)):
         return _wrong(question, plain, fitting, timely) or Outcome(question, "not worked out", owner=owner)
     if sound := sound or _second_best(fitting, best, plain, index, nearby):
         places = [working for working in fitting if working.timely and working.score >= sound[0].score - _FAR_WORSE]
@@ -142,7 +142,7 @@ def unexplained(working: Working, index: Index) -> frozenset[str]:
     return left - setting_words(index, first.passage) if left else left
 
 
-def _of_another_row(fitting: Sequence[Working], printed: Sequence[Printed], nearby: frozenset[str]) -> Working | None:
+def _of_another_row(fitting: Sequence[Working], printed: Sequence[Printed]) -> Working | None:
     """The cell that has the figure, if another row of its table is named by more of the claim's words."""
     timely = [working for working in fitting if working.timely and not working.old]
     for working in timely:
@@ -150,7 +150,7 @@ def _of_another_row(fitting: Sequence[Working], printed: Sequence[Printed], near
         if working.operation != "printed" or not own.table or _digits(working.claimed) < _TELLING_DIGITS:
             continue
         items = question.figure.items
-        shared, unsaid = own.label & items, own.label - vocabulary.PLAIN - question.weights.keys() - nearby
+        shared, unsaid = own.label & items, own.label - vocabulary.PLAIN - set(question.figure.words)
         for other in printed:
             if other.table == own.table and shared and shared < other.label & items and unsaid - other.heads:
                 missing = other.label & items - shared

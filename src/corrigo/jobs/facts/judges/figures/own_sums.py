@@ -27,7 +27,9 @@ def with_own_sum(text: str, outcomes: Sequence[Outcome], printed: Sequence[Print
     operation: Operation = "difference" if is_difference else "sum"
     for place in (len(found) - 1, 0):
         own = found[place]
-        if own.state not in ("open", "not worked out"):
+        # A result with no words of its own was read as one more figure of the item before it.
+        is_misread = place > 0 and figures[place].items == figures[place - 1].items
+        if own.state == "tied" or (own.state == "wrong" and not is_misread):
             continue
         terms = [_printed_as(one, printed) for one in found if one is not own]
         if all(terms):

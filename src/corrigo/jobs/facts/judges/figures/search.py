@@ -16,7 +16,8 @@ from corrigo.jobs.facts.judges.figures.vocabulary import (
     said,
 )
 from corrigo.jobs.facts.outline import sections_around, unnumbered
-from corrigo.jobs.facts.subjects import subject_of
+from corrigo.jobs.facts.subjects import Subject, subject_of
+from corrigo.jobs.facts.surroundings import labels_of
 from corrigo.sources.index import Index, Scope
 from corrigo.values.words import terms
 
@@ -28,6 +29,7 @@ _IN_CAPTION, _SMALL = 0.7, 0.2
 """Against an item in a row's heads: the worth of one in its caption, and of any other word."""
 _LONGEST_TABLE = 100
 _HEADINGS = 4
+(_SEGMENT,) = said("segment")
 
 
 def printed_for(
@@ -44,7 +46,8 @@ def printed_for(
 def own_sections(claim: Statement, evidence: Selection) -> tuple[list[range], bool]:
     """The sections that a claim is about, and whether it is about those alone, as it is about one vendor of several."""
     index, scope = evidence.sources, evidence.scope
-    if evidence.barred and (subject := subject_of(claim, index, evidence.barred)):
+    subject = subject_of(claim, index, evidence.barred) if evidence.barred else None
+    if subject and not _is_the_company(claim, subject, index):
         return [section.passages for section in subject.own], True
     heading = terms(unnumbered(claim.setting.headings[-1])) if claim.setting.headings else []
     if not heading or not scope:
@@ -53,6 +56,16 @@ def own_sections(claim: Statement, evidence: Selection) -> tuple[list[range], bo
     near = (number for hit in hits for number in (hit, hit + 1) if number in index.extent(index.source_of(hit)))
     sections = dict.fromkeys(section for number in near for section in sections_around(index, number))
     return [section.passages for section in sections if terms(unnumbered(section.label)) == heading], False
+
+
+def _is_the_company(claim: Statement, subject: Subject, index: Index) -> bool:
+    """In a report by Acme, "Acme" means all of it, and not its segment "Acme U.S."."""
+    written = set(said(" ".join([claim.text, claim.lead, *labels_of(claim.setting)])))
+    return all(
+        subject.names <= owner_of(index, index.source_of(section.passages.start))
+        and not set(said(unnumbered(section.label))) - {_SEGMENT} <= written
+        for section in subject.own
+    )
 
 
 def _search(figure: Figure, subject: frozenset[str], scope: Scope, within: Sequence[range]) -> list[int]:

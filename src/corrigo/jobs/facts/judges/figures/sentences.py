@@ -31,7 +31,7 @@ _MOST = lazy(r"\b(?:(?<!at )(?<!the )most|(?:the|a) majority)(?= of\b)", re.I)
 # Where one figure's words end and the next one's begin, the surest first. Of commas it is the first, else the last.
 _JOINTS = (
     (r"; ", 0),
-    (r",? (?=(?:while|whereas|but|compared|versus|vs|against|after|with|including)\b)", 0),
+    (r",? (?=(?:while|whereas|but|compared|versus|vs|against|after|with|including|minus)\b)", 0),
     (r", (?=and )", -1),
     (r", | [-–—] |—", 0),
     (r" (?=and )", -1),

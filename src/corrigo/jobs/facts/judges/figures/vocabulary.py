@@ -90,8 +90,8 @@ _REPORTING = _stems(
     """company firm group business report post record come came stand stood reach hit amount value figure level
     number make made account represent bring brought generate deliver run ran hold held carry take took go went get got
     see saw show work compare comparison versus vs respectively approximately roughly around nearly almost close least
-    more less fewer equal equivalent point basis worth contribute finish edge move remain respect term consolidated
-    unaudited dollar thousand million billion trillion item across throughout
+    more less minus fewer equal equivalent point basis worth contribute finish edge move remain respect term
+    consolidated unaudited dollar thousand million billion trillion item across throughout
     slightly modestly sharply still inc corp corporation plc ltd"""
 )
 # "Record" is a verb in "recorded sales of", and a claim of its own in "record sales of".
