@@ -27,7 +27,12 @@ def other_attribute(trial: Trial) -> str | None:
         return f'the source says that only of "{narrowed}"' if narrowed else None
     if not isinstance(swap.old, Quantity) or swap.old.ordinal:
         return None
-    if extra := _unmatched_head(theirs, ours) or _joined_with(theirs, ours) or _qualifiers(theirs, ours, names):
+    if (
+        extra := _unmatched_head(theirs, ours)
+        or _joined_with(theirs, ours)
+        or _other_noun(theirs, ours)
+        or _qualifiers(theirs, ours, names)
+    ):
         return f'the source says that of "{extra}"'
     if extra := _qualifiers(ours, theirs, names | trial.terms_in(trial.near(1))):
         return f'the source does not say that of "{extra}"'
@@ -47,6 +52,17 @@ def _joined_with(theirs: Surroundings, ours: Surroundings) -> str:
     pair = re.search(r"(\w+) and (\w+)(?: \w+)? (?:of|was|were|totall?ed) $", theirs.text[: theirs.at.start])
     known = [set(terms(word)) <= ours.terms for word in pair.groups()] if pair else []
     return f"{pair[1]} and {pair[2]}" if pair and any(known) and not all(known) else ""
+
+
+def _other_noun(theirs: Surroundings, ours: Surroundings) -> str:
+    """A "radius of" 6 km is no "diameter of" 6 km."""
+    if min(len(theirs.before), len(ours.before)) < 2:
+        return ""
+    (link, noun), (our_link, our_noun) = theirs.before[:2], ours.before[:2]
+    is_one_slot = link.stem == our_link.stem and link.stem in ("of", "is", "was") and noun.is_term and our_noun.is_term
+    differ = noun.stem not in ours.terms and our_noun.stem not in theirs.terms
+    are_alike = {noun.stem, our_noun.stem} <= _MEASURE_WORDS
+    return noun.at.of(theirs.text) if is_one_slot and differ and not are_alike else ""
 
 
 def _unmatched_head(theirs: Surroundings, ours: Surroundings) -> str:

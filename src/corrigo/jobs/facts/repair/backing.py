@@ -136,7 +136,9 @@ def _stands_by_the_new_name(trial: Trial, other: Surroundings) -> bool:
     new = set(terms(trial.swap.given)) - set(terms(trial.swap.at.of(trial.claim.text)))
     places = [token.at for token in tokens(other.text) if token.stem in new]
     is_close = any(abs(at.start - other.at.start) <= _NAMES_APART for at in places)
-    return bool(places) and (is_close or other.text == trial.passage.text)
+    # "She published as George Eliot" is about whom the sentence before names.
+    is_its_subject = bool(new & set(terms(other.subject))) and not places
+    return is_its_subject or (bool(places) and (is_close or other.text == trial.passage.text))
 
 
 def _counts_another_thing(trial: Trial, other: Surroundings) -> bool:

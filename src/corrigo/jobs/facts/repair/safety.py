@@ -2,7 +2,8 @@
 
 1. The source's words are for the same subject, attribute and period as the claim's (`sameness.py`).
 2. Nothing in the sources backs the claim's own words for that subject (`backing.py`).
-3. No source gives a third value, and nothing marks the passage as old, planned or corrected (`standing.py`).
+3. No source gives a third value, and nothing marks the passage as old, planned or corrected (`standing.py`,
+   `amendments.py`, `third_values.py`).
 4. The value was read with no doubt, and the edit keeps its kind, unit and scale.
 5. The sentence asserts the words, and does not deny or quote them (`stance.py`).
 """
@@ -15,6 +16,7 @@ from corrigo.documents.statements import Statement
 from corrigo.jobs.facts import stance
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.mentions import Counterpart, Mention
+from corrigo.jobs.facts.repair.amendments import amended
 from corrigo.jobs.facts.repair.backing import own_words_backed
 from corrigo.jobs.facts.repair.sameness import other_matter
 from corrigo.jobs.facts.repair.standing import superseded
@@ -74,7 +76,7 @@ def objection(claim: Statement, look: Look, swaps: Sequence[Swap]) -> Objection 
         "backed": own_words_backed,
         "other matter": other_matter,
         "misread": _misread,
-        "superseded": superseded,
+        "superseded": lambda trial: superseded(trial) or amended(trial),
         "unsettled": third_value,
     }
     found = (Objection(ground, *why) for ground, check in checks.items() for trial in trials if (why := check(trial)))

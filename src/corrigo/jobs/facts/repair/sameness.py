@@ -3,6 +3,7 @@
 import re
 
 from corrigo.core.records import Span
+from corrigo.documents.grammar import has_verb
 from corrigo.jobs.facts.outline import sibling_named
 from corrigo.jobs.facts.repair.attributes import other_attribute
 from corrigo.jobs.facts.repair.trial import Trial
@@ -14,7 +15,9 @@ from corrigo.values.words import stems, terms
 # The small word before a value says what it is the value of: a start, an end, or the thing itself.
 _BOUNDS = {"since": "start", "from": "start", "after": "start", "until": "end", "till": "end", "before": "end"}
 _BOUNDS |= {"through": "end", "between": "start"}
-_CIRCUMSTANCE = re.compile(r"(?:with|without|when|whenever|for|under|using|including|excluding)\b", re.I)
+_CIRCUMSTANCE = re.compile(
+    r"(?:in|on|at|to|during|with|without|when|whenever|for|under|using|including|excluding)\b", re.I
+)
 _GAPS = frozenset(stems("above below short ahead behind"))
 _REPORTS = re.compile(
     r"\b(?:according to|(?:sa(?:ys?|id)|thinks?|thought|wr[io]tes?|(?:claim|believ|insist)e?[sd]?))\b"
@@ -138,9 +141,16 @@ def _other_circumstance(trial: Trial) -> str | None:
     """What holds "with a custom timeout" is not mended from what holds without one."""
     text = trial.claim.text
     opening = clauses(text)[0]
-    if opening.overlaps(trial.swap.at) or not _CIRCUMSTANCE.match(text):
+    if opening.overlaps(trial.swap.at) or has_verb(opening.of(text)) or not _CIRCUMSTANCE.match(text):
         return None
-    said = {term for term in terms(opening.of(text)) if term.isalpha()}
+    phrase = opening.of(text)
+    # Its year or quarter is the period's matter.
+    dates = [
+        value.at.of(phrase)
+        for value in find_values(phrase)
+        if isinstance(value, Date) and (value.year or value.quarter)
+    ]
+    said = {term for term in terms(phrase) if term.isalpha()} - set(terms(" ".join(dates)))
     if said <= trial.theirs.terms | set(terms(trial.theirs.text)):
         return None
     return f'the source does not say that of "{opening.of(text)}"'

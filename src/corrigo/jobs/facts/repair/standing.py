@@ -15,7 +15,7 @@ _OLD = frozenset(
 _PLANNED = frozenset(
     stems(
         """planned proposed proposal expect forecast projected target aim hope intend goal budgeted guidance outlook
-        scheduled would could might"""
+        scheduled due supposed would could might"""
     )
 )
 _CORRECTED = frozenset(
