@@ -15,12 +15,12 @@ from corrigo.values.words import NEGATION, stems, terms
 
 _TAKES_BACK = frozenset(
     stems(
-        """update correction amend amendment revise erratum sorry meant instead supersede override replace change waive
+        """update correction amend amendment revise erratum sorry meant supersede override replace change waive
         exception except exempt"""
     )
 )
 _SHIFTS = frozenset(stems("extend shorten postpone delay reschedule raise lower reduce increase double triple halve"))
-_EXCEPTION = lazy(r"\bnot apply\b|\btakes? over\b", re.I)
+_EXCEPTION = lazy(r"\bnot apply\b|\btakes? over\b|\binstead\W*$", re.I)
 _OFFSET = lazy(r"\b(?:up|down|forward|back) by\b|\b(?:times|twice|half) (?:of )?(?:that|this|as)\b", re.I)
 _TIME_OFFSET = lazy(
     r"\b(?:minute|hour|day|week|month|year)s? (?:late|early|earlier|later|sooner|longer|shorter|ahead|behind|back)\b",
@@ -54,7 +54,9 @@ def amended(trial: Trial) -> tuple[str, int | None] | None:
         if not _amends(trial, text):
             continue
         is_about_it = bool(attribute) and 2 * len(attribute & said) > len(attribute)
-        is_next = number in following and (is_short or bool(unaccounted & said) or _leans(text, attribute & said))
+        is_next = number in following and (
+            is_short or bool(unaccounted & said) or _leans(text, attribute & said - ours.naming_terms)
+        )
         if is_about_it or is_next or (unaccounted and unaccounted <= said and attribute & said):
             return f"{trial.where(number)} may change that", number
     return None
@@ -73,8 +75,8 @@ def _unaccounted(trial: Trial) -> set[str]:
 
 
 def _amends(trial: Trial, text: str) -> bool:
-    """Only a value can be shifted. A word that the claim and its passage have too is only their topic."""
-    new, said = trial.swap.new, set(stems(text)) - (set(stems(trial.passage.text)) & set(stems(trial.claim.text)))
+    """Only a value can be shifted. A word that the swap's passage has too is only their topic."""
+    new, said = trial.swap.new, set(stems(text)) - set(stems(trial.passage.text))
     if said & _TAKES_BACK or _EXCEPTION.search(text):
         return True
     if not new:
