@@ -159,3 +159,9 @@ def test_a_word_that_may_be_a_preposition_proves_no_fault():
 def test_a_whole_is_not_taken_for_the_part():
     source = "| (In millions) | 2024 |\n|---|---|\n| Grocery | $600 |\n| Fuel sales | $200 |\n"
     assert "works out to" not in check("Grocery made up 60% of sales.", source).claims[0].reasoning
+
+
+def test_a_part_is_found_among_many_rows_that_fit_the_name_of_its_whole():
+    rows = "".join(f"| Tarn Coast net sales, depot {letter} | $2{n:02} |\n" for n, letter in enumerate("BCDEFGHJKLMNP"))
+    source = f"| (In millions) | 2024 |\n|---|---|\n| Grain | $2,760 |\n| Tarn Coast net sales | $4,620 |\n{rows}"
+    assert "2,760 / 4,620" in check("Grain made up 60% of Tarn Coast net sales.", source).claims[0].reasoning

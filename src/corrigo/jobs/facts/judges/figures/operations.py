@@ -135,7 +135,13 @@ def _shares(question: Question, all_series: Sequence[Series], printed: Sequence[
         all_series = best_series(question, [one for one in printed if question.is_about(one) and not one.is_change])
     place = question.figure.place
     following = frozenset(question.figure.words[place : place + 1] if place else ()) - words.PLAIN
-    amounts = [series for series in all_series if not series[0].is_percent]
+    # The rows of a whole with a long name would crowd out a part with a short one.
+    subject = frozenset(question.figure.words[:place]) - words.PLAIN
+    parts = [
+        one for one in printed if one.table and not one.is_change and subject and one.label - words.PLAIN == subject
+    ]
+    candidates = {series[0].series: series for series in [*best_series(question, parts)[:2], *all_series]}
+    amounts = [series for series in candidates.values() if not series[0].is_percent]
     named = [
         one for one in printed if not one.is_change and not one.is_percent and (one.is_total or question.is_about(one))
     ]
