@@ -114,6 +114,16 @@ TRUE_TEXT = {
     "an exemption": ("Drivers may park here.", "Drivers may not park here. This does not apply after six."),
     "a pen name": ("Ann Vale wrote Low Tide.", "Rita Moss wrote Low Tide. She published under the name Ann Vale."),
     "another measure": ("The pond has a diameter of 14 m.", "The pond has a radius of 7 m."),
+    "a later mail": (
+        "The visit is on 9 May.",
+        "The visit is on 2 May. Bring boots.\n\nAll welcome.\n\nMake that the 9th.",
+    ),
+    "refuted next": (
+        "The mill dates from 1820.",
+        "The mill dates from 1740. So it was thought, but a deed proves 1820.",
+    ),
+    "a successor": ("Marco owns the rollout.", "Priya owns the rollout.\n\nReassigned to Marco."),
+    "a sequel": ("The choir has two basses.", "The choir has five basses. Since the split it has had only a pair."),
     "denied": ("The dam did not open in 1971.", "The dam opened in 1961."),
     "rejected": ("The dam opened in spring rather than 1971.", "The dam opened in 1961."),
     "quoted": ('The plaque reads "The dam opened in 1971".', "The dam opened in 1961."),

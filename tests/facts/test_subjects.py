@@ -24,6 +24,10 @@ TOPICS = "# History\n\nThe dam opened in 1961.\n\n# Design\n\nInes Okafor led th
 TOOLS = (
     "## Lumen\n\nWe watch our systems through Lumen.\n\n## Warden\n\nWarden keeps work laptops securely configured.\n"
 )
+NOTES = (
+    "# Segments\n\nThe firm has two segments. Net sales grew. Online sales grew.\n\n"
+    "# Markets\n\nThe firm sold boats in Chile. Net sales there grew. Online sales there fell.\n"
+)
 PAGES = {
     "skylark.md": "# Skylark\n\nThe company is based in Porto. It sells drones.",
     "tern.md": "# Tern\n\nThe company is based in Oslo. It sells boats.",
@@ -48,6 +52,7 @@ def check(text, sources):
         (CHANGES, "Version 4.0.0 added dark mode.", "failed"),
         (CHANGES, "## 4.1.0\n\n- Added dark mode.", "passed"),
         (TOOLS, "- **Lumen** keeps work laptops securely configured.", "failed"),
+        (NOTES, "# Segments\n\nThe firm sold boats in Chile.", "passed"),
         (TOPICS, "# History\n\nThe dam is 90 metres tall.", "passed"),
         (PAGES, "# Tern\n\nThe company is based in Porto.", "failed"),
         (PAGES, "# Tern\n\nThe company is based in Oslo.", "passed"),

@@ -49,19 +49,23 @@ def subject_of(claim: Statement, index: Index, hits: Sequence[int]) -> Subject |
     """None unless one of the best hits stands under a sibling of a heading that the claim names."""
     if _COMPARES.search(claim.text):
         return None
-    named = _naming_terms(claim)
-    said = named | set(terms(claim.text))
+    named, labels = _naming_terms(claim), [set(terms(label)) for label in labels_of(claim.setting)]
+    said = named.union(terms(claim.text), *labels)
     for section in dict.fromkeys(section for hit in hits[:_BEST_HITS] for section in sections_around(index, hit)):
         siblings = siblings_of(index, section)
-        own = [one for one in siblings if _names(named, one, section) and not _names(said, section, one)]
-        if not own or not all(_are_alike(index, one, section, claim) for one in own):
+        own = [one for one in siblings if _is_named(named, labels, one, section) and not _names(said, section, one)]
+        if not own or any(_is_a_topic(index, one) for one in own):
             continue
-        mentioned = {term for one in own for number in one.passages[:_SAMPLED] for term in _terms(index, number)}
         # "Everything in Basic" makes the sibling's section part of its own.
+        mentioned = said.union(*(_terms(index, number) for one in own for number in one.passages[:_SAMPLED]))
         others = [
             other
             for other in (section, *siblings)
-            if other not in own and not _names(said | mentioned, other, own[0]) and _key(other) - _key(own[0])
+            if other not in own
+            and any(hit in other.passages for hit in hits)
+            and not _names(mentioned, other, own[0])
+            and _key(other) - _key(own[0])
+            and all(_are_alike(index, one, other, claim) for one in own)
         ]
         if section in others:
             return Subject(own, others, frozenset(_key(own[0]) - _key(section)))
@@ -70,8 +74,21 @@ def subject_of(claim: Statement, index: Index, hits: Sequence[int]) -> Subject |
 
 def _naming_terms(claim: Statement) -> set[str]:
     names = " ".join(at.of(claim.text) for at in find_names(claim.text))
-    figures = (term for term in terms(claim.text) if term[0].isdigit())
-    return {*terms(" ".join([names, claim.lead, *labels_of(claim.setting)])), *figures}
+    return {*terms(f"{names} {claim.lead}"), *(term for term in terms(claim.text) if term[0].isdigit())}
+
+
+def _is_named(named: set[str], labels: Sequence[set[str]], section: Section, other: Section) -> bool:
+    """A heading of the draft must have all of a label: one on "Acme" is not on "Acme Retail"."""
+    return _names(named, section, other) or any(
+        _names(label, section, other) and _key(section) <= label for label in labels
+    )
+
+
+def _is_a_topic(index: Index, section: Section) -> bool:
+    """Whether its own text writes its label in lower case, as one under "Segments" does. An edition is no topic."""
+    label = unnumbered(section.label)
+    pattern = rf"(?<!\w){re.escape(label.lower())}(?!\w)"
+    return not label.islower() and not EDITION.search(label) and bool(re.search(pattern, _text(index, section)))
 
 
 def _key(section: Section) -> set[str]:

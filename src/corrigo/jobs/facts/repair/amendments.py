@@ -7,6 +7,7 @@ nothing else would find it.
 import re
 
 from corrigo.documents.patterns import lazy
+from corrigo.jobs.facts.repair.standing import marks_a_change
 from corrigo.jobs.facts.repair.trial import Trial
 from corrigo.jobs.facts.surroundings import clauses, of_a_kind
 from corrigo.values import Quantity, find_values
@@ -30,16 +31,14 @@ _POINTS_BACK = lazy(r"\b(?:it|this|that|these|those|they|everything)\b", re.I)
 _FOLLOWING = 2
 _OPENING = 6
 """Words in which a pronoun points at the sentence before."""
-_SHORT_SOURCE = 12
-"""In a source of so few passages, whatever follows a statement may bear on it."""
 
 
 def amended(trial: Trial) -> tuple[str, int | None] | None:
     ours, theirs, own = trial.ours, trial.theirs, trial.swap.passage
     attribute = {term for term in ours.own_terms & theirs.terms if term.isalpha()}
     unaccounted = _unaccounted(trial)
-    following = [number for number in trial.near(_FOLLOWING) if number > own]
-    is_short = len(trial.near(len(trial.index.passages))) <= _SHORT_SOURCE
+    is_short = trial.is_short
+    following = [number for number in trial.near(len(trial.index.passages) if is_short else _FOLLOWING) if number > own]
     for number in trial.related:
         text = trial.index.passages[number].text
         if number == own or trial.index.passages[number].cells:
@@ -51,7 +50,9 @@ def amended(trial: Trial) -> tuple[str, int | None] | None:
         # In a short source, the passage that has the rest of the claim is what the claim was written from.
         if is_short and number in following and unaccounted and unaccounted <= said:
             return f"{trial.where(number)} speaks of that case", number
-        if not _amends(trial, text):
+        # "Since the drummer left, it has been a trio."
+        is_sequel = is_short and number == own + 1 and marks_a_change(text) and _POINTS_BACK.search(text)
+        if not (is_sequel or _amends(trial, text)):
             continue
         is_about_it = bool(attribute) and 2 * len(attribute & said) > len(attribute)
         is_next = number in following and (

@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 
+from corrigo.documents.grammar import has_verb
 from corrigo.jobs.facts.repair.trial import Trial
 from corrigo.jobs.facts.surroundings import Surroundings, is_in_a_name
 from corrigo.values import Quantity, find_values
@@ -127,7 +128,9 @@ def _modifies(side: Surroundings, word: Token) -> bool:
     """A verb or a name before a noun does not narrow it: "raised prices", "the Harlow Dam"."""
     written = word.at.of(side.text)
     is_name = written[0].isupper() and not opens_sentence(side.text, word.at.start)
-    return not is_name and not written.endswith(("'s", "’s", "ly"))
+    follows_its_subject = any(token.is_term and word.at.start - token.at.end == 1 for token in side.before)
+    is_verb = follows_its_subject and has_verb(f"it {written} the") and not written.endswith("ed")
+    return not is_name and not is_verb and not written.endswith(("'s", "’s", "ly"))
 
 
 def _conditions(theirs: Surroundings, ours: Surroundings) -> str:

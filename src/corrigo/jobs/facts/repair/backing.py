@@ -80,6 +80,8 @@ def _states(old: Value, given: Value) -> bool:
         return False
     if isinstance(old, Quantity) and isinstance(given, Quantity) and given.unit and not old.unit:
         return _is_telling(old) and given.unit.is_money and agrees(old, given)
+    if isinstance(old, Date) and isinstance(given, Quantity) and given.ordinal:
+        return old.day == given.amount
     if agrees(old, given):
         return True
     if not (isinstance(old, Quantity) and isinstance(given, Quantity)) or (given.unit and given.unit != old.unit):
@@ -102,7 +104,9 @@ def _is_of_something_else(trial: Trial, number: int, other: Surroundings) -> boo
         return True
     if trial.shares_setting(number):
         is_near = number in trial.near(_NEIGHBOURS)
-        if is_near and marks_a_change(other.text):
+        # What comes straight after a statement may take it back in any words.
+        follows = number == trial.swap.passage + 1 and not trial.swap.is_name
+        if trial.is_short or follows or (is_near and marks_a_change(other.text)):
             return False
         shared = other.own_terms & ours.own_terms
         if shared and marks_a_change(other.clause.of(other.text)) and not trial.swap.is_name:

@@ -18,6 +18,7 @@ from corrigo.values.words import terms
 
 _READ_WHOLE = 300
 """Up to this many passages, all are searched for what speaks against an edit."""
+_SHORT_SOURCE = 14
 _HITS = 40
 _AROUND = 20
 _MOST_SCANNED, _MOST_WITH_DIGITS = 50_000, 400
@@ -46,6 +47,11 @@ class Trial:
     @property
     def passage(self) -> Passage:
         return self.index.passages[self.swap.passage]
+
+    @property
+    def is_short(self) -> bool:
+        """Whether the swap's source is so short that all of it is about one matter."""
+        return len(self.index.extent(self.index.source_of(self.swap.passage))) <= _SHORT_SOURCE
 
     def near(self, reach: int, number: int | None = None) -> range:
         """The passages within this many of one, in its source. By default, of the one that the swap is from."""
