@@ -124,6 +124,12 @@ TRUE_TEXT = {
     ),
     "a successor": ("Marco owns the rollout.", "Priya owns the rollout.\n\nReassigned to Marco."),
     "a sequel": ("The choir has two basses.", "The choir has five basses. Since the split it has had only a pair."),
+    "several of them": ("The silos hold 900 tonnes.", "The silo holds 300 tonnes. We have three such silos."),
+    "net": ("The fund returned 7% net.", "The fund returned 8%. Fees took one point."),
+    "a word from next door": (
+        "The youth coach is Eve Moss.",
+        "The coach is Dan Fox. The youth side is led by Eve Moss.",
+    ),
     "denied": ("The dam did not open in 1971.", "The dam opened in 1961."),
     "rejected": ("The dam opened in spring rather than 1971.", "The dam opened in 1961."),
     "quoted": ('The plaque reads "The dam opened in 1971".', "The dam opened in 1961."),

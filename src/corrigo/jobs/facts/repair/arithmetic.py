@@ -65,13 +65,15 @@ def _steps(
     for group in _groups(trial, parts):
         total = base + sum(value.in_unit_of(old) or value.amount for value in group)
         yield (total / (len(group) + 1), "a mean") if is_mean else (total, "a total")
-    for _, value in nearby:
+    for number, value in nearby:
+        # An amount of each times how many there are.
+        is_count = not value.unit and value.step == 1 and number in trial.near(1) and bool(old.unit)
         if value.unit == UNITS["%"] and value.amount:
             rate = abs(value.amount) / _HUNDRED
             for factor in filter(None, (1 + rate, 1 - rate, rate)):
                 yield base * factor, f"{base:,} × {factor}"
                 yield base / factor, f"{base:,} / {factor}"
-        elif old.unit and old.unit.is_money and value.amount and not value.figurative:
+        elif (is_count or (old.unit and old.unit.is_money)) and value.amount and not value.figurative:
             yield base * value.amount, f"{base:,} × {value.amount:,}"
             yield base / value.amount, f"{base:,} / {value.amount:,}"
     if old.unit == UNITS["%"]:

@@ -109,6 +109,11 @@ def _qualifiers(one: Surroundings, other: Surroundings, known: set[str]) -> str:
         modifier = next((token for token in extra if noun.at.start - token.at.end == 1), None)
         if modifier and _modifies(one, modifier):
             return one.text[modifier.at.start : noun.at.end]
+    # A last word after a sum of money or a share: "7% net", "$5 each".
+    value = next((found for found in find_values(one.text) if found.at == one.at), None)
+    unit = value.unit if isinstance(value, Quantity) else None
+    if unit and (unit.is_money or unit.name == "%") and len(one.after) == 1 and one.after[0] in extra:
+        return one.text[one.at.start : one.after[0].at.end]
     # A phrase after that thing or after the value: "sales in Europe", "£40 before tax".
     ends = {one.at.end, *(token.at.end for token in (*shared, *counted))}
     for number, token in enumerate(words):

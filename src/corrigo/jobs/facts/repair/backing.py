@@ -11,7 +11,7 @@ from corrigo.jobs.facts.repair.trial import Trial
 from corrigo.jobs.facts.surroundings import Surroundings, in_passage, is_in_a_name
 from corrigo.values import Date, Quantity, Value, agrees, find_values
 from corrigo.values.names import find_names, opens_sentence
-from corrigo.values.words import terms, tokens
+from corrigo.values.words import NEGATION, terms, tokens
 
 _NEIGHBOURS = 2
 _FEW_PASSAGES = 50
@@ -60,13 +60,22 @@ def _allows(old: Quantity, new: Quantity) -> bool:
 
 
 def _occurrences(trial: Trial) -> Iterator[tuple[int, Span]]:
-    """Where else the sources have the claim's own value or name."""
+    """Where else the sources have the claim's own value, name or word."""
     swap, written = trial.swap, trial.swap.at.of(trial.claim.text)
     if swap.old:
         in_a_name = is_in_a_name(trial.claim.text, swap.old)
         for number, value in trial.values(trial.related):
             if _states(swap.old, value) and (in_a_name or not is_in_a_name(trial.index.passages[number].text, value)):
                 yield number, value.at
+    elif (
+        not swap.is_name
+        and trial.is_short
+        and (own_words := set(terms(NEGATION.sub("", written))) - set(terms(swap.given)))
+    ):
+        for number in (number for number in trial.near(_NEIGHBOURS) if number != swap.passage):
+            yield from (
+                (number, token.at) for token in tokens(trial.index.passages[number].text) if token.stem in own_words
+            )
     elif swap.is_name:
         own = set(terms(written)) - set(terms(swap.given))
         for number in trial.related:
@@ -98,6 +107,9 @@ def _is_telling(value: Value | None) -> bool:
 
 def _is_of_something_else(trial: Trial, number: int, other: Surroundings) -> bool:
     ours = trial.ours
+    # A plain word is nobody's own, as a value or a name is.
+    if not trial.swap.old and not trial.swap.is_name:
+        return False
     if trial.swap.is_name and _stands_by_the_new_name(trial, other):
         return False
     if is_a_siblings(trial, number, other) or _counts_another_thing(trial, other):

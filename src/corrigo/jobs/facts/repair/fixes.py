@@ -23,7 +23,9 @@ def fixes(
     offered = replacement(claim, look.judgement.at, look.judgement.instead)
     draft = claim.prose.markup.draft
     if not correction or not swap or (offered and spliced(draft, offered.edits) != spliced(draft, swap.edits)):
-        return (offered, blunt) if offered else (next(iter(blunt), None), blunt[1:])
+        if offered or _has_backed_figures(look, verdict):
+            return offered, blunt
+        return next(iter(blunt), None), blunt[1:]
     objection = correction.objection
     if not objection or not objection.needs_a_person:
         return swap, blunt
@@ -40,6 +42,12 @@ def replacement(claim: Statement, at: Span | None, instead: str | None) -> Fix |
         return None
     edits = _edits(claim, [(at, instead)])
     return Fix(edits, "review", "Use what the source gives") if edits else None
+
+
+def _has_backed_figures(look: Look, verdict: Verdict) -> bool:
+    """Whether the sources have each of its values, and another passage only seems to speak against it."""
+    values = [mention for mention in look.comparison.mentions if mention.value and not mention.figurative]
+    return verdict == "contradicted" and bool(values) and all(mention.backers and mention.rivals for mention in values)
 
 
 def _swap(claim: Statement, correction: Correction) -> Fix | None:
