@@ -46,8 +46,10 @@ def replacement(claim: Statement, at: Span | None, instead: str | None) -> Fix |
 
 def _has_backed_figures(look: Look, verdict: Verdict) -> bool:
     """Whether the sources have each of its values, and another passage only seems to speak against it."""
+    if verdict != "contradicted" or not look.selection:
+        return False
     values = [mention for mention in look.comparison.mentions if mention.value and not mention.figurative]
-    return verdict == "contradicted" and bool(values) and all(mention.backers and mention.rivals for mention in values)
+    return bool(values) and all(mention.backers and mention.rivals for mention in values)
 
 
 def _swap(claim: Statement, correction: Correction) -> Fix | None:
