@@ -90,6 +90,10 @@ class Index:
         parts = within or [range(len(self.passages))]
         return math.log(1 + (sum(map(len, parts)) + 20) / (sum(len(self._range(term, part)) for part in parts) + 1))
 
+    def weights(self, text: str) -> dict[str, float]:
+        """Each term of a text with its rarity, to search by."""
+        return {term: self.rarity(term) for term in terms(text)}
+
     def occurs(self, term: str, within: range | None = None) -> bool:
         return len(self._range(term, within)) > 0
 

@@ -69,7 +69,7 @@ def _is_a_topic(name: CodeName, index: Index) -> bool:
 
 
 def _hits(text: str, index: Index) -> list[int]:
-    return index.search({term: index.rarity(term) for term in terms(text)}, _HITS)
+    return index.search(index.weights(text), _HITS)
 
 
 def _finding(name: CodeName, other: tuple[str, Evidence] | None) -> Finding:

@@ -53,7 +53,7 @@ def unnumbered(label: str) -> str:
 
 
 def is_a_heading(index: Index, label: str) -> bool:
-    hits = index.search({term: index.rarity(term) for term in terms(label)}, _HITS)
+    hits = index.search(index.weights(label), _HITS)
     return any(label in index.passages[number].setting.headings for number in hits)
 
 

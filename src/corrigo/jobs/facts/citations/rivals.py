@@ -29,13 +29,13 @@ def rivals(claim: str, wholes: Sequence[Scope], cited: Sequence[Scope]) -> list[
 
 def _likely(claim: str, whole: Scope) -> list[int]:
     index = whole.index
-    found = index.search({term: index.rarity(term) for term in terms(claim)}, _SEARCHED)
+    found = index.search(index.weights(claim), _SEARCHED)
     return [*dict.fromkeys(map(index.source_of, found))][: 3 * _MOST]
 
 
 def _share(claim: str, scope: Scope) -> float:
     index = scope.index
-    weights = {term: index.rarity(term) for term in terms(claim)}
+    weights = index.weights(claim)
     best = [index.passages[n] for n in index.search(weights, _PASSAGES * len(scope.among or ()), scope.among)]
     there = {term for passage in best for term in terms(f"{passage.topic} {passage.text}")}
     return sum(weight for term, weight in weights.items() if term in there) / (sum(weights.values()) or 1)

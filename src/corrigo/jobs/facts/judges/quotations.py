@@ -70,7 +70,7 @@ def _folded(text: str) -> list[str]:
 
 def _stretches(quoted: str, evidence: Selection) -> Iterator[_Stretch]:
     index = evidence.sources
-    weights = {term: index.rarity(term) for term in terms(quoted)}
+    weights = index.weights(quoted)
     hits = index.search(weights, _HITS, evidence.scope.among) if evidence.scope else evidence.candidates
     for hit in dict.fromkeys([*hits, *evidence.chosen[:2]]):
         extent = index.extent(index.source_of(hit))

@@ -114,13 +114,13 @@ def _is_of_something_else(trial: Trial, number: int, other: Surroundings) -> boo
         return False
     if is_a_siblings(trial, number, other) or _counts_another_thing(trial, other):
         return True
+    shared = other.own_terms & ours.own_terms
     if trial.shares_setting(number):
         is_near = number in trial.near(_NEIGHBOURS)
         # What comes straight after a statement may take it back in any words.
         follows = number == trial.swap.passage + 1 and not trial.swap.is_name
         if trial.is_short or follows or (is_near and marks_a_change(other.text)):
             return False
-        shared = other.own_terms & ours.own_terms
         if shared and marks_a_change(other.clause.of(other.text)) and not trial.swap.is_name:
             return False
         # Names and round numbers turn up all over a story, so a word in common does not make it the same matter.
@@ -132,7 +132,6 @@ def _is_of_something_else(trial: Trial, number: int, other: Surroundings) -> boo
     if len(trial.index.passages) <= _FEW_PASSAGES:
         return bool(names) and not names & around and _names_its_subject(other)
     # In long sources it takes the same attribute. Under the subject's own heading, that may go without saying.
-    shared = other.own_terms & ours.own_terms
     is_same_source = trial.index.source_of(number) == trial.index.source_of(trial.swap.passage)
     if not is_same_source and names and not names & around:
         return True
@@ -160,7 +159,7 @@ def _stands_by_the_new_name(trial: Trial, other: Surroundings) -> bool:
 def _counts_another_thing(trial: Trial, other: Surroundings) -> bool:
     """The 12 of "12 boats" does not back "12 buses", where the swap's passage counts buses too."""
     old = trial.swap.old
-    if not isinstance(old, Quantity) or old.unit or isinstance(old, Date):
+    if not isinstance(old, Quantity) or old.unit:
         return False
     ours, theirs, its = (
         next((token.stem for token in side.after[:1] if token.is_term), None)

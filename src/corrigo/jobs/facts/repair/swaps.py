@@ -168,7 +168,7 @@ def _namesakes(mention: Mention, look: Look) -> Iterator[Swap]:
 
     if not all(known[rest]):
         return
-    weights = {term: index.rarity(term) for term in terms(" ".join(old[rest]))}
+    weights = index.weights(" ".join(old[rest]))
     sources = {index.source_of(number) for number in look.selection.chosen}
     texts = {n: index.passages[n].text for n in (*look.selection.chosen, *index.search(weights, _LOOK_BACK, sources))}
     alike = [(n, at) for n, passage in texts.items() for at in find_names(passage) if is_alike(at.of(passage))]
