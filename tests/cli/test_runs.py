@@ -14,7 +14,7 @@ from corrigo import UsageError
 from corrigo.core.context import current
 from corrigo.core.errors import ModelError
 from corrigo.documents.source import Text
-from corrigo.service import runs, writing
+from corrigo.service import runs
 from corrigo.service.keeping import to_request
 from corrigo.service.request import Request
 from corrigo.service.runs import Service
@@ -195,7 +195,7 @@ def test_a_run_is_not_listed_as_passed_until_its_file_is_written(ending, store_a
 
     monkeypatch.setenv("CORRIGO_STORE", str(store_address))
     with monkeypatch.context() as patch:
-        patch.setattr(writing, "write_back", cut_short)
+        patch.setattr("corrigo.documents.draft_file.write_back", cut_short)
         assert corrigo(*FIX, "--write").code in (2, 130)
     corrigo("runs", "prune", "--older-than", 0)
     (entry,) = listed("--status", "interrupted")

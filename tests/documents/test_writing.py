@@ -3,8 +3,8 @@ import os
 import pytest
 
 from corrigo.core.errors import UsageError
-from corrigo.documents.decoding import decode
-from corrigo.documents.writing import write_back
+from corrigo.core.records import Run
+from corrigo.documents.formats.drafts import open_draft
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
 
@@ -17,7 +17,11 @@ def path(tmp_path):
 
 def saved(path, data):
     path.write_bytes(data)
-    return decode(data, path.name)
+    return open_draft(path)
+
+
+def write_back(path, original, text):
+    original.save(Run(id="0", job="facts", status="passed", original=original.text, value=text), path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])

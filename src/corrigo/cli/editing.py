@@ -8,16 +8,16 @@ from typing import NoReturn
 import typer
 
 from corrigo.cli import running, terminal
-from corrigo.cli.documents import Document
 from corrigo.core.diffs import unified
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Run
+from corrigo.documents.draft_file import DraftFile
 from corrigo.service.request import Request
 from corrigo.service.settings import Settings
 from corrigo.service.writing import write_value
 
 
-def review_and_exit(settings: Settings, request: Request, document: Document) -> NoReturn:
+def review_and_exit(settings: Settings, request: Request, document: DraftFile) -> NoReturn:
     """Make the run, and have a person decide on each edit before it ends."""
     from corrigo.cli import reviewing
 
@@ -33,12 +33,13 @@ def review_and_exit(settings: Settings, request: Request, document: Document) ->
     with running.service_for(settings) as service:
         run = running.watched(settings, lambda bars: service.decide_now(request, waiting, decision, on_event=bars))
     write = request.write is not None
-    if not write and run.value != run.original and (write := reviewing.confirm(f"Write {document.name}?")):
+    may_write = run.value != run.original and not document.read_only
+    if not write and may_write and (write := reviewing.confirm(f"Write {document.name}?")):
         write_value(run, document.path)
     finish_edit(settings, run, document, write=write)
 
 
-def finish_edit(settings: Settings, run: Run, document: Document, *, write: bool) -> NoReturn:
+def finish_edit(settings: Settings, run: Run, document: DraftFile, *, write: bool) -> NoReturn:
     """With `write`, the service has written the file, or the text of stdin is printed in place of a diff."""
     changed = isinstance(run.value, str) and run.value != run.original
     written = write and run.status != "waiting"
@@ -55,7 +56,7 @@ def finish_edit(settings: Settings, run: Run, document: Document, *, write: bool
             print_diff(run, document)
         running.show_text(run, sys.stderr)
         if changed and not write and document.path and run.status != "waiting":
-            terminal.note(f"{document.name} is unchanged. Pass --write to apply this diff.")
+            terminal.note(f"{document.name} is unchanged. {document.read_only or 'Pass --write to apply this diff.'}")
     if settings.format == "text" and run.reason == "stalled" and not run.review and _has_offers(run):
         terminal.note("Fixes marked (review) were not applied. Pass --apply all to take them.")
     # A diff that was only printed leaves the file as wrong as it was.
@@ -63,12 +64,12 @@ def finish_edit(settings: Settings, run: Run, document: Document, *, write: bool
     raise typer.Exit(1 if still_wrong else running.EXIT_CODES[run.status])
 
 
-def print_diff(run: Run, document: Document) -> None:
+def print_diff(run: Run, document: DraftFile) -> None:
     """In a pipe, the diff has the file's own bytes, as `patch` needs."""
     decoded = document.decoded
     if sys.stdout.isatty():
         terminal.say(running.style_of(sys.stdout).diff(run.diff()))
-    elif "\n".encode(decoded.encoding) != b"\n":
+    elif not decoded or "\n".encode(decoded.encoding) != b"\n":
         terminal.emit(run.diff())
     else:
         mark = "\ufeff" if decoded.bom == codecs.BOM_UTF8 else ""
@@ -81,8 +82,10 @@ def _has_offers(run: Run) -> bool:
     return any(each.severity == "error" and each.fix and each.fix.safety == "review" for each in findings)
 
 
-def _print_value(run: Run, document: Document) -> None:
+def _print_value(run: Run, document: DraftFile) -> None:
     if sys.stdout.isatty():
         terminal.emit_document(run.value)
+    elif not document.decoded:
+        terminal.emit(document.revised(run))
     else:
         terminal.emit(document.decoded.bom + run.value.encode(document.decoded.encoding, "backslashreplace"))

@@ -60,7 +60,7 @@ async def apply(
         return replace(run, status=review.outcome, review=review)
     with tracing.span(f"corrigo.decision {run.job}", {"corrigo.run.id": run.id}):
         context = RunContext(run.original, run.original, background=background, usage=replace(run.usage))
-        context.on_event = on_event
+        context.on_event, context.origin = on_event, run.origin
         trail = Trail(await call(build), context, run.name, run.id, run.created or now())
         checked = await _check_again(trail, run, review, edits)
     return replace(_reviewed(checked), review=replace(review, stages=[len(stage) for stage in trail.rounds]))

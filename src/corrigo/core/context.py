@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from corrigo.core import codec
 from corrigo.core.journal import Journal
-from corrigo.core.records import Draft, Round, Usage
+from corrigo.core.records import Draft, Origin, Round, Usage
 
 T = TypeVar("T")
 
@@ -42,6 +42,8 @@ class RunContext:
     journal: Journal | None = None
     rounds: Sequence[Round] = ()
     """The current stage's rounds so far."""
+    origin: Origin | None = None
+    """The kind of file that the input is from."""
 
     async def once(self, key: str, work: Callable[[], Awaitable[T]]) -> T:
         """Do a piece of work that a resumed run must not repeat. Without a store, this only awaits it.

@@ -53,6 +53,7 @@ async def resume(build: Callable[[Start], PipelineConfig], id: str, store: RunSt
 async def _run(pipeline: PipelineConfig, start: Start, journal: Journal | None, on_event: OnEvent) -> Run:
     # A loop inside another's check has no checkpoints of its own, and its finished work still counts.
     context = RunContext(start.input, start.input, background=start.background, on_event=on_event)
+    context.origin = start.origin
     context.journal = journal or current().journal
     if journal:
         context.usage = journal.usage

@@ -9,6 +9,7 @@ from corrigo.core.config import LoopConfig
 from corrigo.core.context import Event
 from corrigo.core.errors import UsageError
 from corrigo.core.journal import RunStore
+from corrigo.core.origins import Opened
 from corrigo.core.records import Decision, Draft, Run, Start
 from corrigo.core.waiting import wait_for
 
@@ -41,6 +42,8 @@ class Pipeline:
         """
         approve = any(loop.approve for loop in self.stages)
         start = Start(job=self.job, input=draft, name=name, background=background or {}, approve=approve)
+        if not isinstance(draft, str | dict | list) and isinstance(draft, Opened):
+            start = replace(start, input=draft.text, name=name or draft.name, origin=draft.origin)
         return await durable.launch(self, start, store, on_event)
 
     def run(

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 
 from corrigo.core.diffs import replacements
 from corrigo.core.edits import cover, is_textual, span_of, spliced
@@ -34,15 +34,22 @@ def proposals(run: Run) -> list[Proposal]:
     kept = [round_ for round_ in run.rounds if not round_.dropped]
     # A draft that was made from a topic is compared with what the last stage started from.
     kept = [round_ for round_ in kept if run.kept is not None or round_.stage == final.stage]
-    changes: list[_Change] = []
-    for before, after in pairwise(round_ for round_ in kept if isinstance(round_.draft, str)):
-        changes = _advance(before.draft, [*changes, *_steps(before, after)])
-    applied = [
-        Proposal(0, change.at, change.made[0].new, change.made[0].old, True, change.title, change.findings)
-        for change in changes
-    ]
-    found = [each for each in [*applied, *_offers(final)] if each.old != each.new]
+    found = [each for each in [*_applied(kept), *_offers(final)] if each.old != each.new]
     return [replace(each, number=n) for n, each in enumerate(sorted(found, key=lambda each: each.at), 1)]
+
+
+def changes(run: Run, round_: Round) -> list[Proposal]:
+    """The edits that lead from the run's first draft to this round's, in order and at their places in the latter."""
+    earlier = takewhile(lambda each: each is not round_, run.rounds)
+    found = _applied([*(each for each in earlier if not each.dropped), round_])
+    return [each for each in found if each.old != each.new]
+
+
+def _applied(rounds: Sequence[Round]) -> list[Proposal]:
+    made: list[_Change] = []
+    for before, after in pairwise(round_ for round_ in rounds if isinstance(round_.draft, str)):
+        made = _advance(before.draft, [*made, *_steps(before, after)])
+    return [Proposal(0, one.at, one.made[0].new, one.made[0].old, True, one.title, one.findings) for one in made]
 
 
 def _offers(final: Round) -> Iterator[Proposal]:

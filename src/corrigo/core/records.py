@@ -257,6 +257,23 @@ class Review:
     decision: Decision | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Place:
+    """What a reader calls the part of a file that begins at `start` in the run's original, such as "page 3"."""
+
+    start: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The kind of file that a draft is from, where that is not Markdown or plain text."""
+
+    format: str
+    places: Sequence[Place] = codec.optional(())
+    """In order. A file that has them was read out as Markdown, so the draft's lines are not its own."""
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -274,6 +291,9 @@ class Start:
     approve: bool = False
     write: str | None = None
     """The file that the value is to replace."""
+    copy_of: str | None = codec.optional()
+    """The file that the input is from, where `write` is another."""
+    origin: Origin | None = codec.optional()
     recipe: Any = None
     """Plain JSON from which the starter can build the loop again."""
 
@@ -303,6 +323,7 @@ class Run:
     created: str | None = None
     review: Review | None = codec.optional()
     """On a run that waits, or waited, for a person."""
+    origin: Origin | None = codec.optional()
     typed: Any = codec.unrecorded()
 
     def __post_init__(self) -> None:

@@ -81,6 +81,7 @@ class Trail:
             unreviewed_edits=unreviewed,
             name=self.name,
             created=self.created,
+            origin=self.context.origin,
             typed=self.loop.to_typed(value) if self.loop.to_typed and outcome.status == "passed" else None,
         )
 

@@ -1,4 +1,4 @@
-"""Writing a corrected text back to its file, so that nothing changes but the text."""
+"""Writing a corrected document to its file in one step, so that nothing else changes."""
 
 import contextlib
 import os
@@ -14,13 +14,27 @@ from corrigo.documents.decoding import Decoded
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
-def write_back(path: Path, original: Decoded, text: str) -> None:
-    """Replace the file's text in one step, keeping its encoding, line ends, permissions and owner.
+def encode_like(name: str, original: Decoded, text: str) -> bytes:
+    """`text` with the encoding and line ends of `original`. Raises `UsageError` if that encoding cannot hold it."""
+    return _encode(name, original, _with_line_ends_of(original.text, text))
 
-    Raises `UsageError`, and leaves the file alone, if it is no longer `original`, is read-only, or cannot hold `text`.
+
+def write_copy(path: Path, data: bytes) -> bool:
+    """Make a file, or replace the one that is there."""
+    try:
+        if path.is_file():
+            return write_back(path, path.read_bytes(), data)
+        path.write_bytes(data)
+    except OSError as error:
+        raise UsageError(f"Cannot write to {path}: {error.strerror}. Check its folder, and the space there.") from error
+    return True
+
+
+def write_back(path: Path, old: bytes, data: bytes) -> bool:
+    """Replace the file's content in one step, keeping its permissions and owner. False if there was no need.
+
+    Raises `UsageError`, and leaves the file alone, if it no longer holds `old` or is read-only.
     """
-    data = _encode(path, original, _with_line_ends_of(original.text, text))
-    old = original.bom + original.text.encode(original.encoding)
     try:
         target = path.resolve(strict=True)
         status = target.stat()
@@ -28,7 +42,7 @@ def write_back(path: Path, original: Decoded, text: str) -> None:
             raise UsageError(f"Cannot write to {path}: it is not a regular file. Save it to a file first.")
         _require_unchanged(path, target, old)
         if data == old:
-            return
+            return False
         # Renaming over a file needs no right to write to it, and root has that right anyway.
         if not status.st_mode & 0o222 or not os.access(target, os.W_OK):
             raise UsageError(f"{path} is read-only, so it was not changed. Make it writable and run again.")
@@ -37,6 +51,7 @@ def write_back(path: Path, original: Decoded, text: str) -> None:
         raise UsageError(
             f"Cannot write to {path}: {error.strerror}. It was not changed. Check its folder's permissions and space."
         ) from error
+    return True
 
 
 def _with_line_ends_of(original: str, text: str) -> str:
@@ -45,13 +60,13 @@ def _with_line_ends_of(original: str, text: str) -> str:
     return _LINE_END.sub(ends.pop(), text) if len(ends) == 1 else text
 
 
-def _encode(path: Path, original: Decoded, text: str) -> bytes:
+def _encode(name: str, original: Decoded, text: str) -> bytes:
     try:
         return original.bom + text.encode(original.encoding)
     except UnicodeEncodeError as error:
         line = len(_LINE_END.findall(text, 0, error.start)) + 1
         raise UsageError(
-            f"{path} is saved as {original.encoding}, which cannot hold the {text[error.start]!r} that the fix puts "
+            f"{name} is saved as {original.encoding}, which cannot hold the {text[error.start]!r} that the fix puts "
             f"on line {line}. It was not changed. Save it as UTF-8 and run again."
         ) from error
 

@@ -15,13 +15,13 @@ from corrigo.core.context import Event
 from corrigo.core.errors import CorrigoError, StoreError, UsageError
 from corrigo.core.records import Run
 from corrigo.documents.decoding import read_text
+from corrigo.documents.formats.drafts import DOCUMENT_SIZE
 from corrigo.documents.source import Text
 from corrigo.service.fields import NamedText
 from corrigo.service.folders import Folders
 from corrigo.service.intake import Intake
 from corrigo.service.request import Request
 from corrigo.service.uploads import as_texts
-from corrigo.service.writing import DOCUMENT_SIZE
 
 _PROGRESS_EVERY = 0.5
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from corrigo.core.edits import value_at
+from corrigo.core.origins import Places
 from corrigo.core.records import Claim, Edit, Evidence, Finding, Fix, Proposal, Round, Run, Span
 from corrigo.render import history, summary
 from corrigo.render.excerpt import excerpt, wrapped
@@ -34,6 +35,7 @@ class Printer:
     def __init__(self, run: Run, style: Style) -> None:
         self.run, self.style = run, style
         self._lines: dict[int, Lines] = {}
+        self._places: dict[int, Places] = {}
 
     def finding(self, round_: Round, finding: Finding, label: str | None = None) -> str:
         label = label or finding.severity
@@ -65,7 +67,8 @@ class Printer:
         assert self.run.final
         lines, rows = self._lines_of(self.run.final), [self.style.paint("Edits to decide on:", "bold")]
         for edit in edits:
-            place = f"line {lines.position(edit.at.start)[0]}, {'applied' if edit.applied else 'offered'}"
+            place = self._place(self.run.final, edit.at) or f"line {lines.position(edit.at.start)[0]}"
+            place += ", applied" if edit.applied else ", offered"
             first, *rest = wrapped(self.style.safe(f"{place}: {_described(edit)}"), self.style.width - 6)
             rows += [f"{edit.number:4}  {first}", *(f"      {row}" for row in rest)]
         return "\n".join(rows) + "\n"
@@ -91,7 +94,9 @@ class Printer:
         # Editors jump to file:line:column, so a draft that is not the named file does not go by its name.
         is_file = self.run.kept is not None or round_.draft == self.run.original
         place = (self.run.name or "draft") if is_file or not isinstance(at, Span) else f"<{round_.stage}>"
-        if isinstance(at, Span) and isinstance(round_.draft, str):
+        if isinstance(at, Span) and (named := self._place(round_, at)):
+            place += f", {named}"
+        elif isinstance(at, Span) and isinstance(round_.draft, str):
             place += ":{}:{}".format(*self._lines_of(round_).position(at.start))
         elif isinstance(at, str) and at:
             place += f" at {at}"
@@ -123,6 +128,11 @@ class Printer:
         if first.startswith(head):
             first = style.paint(head, "cyan") + first[len(head) :]
         return [f"{' ' * gutter} {style.paint('=', 'blue')} {first}", *(f"{' ' * gutter}     {row}" for row in rest)]
+
+    def _place(self, round_: Round, at: Span) -> str | None:
+        if id(round_) not in self._places:
+            self._places[id(round_)] = Places(self.run, round_)
+        return self._places[id(round_)].name(at.start)
 
     def _lines_of(self, round_: Round) -> Lines:
         if id(round_) not in self._lines:

@@ -24,6 +24,8 @@ def to_start(request: Request, job: str, *, id: str | None = None) -> Start:
         background=request.background,
         approve=request.approve,
         write=str(request.write.absolute()) if request.write else None,
+        copy_of=str(request.copy_of.absolute()) if request.copy_of else None,
+        origin=request.origin,
         recipe=recipe,
     )
     return replace(start, id=id) if id else start

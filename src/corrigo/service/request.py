@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from corrigo.core.errors import UsageError
 from corrigo.core.loop import Pipeline
-from corrigo.core.records import Draft
+from corrigo.core.records import Draft, Origin
 from corrigo.service.settings import Settings
 
 if TYPE_CHECKING:
@@ -32,6 +32,9 @@ class Request:
     """The person is here, and will decide through `Service.decide_now`, which needs no store."""
     write: Path | None = None
     """The file that `input` was read from, when the run's value is to replace it."""
+    copy_of: Path | None = None
+    """That file, where `write` is to be a copy of it."""
+    origin: Origin | None = None
 
     @property
     def keywords(self) -> Mapping[str, Any]:

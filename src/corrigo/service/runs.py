@@ -56,7 +56,7 @@ class Service:
         pipeline = await call(request.build, self.settings)
         start = to_start(request, pipeline.job, id=id)
         await self._retain()
-        return await self._written(durable.launch(pipeline, start, store, on_event, resumable=resumable), start.write)
+        return await self._written(durable.launch(pipeline, start, store, on_event, resumable=resumable), start)
 
     async def enqueue(self, request: Request, *, id: str | None = None) -> str:
         """Store a request for any process to `resume`, and return its id. An `id` that exists is left alone."""
@@ -68,35 +68,37 @@ class Service:
         """Run what is left. A run that has ended comes back as it is; one that is running raises `RunBusy`."""
         start = (await call(self.store.load, id)).start
         await self._retain()
-        return await self._written(durable.resume(self._build, id, self.store, on_event), start and start.write)
+        return await self._written(durable.resume(self._build, id, self.store, on_event), start)
 
     async def decide(self, id: str, decision: Decision, *, on_event: OnEvent = None) -> Run:
         """Decide on a waiting run. Of all decisions on it one counts, and the others raise `AlreadyDecided`."""
         start = (await call(self.store.load, id)).start
         work = approval.decide_stored(self._build, id, decision, self.store, on_event)
-        return await self._written(work, start and start.write)
+        return await self._written(work, start)
 
     async def decide_now(self, request: Request, run: Run, decision: Decision, *, on_event: OnEvent = None) -> Run:
         """`decide` for an attended request, with or without a store."""
         if self._store:
             return await self.decide(run.id, decision, on_event=on_event)
         work = approval.apply(run, decision, lambda: request.build(self.settings), request.background, on_event)
-        return await self._written(work, str(request.write) if request.write else None)
+        return await self._written(work, to_start(request, run.job))
 
     def _build(self, start: Start) -> Pipeline:
         return to_request(start, self.settings).build(self.settings)
 
-    async def _written(self, work: Awaitable[Run], path: str | None) -> Run:
+    async def _written(self, work: Awaitable[Run], start: Start | None) -> Run:
         """The store lists the run as unfinished until its file is written or never can be, so `resume` can do it."""
+        path = Path(start.write) if start and start.write else None
+        copy_of = Path(start.copy_of) if start and start.copy_of else None
         try:
             run = await work
         except StoreError as error:
             if error.run and path:
-                await call(write_value, error.run, Path(path))
+                await call(write_value, error.run, path, copy_of)
             raise
         if path:
             try:
-                await call(write_value, run, Path(path))
+                await call(write_value, run, path, copy_of)
             except FileChanged:
                 await self._forget_file(run)
                 raise

@@ -1,33 +1,29 @@
-"""Putting a run's value in the place of the document that it started from."""
+"""Putting a run's edits into the document that it started from, or into a copy of it."""
 
 from pathlib import Path
 
 from corrigo.core.errors import UsageError
-from corrigo.core.limits import MB, Limit
 from corrigo.core.records import Run
-from corrigo.documents.decoding import read_text
-from corrigo.documents.writing import write_back
-
-DOCUMENT_SIZE = Limit(20 * MB, "bytes", "Split it into smaller documents.")
+from corrigo.documents.formats.drafts import open_draft
 
 
 class FileChanged(UsageError):
     """The file no longer holds the text that was checked."""
 
 
-def write_value(run: Run, path: Path) -> None:
-    """Write only over the very text that was checked. An error carries the run, so that its edits are not lost."""
-    if run.status == "waiting" or run.reason == "rejected":
+def write_value(run: Run, path: Path, copy_of: Path | None = None) -> None:
+    """Write only into the very text that was checked. An error carries the run, so that its edits are not lost."""
+    if run.status == "waiting" or run.reason == "rejected" or not isinstance(run.value, str):
         return
-    if not isinstance(run.value, str) or run.value == run.original:
+    # With no edit there may still be comments to write, in a format that has them.
+    if run.value == run.original and not copy_of and not run.origin:
         return
     try:
-        current = read_text(path, DOCUMENT_SIZE)
-        if current.text == run.value:
-            return
-        if current.text != run.original:
-            raise FileChanged(f"{path} has changed since it was checked, so nothing was written. Run again.")
-        write_back(path, current, run.value)
+        current = open_draft(copy_of or path)
+        if current.text == run.original:
+            current.save(run, path)
+        elif copy_of or current.text != run.value:
+            raise FileChanged(f"{current.name} has changed since it was checked, so nothing was written. Run again.")
     except UsageError as error:
         error.run = run
         raise

@@ -36,9 +36,14 @@ def check(
             terminal.warn(str(error))
             continue
         given = facts.options(
-            settings, sources=sources, exclude=dict.fromkeys([document.origin, *files]), silencing=True, max_repairs=0
+            settings,
+            sources=sources,
+            exclude=dict.fromkeys([document.as_source, *files]),
+            silencing=True,
+            max_repairs=0,
         )
-        runs.append(running.start(settings, Request("facts", document.text, given, name=document.name)))
+        request = Request("facts", document.text, given, name=document.name, origin=document.origin)
+        runs.append(running.start(settings, request))
         if streams:
             if len(runs) > 1 and settings.format == "text":
                 terminal.say("\n")

@@ -51,6 +51,8 @@ def enhance(
     if path is None:
         raise UsageError("Pass a document, as in: corrigo enhance report.md -s notes/ --model openai:NAME")
     document = read_document(path)
+    if write and document.origin:
+        raise UsageError(f"enhance writes only Markdown and plain text. Pass --out FILE.md, or use fix on {path}.")
     live.require_writable(out)
     given |= {"sources": sources or [], "exclude": [one for one in (document.path, out) if one]}
     target = document.path if write else None

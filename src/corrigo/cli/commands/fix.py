@@ -29,11 +29,15 @@ def fix(
     if approve and interactive:
         raise UsageError("--approve leaves the decision for later, and --interactive takes it now. Pass one of them.")
     document = read_document(path)
+    if write:
+        document.require_writable()
     given = facts.options(
-        settings, sources=sources, exclude=[document.origin], silencing=True, max_repairs=max_repairs, apply=apply
+        settings, sources=sources, exclude=[document.as_source], silencing=True, max_repairs=max_repairs, apply=apply
     )
     target = document.path if write else None
-    request = Request("facts", document.text, given, name=document.name, approve=approve, write=target)
+    request = Request(
+        "facts", document.text, given, name=document.name, approve=approve, write=target, origin=document.origin
+    )
     if interactive:
         review_and_exit(settings, request, document)
     finish_edit(settings, running.start(settings, request), document, write=write)

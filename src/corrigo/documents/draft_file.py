@@ -1,0 +1,69 @@
+"""A file that is to be checked, in any format: the text that the loop works on, and the way back into the file."""
+
+import os
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field
+from pathlib import Path
+
+from corrigo.core.errors import UsageError
+from corrigo.core.records import Origin, Run
+from corrigo.documents.decoding import Decoded, decode
+from corrigo.documents.source import Text
+from corrigo.documents.writing import encode_like, write_back, write_copy
+
+
+@dataclass(frozen=True)
+class DraftFile:
+    """Give it to a loop's `run`, and then give the run to `save` or `revised`."""
+
+    name: str
+    data: bytes = field(repr=False)
+    text: str = field(repr=False)
+    """A text file's own characters. Any other file is read out as Markdown."""
+    _: KW_ONLY
+    origin: Origin | None = field(default=None, repr=False)
+    """None for Markdown and plain text."""
+    path: Path | None = None
+    decoded: Decoded | None = field(default=None, repr=False)
+    """Of a text file, whose next content is the run's value in the same encoding."""
+    revise: Callable[[Run], bytes] | None = field(default=None, repr=False)
+    """For other files: the content with a run's edits in it. None if the format cannot take them."""
+    read_only: str = ""
+    """Why it cannot, and what to do instead."""
+
+    @property
+    def as_source(self) -> Path | Text:
+        """What to exclude from its sources."""
+        return self.path or Text(self.text)
+
+    def require_writable(self) -> None:
+        if not self.decoded and not self.revise:
+            raise UsageError(f"Edits cannot be written into {self.name}. {self.read_only}")
+
+    def revised(self, run: Run) -> bytes:
+        """The file with the run's edits. A Word file gets them as tracked changes, and the findings as comments."""
+        self.require_writable()
+        if run.original != self.text or not isinstance(run.value, str):
+            raise UsageError(f"This run did not start from the text that {self.name} has. Run the file again.")
+        if self.decoded:
+            return encode_like(self.name, self.decoded, run.value)
+        assert self.revise
+        return self.revise(run)
+
+    def save(self, run: Run, to: str | os.PathLike[str] | None = None) -> bool:
+        """Write `revised(run)` over the file, unless that has changed since, or `to` another. False if it was there."""
+        if to is not None and not (self.path and _is_same(Path(to), self.path)):
+            return write_copy(Path(to), self.revised(run))
+        if not self.path:
+            raise UsageError(f"{self.name} was not read from a file. Name the file to write.")
+        return write_back(self.path, self.data, self.revised(run))
+
+
+def text_file(data: bytes, name: str, origin: Origin | None = None) -> DraftFile:
+    """A draft that is edited as the text that it is."""
+    decoded = decode(data, name)
+    return DraftFile(name, data, decoded.text, origin=origin, decoded=decoded)
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)

@@ -1,0 +1,34 @@
+"""One opener for each format that a draft may have, and the table that picks among them."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+from corrigo.core.limits import MB, Limit
+from corrigo.documents.decoding import PDF, WORD, as_stored, binary_kind, read_bytes
+from corrigo.documents.draft_file import DraftFile, text_file
+
+DOCUMENT_SIZE = Limit(20 * MB, "bytes", "Split it into smaller documents.")
+
+Opener = Callable[[bytes, str], DraftFile]
+"""From a file's content and name to the draft. The same content always gives the same text."""
+
+OPENERS: dict[str, Opener] = {}
+"""By lower-case suffix. Any other file is Markdown or plain text."""
+
+_SIGNED = {WORD: ".docx", PDF: ".pdf"}
+
+
+def open_draft(file: str | os.PathLike[str] | bytes, *, name: str | None = None) -> DraftFile:
+    """Open a document to check or fix, from its path or from its content. `name` is what the record calls it."""
+    if isinstance(file, bytes):
+        DOCUMENT_SIZE.enforce(len(file), name or "The document")
+        return _open(file, name or "draft", PurePath(name or "").suffix)
+    path = as_stored(Path(file))
+    return replace(_open(read_bytes(path, DOCUMENT_SIZE), name or str(path), path.suffix), path=path)
+
+
+def _open(data: bytes, name: str, suffix: str) -> DraftFile:
+    """A signature outranks the suffix: downloads and pipes often have the wrong one, or none."""
+    return OPENERS.get(_SIGNED.get(binary_kind(data) or "", suffix.lower()), text_file)(data, name)
