@@ -8,7 +8,7 @@ from support.invoices import CONTRACT, EMAIL, RIGHT
 
 from corrigo import Rubric, UsageError
 from corrigo.jobs.contract import Contract, contract, schema_check
-from corrigo.jobs.contract.inputs import text_in
+from corrigo.jobs.structured import text_in
 from corrigo.testing import ScriptedModel
 
 YAML = "outputs:\n  city:\n    enum: [Köln, 😀]\n  total: {type: number, min: 0.5}\n"

@@ -77,7 +77,7 @@ def _read(path: Path) -> tuple[str, str]:
     if path == STDIN:
         document = read_document(path)
         return document.name, document.text
-    from corrigo.jobs.contract.inputs import text_in
+    from corrigo.jobs.structured import text_in
 
     return str(path), text_in(path)
 

@@ -1,12 +1,19 @@
 """Structured output under a contract."""
 
 from corrigo.jobs.contract.decorator import contracted
-from corrigo.jobs.contract.functions import Call, name_of, parameters_of, wrapped
-from corrigo.jobs.contract.inputs import text_in
-from corrigo.jobs.contract.job import as_step, contract
-from corrigo.jobs.contract.reading import Reading, read_reply
+from corrigo.jobs.contract.job import contract
 from corrigo.jobs.contract.standalone import schema_check
-from corrigo.jobs.contract.terms import Contract
+from corrigo.jobs.structured import (
+    Call,
+    Contract,
+    Reading,
+    as_step,
+    name_of,
+    parameters_of,
+    read_reply,
+    text_in,
+    wrapped,
+)
 
 __all__ = [
     "Call",

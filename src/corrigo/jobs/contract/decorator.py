@@ -8,11 +8,8 @@ from typing import Any, Literal
 from corrigo.core.context import current
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Run
-from corrigo.jobs.contract.functions import Call, name_of, wrapped
 from corrigo.jobs.contract.grounding import Grounding
-from corrigo.jobs.contract.inputs import Input
-from corrigo.jobs.contract.job import Editor, ValueCheck
-from corrigo.jobs.contract.terms import Contract, not_json
+from corrigo.jobs.structured import Call, Contract, Editor, Input, ValueCheck, name_of, not_json, wrapped
 from corrigo.models.chat import Reply
 from corrigo.models.chat.adapters import to_reply
 

@@ -3,8 +3,7 @@
 from typing import Any
 
 from corrigo.jobs.contract.grounding import Grounding, Material
-from corrigo.jobs.contract.reading import Reading, read_json, read_reply, read_value
-from corrigo.jobs.contract.terms import Contract
+from corrigo.jobs.structured import Contract, Reading, read_json, read_reply, read_value
 
 
 def schema_check(

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from corrigo.core.limits import MB, Limit
 from corrigo.core.loop import Loop, Pipeline
 from corrigo.jobs.contract import Contract, Reading, read_reply
-from corrigo.jobs.contract.reading import read_json
 from corrigo.jobs.contract.standalone import against
+from corrigo.jobs.structured import read_json
 
 JSON_SIZE = Limit(5 * MB, "characters", "Check it in parts.")
 

@@ -1,5 +1,6 @@
 """Which values of an answer are looked up, and the findings that come of it."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 from corrigo.core.edits import pointer
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Evidence, Finding, Report
-from corrigo.jobs.contract.capability import GROUNDED
 from corrigo.jobs.contract.grounding.arithmetic import as_number
 from corrigo.jobs.contract.grounding.contests import contests
 from corrigo.jobs.contract.grounding.dates import look_up_moment
@@ -17,8 +17,7 @@ from corrigo.jobs.contract.grounding.material import Lookup, Material
 from corrigo.jobs.contract.grounding.numbers import look_up_number
 from corrigo.jobs.contract.grounding.overlaps import overlaps
 from corrigo.jobs.contract.grounding.strings import is_currency, look_up_currency, look_up_string
-from corrigo.jobs.contract.reading import Reading
-from corrigo.jobs.contract.shapes import Shape, Steps, label_of
+from corrigo.jobs.structured import GROUNDED, SMALL, Reading, Shape, Steps, label_of
 
 # A value that is not there costs a search of the whole input, and the answer has failed by then.
 _MOST_FAULTS = 200
@@ -29,13 +28,17 @@ class Grounding:
     shape: Shape
     only: frozenset[tuple[str, ...]] | None = None
     """The paths of keys to look up. None leaves the choice to the schema's marks and the fields' names."""
+    instructions: str = ""
 
     @classmethod
-    def of(cls, shape: Shape, grounded: bool | Sequence[str]) -> "Grounding | None":
+    def of(cls, shape: Shape, grounded: bool | Sequence[str], instructions: str = "") -> "Grounding | None":
         if isinstance(grounded, bool) or not grounded:
-            return cls(shape) if grounded else None
+            return cls(shape, None, instructions) if grounded else None
         names = [grounded] if isinstance(grounded, str) else grounded
-        return cls(shape, frozenset(_path(name, shape) for name in names))
+        return cls(shape, frozenset(_path(name, shape) for name in names), instructions)
+
+    def __call__(self, text: str) -> "_Check":
+        return _Check(self, Material(text, self.instructions))
 
     def check(self, reading: Reading, material: Material) -> Report:
         """Values that already broke the schema are left alone. The details say what was not looked up."""
@@ -75,6 +78,20 @@ class Grounding:
         elif value is not None:
             name = next((step for step in reversed(steps) if isinstance(step, str)), "")
             yield Entry(field_of(name, shape, bool(wanted)), steps, value, siblings), wanted
+
+
+@dataclass(frozen=True)
+class _Check:
+    grounding: Grounding
+    material: Material
+
+    def prepare(self) -> None:
+        self.material.index()
+
+    async def __call__(self, reading: Reading) -> Report:
+        if len(self.material.text) < SMALL:
+            return self.grounding.check(reading, self.material)
+        return await asyncio.to_thread(self.grounding.check, reading, self.material)
 
 
 def _look_up(entry: Entry, material: Material) -> Lookup | None:

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from corrigo.core.records import Span
 from corrigo.jobs.contract.grounding.material import Lookup, Material
-from corrigo.jobs.contract.iso import iso_forms
+from corrigo.jobs.structured import iso_forms
 from corrigo.values import Date
 from corrigo.values.units import UNITS
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from corrigo.jobs.contract.shapes import Shape, Steps, words_of
+from corrigo.jobs.structured import Shape, Steps, words_of
 from corrigo.values.units import SCALES, Unit, unit_after
 
 

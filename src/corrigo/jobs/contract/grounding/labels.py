@@ -8,7 +8,7 @@ from functools import lru_cache
 from corrigo.core.records import Span
 from corrigo.jobs.contract.grounding.fields import Entry
 from corrigo.jobs.contract.grounding.material import Lookup, Material
-from corrigo.jobs.contract.shapes import words_of
+from corrigo.jobs.structured import words_of
 from corrigo.values.words import stem
 
 _GENERIC = {"date", "time", "amount", "value", "name", "number", "no", "cents", "at", "on", "in", "usd", "eur", "gbp"}

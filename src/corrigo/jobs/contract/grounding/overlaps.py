@@ -7,7 +7,7 @@ from itertools import permutations
 from corrigo.jobs.contract.grounding.arithmetic import as_number
 from corrigo.jobs.contract.grounding.fields import Entry
 from corrigo.jobs.contract.grounding.material import Lookup
-from corrigo.jobs.contract.shapes import label_of
+from corrigo.jobs.structured import label_of
 
 _WHOLES = {"address", "location", "venue", "full", "email", "url", "website", "subject", "quote", "text", "line", "id"}
 _PARTS = {

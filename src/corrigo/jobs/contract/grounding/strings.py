@@ -6,7 +6,7 @@ from corrigo.core.records import Span
 from corrigo.jobs.contract.grounding.fields import Field
 from corrigo.jobs.contract.grounding.material import Lookup, Material
 from corrigo.jobs.contract.grounding.phrases import tokens_of
-from corrigo.jobs.contract.syntax import shown
+from corrigo.jobs.structured import shown
 from corrigo.values import find_values
 from corrigo.values.calendar import CALENDAR_WORDS
 from corrigo.values.currencies import SHARED_SIGNS

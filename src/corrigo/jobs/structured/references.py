@@ -5,9 +5,9 @@ from typing import Any
 
 from corrigo.core.limits import Limit
 from corrigo.documents.json_values import NESTING
-from corrigo.jobs.contract.files import Broken
-from corrigo.jobs.contract.shapes import Steps, beside, under
-from corrigo.jobs.contract.targets import Targets
+from corrigo.jobs.structured.files import Broken
+from corrigo.jobs.structured.shapes import Steps, beside, under
+from corrigo.jobs.structured.targets import Targets
 
 BRANCHES = Limit(10_000, "subschemas for one value", "Use fewer references that repeat each other.")
 

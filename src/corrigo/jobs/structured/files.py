@@ -12,8 +12,8 @@ from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
 from corrigo.documents.decoding import read_text
 from corrigo.documents.json_values import NESTING
-from corrigo.jobs.contract.shapes import Steps, label_of
-from corrigo.jobs.contract.syntax import Parser, Unreadable
+from corrigo.jobs.structured.shapes import Steps, label_of
+from corrigo.jobs.structured.syntax import Parser, Unreadable
 
 FILE_SIZE = Limit(2 * MB, "bytes", "A contract describes one answer; split it into several.")
 VALUES = Limit(50_000, "values, with aliases written out", "Split the contract into several.")

@@ -7,10 +7,10 @@ from typing import Any
 
 import jsonschema_rs
 
-from corrigo.jobs.contract.files import Broken
-from corrigo.jobs.contract.shapes import Steps
-from corrigo.jobs.contract.syntax import shown
-from corrigo.jobs.contract.violations import NOT_BLANK
+from corrigo.jobs.structured.files import Broken
+from corrigo.jobs.structured.shapes import Steps
+from corrigo.jobs.structured.syntax import shown
+from corrigo.jobs.structured.violations import NOT_BLANK
 
 GROUNDED = "x-grounded"
 FORMATS = ("date", "date-time", "time", "duration", "email", "uri", "uuid", "hostname", "ipv4", "ipv6", "regex")

@@ -11,9 +11,9 @@ from typing import Any
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
 from corrigo.documents.decoding import PDF, WORD, binary_kind, decode, read_bytes
-from corrigo.jobs.contract.shapes import Shape
-from corrigo.jobs.contract.syntax import data_in
-from corrigo.jobs.contract.terms import Contract, not_json
+from corrigo.jobs.structured.shapes import Shape
+from corrigo.jobs.structured.syntax import data_in
+from corrigo.jobs.structured.terms import Contract, not_json
 
 INPUT_SIZE = Limit(4_000_000, "characters", "No model reads that much at once. Split it, and extract from each part.")
 INPUT_FILE_SIZE = Limit(50 * MB, "bytes", "Split it into smaller files.")

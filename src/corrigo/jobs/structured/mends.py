@@ -9,10 +9,10 @@ from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
-from corrigo.jobs.contract.iso import iso_forms
-from corrigo.jobs.contract.shapes import Shape, Steps, words_of
-from corrigo.jobs.contract.syntax import data_in, same, shown
-from corrigo.jobs.contract.violations import Violation
+from corrigo.jobs.structured.iso import iso_forms
+from corrigo.jobs.structured.shapes import Shape, Steps, words_of
+from corrigo.jobs.structured.syntax import data_in, same, shown
+from corrigo.jobs.structured.violations import Violation
 from corrigo.values.cells import exact_number
 
 # Such a zero is part of a code, and a number would lose it.

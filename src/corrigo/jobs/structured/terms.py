@@ -18,14 +18,14 @@ from corrigo.core import codec
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
 from corrigo.documents.json_values import NESTING
-from corrigo.jobs.contract.capability import FORMATS, translate
-from corrigo.jobs.contract.files import VALUES, Broken, Document, load
-from corrigo.jobs.contract.python_types import PythonType
-from corrigo.jobs.contract.references import can_be_explained, references, refuse_runaways
-from corrigo.jobs.contract.shapes import Shape, Steps
-from corrigo.jobs.contract.syntax import shown
-from corrigo.jobs.contract.targets import Targets
-from corrigo.jobs.contract.violations import Violation, violations_of
+from corrigo.jobs.structured.capability import FORMATS, translate
+from corrigo.jobs.structured.files import VALUES, Broken, Document, load
+from corrigo.jobs.structured.python_types import PythonType
+from corrigo.jobs.structured.references import can_be_explained, references, refuse_runaways
+from corrigo.jobs.structured.shapes import Shape, Steps
+from corrigo.jobs.structured.syntax import shown
+from corrigo.jobs.structured.targets import Targets
+from corrigo.jobs.structured.violations import Violation, violations_of
 
 DATA_VALUES = Limit(5 * MB, "values", "Check it in parts.")
 

@@ -6,12 +6,12 @@ from typing import Any
 from corrigo.core import codec
 from corrigo.core.edits import pointer
 from corrigo.core.records import Finding, Report
-from corrigo.jobs.contract.mends import given_twice, mend, names_a_field
-from corrigo.jobs.contract.replies import find_answer, is_schema
-from corrigo.jobs.contract.shapes import label_of
-from corrigo.jobs.contract.syntax import Unreadable, parse
-from corrigo.jobs.contract.terms import Contract, not_json
-from corrigo.jobs.contract.violations import Violation
+from corrigo.jobs.structured.mends import given_twice, mend, names_a_field
+from corrigo.jobs.structured.replies import find_answer, is_schema
+from corrigo.jobs.structured.shapes import label_of
+from corrigo.jobs.structured.syntax import Unreadable, parse
+from corrigo.jobs.structured.terms import Contract, not_json
+from corrigo.jobs.structured.violations import Violation
 from corrigo.models.chat.protocol import REPLY_SIZE, Reply
 
 _LONGEST_REASON = 300

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from corrigo.core.limits import Limit
-from corrigo.jobs.contract.shapes import Shape, words_of
-from corrigo.jobs.contract.syntax import Parser, Unreadable, parse, same
+from corrigo.jobs.structured.shapes import Shape, words_of
+from corrigo.jobs.structured.syntax import Parser, Unreadable, parse, same
 from corrigo.models.chat import Reply
 
 BRACKETS = Limit(10_000, "bracketed passages", "Reply with the JSON only.")

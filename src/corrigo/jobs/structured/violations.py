@@ -8,8 +8,8 @@ from jsonschema_rs import ValidationErrorKind as Kind
 
 from corrigo.core.edits import pointer
 from corrigo.core.records import Finding
-from corrigo.jobs.contract.shapes import Steps, label_of
-from corrigo.jobs.contract.syntax import shown
+from corrigo.jobs.structured.shapes import Steps, label_of
+from corrigo.jobs.structured.syntax import shown
 
 NOT_BLANK = r"\S"
 

@@ -8,8 +8,8 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from pydantic.errors import PydanticUndefinedAnnotation
 
 from corrigo.core.errors import UsageError
-from corrigo.jobs.contract.shapes import Steps
-from corrigo.jobs.contract.violations import Violation
+from corrigo.jobs.structured.shapes import Steps
+from corrigo.jobs.structured.violations import Violation
 
 _OWN_VALIDATORS = ("value_error", "assertion_error")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from corrigo.jobs.contract.targets import Targets
+from corrigo.jobs.structured.targets import Targets
 
 Steps: TypeAlias = tuple[str | int, ...]
 """The keys and indexes that lead to a place."""
