@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from corrigo.jobs.references import check_references
     from corrigo.jobs.write import write
     from corrigo.models.chat import chat_model
+    from corrigo.sources.knowledge import KnowledgeBase
     from corrigo.store import Store
 
 # ONNX Runtime reports to Microsoft from native code. Only this variable stops that, and only if set before it loads.
@@ -55,6 +56,7 @@ __all__ = [
     "Gate",
     "Judge",
     "Judgement",
+    "KnowledgeBase",
     "Loop",
     "ModelError",
     "Passage",
@@ -103,6 +105,7 @@ _HOMES = {
     "models.chat": ("chat_model",),
     "documents.source": ("Passage", "Text"),
     "documents.statements": ("Statement",),
+    "sources.knowledge": ("KnowledgeBase",),
     "store": ("Store",),
 }
 

@@ -34,7 +34,7 @@ class RunContext:
     """The input of the current stage: the value of the stage before it."""
     stage: str = ""
     background: Mapping[str, str] = field(default_factory=dict)
-    """Help for reading the draft, never evidence: the `question` it answers, the `context` that comes before it."""
+    """Help for reading the draft: the `question` that it answers, and the `context` that comes before it."""
     usage: Usage = field(default_factory=Usage)
     memo: dict[Any, Any] = field(default_factory=dict)
     """Work that later rounds of this run may reuse."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from corrigo.core import approval, durable, steps
+from corrigo.core.background import checked
 from corrigo.core.config import LoopConfig
 from corrigo.core.context import Event
 from corrigo.core.errors import UsageError
@@ -41,7 +42,7 @@ class Pipeline:
         `context` that comes before it. With a `store`, the run is kept, and can be resumed after a kill.
         """
         approve = any(loop.approve for loop in self.stages)
-        start = Start(job=self.job, input=draft, name=name, background=background or {}, approve=approve)
+        start = Start(job=self.job, input=draft, name=name, background=checked(background), approve=approve)
         if not isinstance(draft, str | dict | list) and isinstance(draft, Opened):
             start = replace(start, input=draft.text, name=name or draft.name, origin=draft.origin)
         return await durable.launch(self, start, store, on_event)
@@ -84,7 +85,7 @@ class Pipeline:
             return self._typed(await approval.decide_stored(self._for, id, decision, store))
         if isinstance(run, str):
             raise UsageError("An id names a run only in a store. Pass store=, or the run itself.")
-        return self._typed(await approval.apply(run, decision, lambda: self, background or {}))
+        return self._typed(await approval.apply(run, decision, lambda: self, checked(background)))
 
     def decide(
         self,

@@ -6,6 +6,7 @@ import zlib
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -50,10 +51,24 @@ class Index:
         postings = np.concatenate([np.zeros(0, np.uint64), *shifted])
         postings.sort()
         self._postings = postings
+        self.base: Index | None = None
+        """The index that this one extends. Its sources and passages come first here, with the same numbers."""
 
     @classmethod
     def of(cls, sources: Iterable[Source]) -> "Index":
         return cls([Indexed.of(source) for source in sources])
+
+    def plus(self, more: "Index") -> "Index":
+        """This index with a few more sources. Nothing of this one is read or sorted again."""
+        if not more.sources:
+            return self
+        both, first = copy(self), len(self.passages)
+        both.base, both.digest = self, cache.key(self.digest, more.digest)
+        both.sources, both.passages = self.sources + more.sources, self.passages + more.passages
+        both._firsts = self._firsts + [first + own for own in more._firsts[1:]]
+        added = more._postings + np.uint64(first)
+        both._postings = np.insert(self._postings, self._postings.searchsorted(added), added)
+        return both
 
     def source_of(self, number: int) -> int:
         return bisect_right(self._firsts, number) - 1

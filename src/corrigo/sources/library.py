@@ -36,6 +36,10 @@ class Shelf:
     digest: str
     """Changes when any source does."""
 
+    def plus(self, more: "Shelf") -> "Shelf":
+        omissions = [*self.omissions, *more.omissions]
+        return Shelf(self.index.plus(more.index), omissions, cache.key(self.digest, more.digest))
+
 
 class Library:
     def __init__(

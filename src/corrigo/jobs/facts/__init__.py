@@ -8,13 +8,15 @@ from corrigo.documents.source import Text
 from corrigo.jobs.facts.check import FactCheck
 from corrigo.jobs.facts.judges.protocol import Judge, Judgement
 from corrigo.jobs.facts.retrieval import Retriever
+from corrigo.jobs.facts.turns.conversation import transcript
 from corrigo.sources.collect import StrPath
+from corrigo.sources.knowledge import KnowledgeBase
 from corrigo.sources.web.search import OutsideSearch
 
 if TYPE_CHECKING:
     from corrigo.models.chat import Model
 
-__all__ = ["FactCheck", "Judge", "Judgement", "Retriever", "facts"]
+__all__ = ["FactCheck", "Judge", "Judgement", "Retriever", "facts", "transcript"]
 
 
 def facts(
@@ -36,6 +38,7 @@ def facts(
     silencing: bool = False,
     judges: Iterable[Judge] = (),
     retriever: Retriever | None = None,
+    knowledge_base: KnowledgeBase | None = None,
 ) -> Loop:
     """A loop that checks text against `sources` (files, folders or text) and repairs it. `max_repairs=0` only checks.
 
@@ -55,6 +58,8 @@ def facts(
 
     `judges` are asked about each claim in turn, before our own. `retriever` picks each claim's evidence out of the
     sources' passages, in the place of the search by words.
+
+    A `knowledge_base` is evidence beside `sources`. It is indexed once, however many checks share it.
     """
     check = FactCheck(
         sources,
@@ -72,5 +77,6 @@ def facts(
         max_repairs=max_repairs,
         judges=judges,
         retriever=retriever,
+        knowledge_base=knowledge_base,
     )
     return Loop([check], max_repairs=max_repairs, apply=apply, fail_on=fail_on, job="facts")

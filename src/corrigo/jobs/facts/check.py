@@ -18,6 +18,7 @@ from corrigo.jobs.facts.retrieval import Retriever
 from corrigo.jobs.references import Auditor
 from corrigo.sources.collect import StrPath
 from corrigo.sources.index import Index
+from corrigo.sources.knowledge import KnowledgeBase
 from corrigo.sources.library import Library
 from corrigo.sources.web.search import OutsideSearch
 
@@ -46,6 +47,7 @@ class FactCheck:
         max_repairs: int = 2,
         judges: Iterable[Judge] = (),
         retriever: Retriever | None = None,
+        knowledge_base: KnowledgeBase | None = None,
     ) -> None:
         self.options = options = FactOptions(
             sources=sources,
@@ -66,6 +68,8 @@ class FactCheck:
             raise UsageError("judges holds something that is no function. Pass functions of a claim and its evidence.")
         if retriever is not None and not callable(retriever):
             raise UsageError("retriever is no function. Pass one of a claim and the passages to pick from.")
+        if not isinstance(knowledge_base, KnowledgeBase | None):
+            raise UsageError(f"knowledge_base is a {type(knowledge_base).__name__}. Pass KnowledgeBase(sources).")
         library = Library(options.sources, exclude=options.exclude, cached=cache)
         auditor = Auditor(
             [*options.sources],
@@ -82,7 +86,7 @@ class FactCheck:
 
             consultant = Consultant(model, base_url, max_repairs)
         local = Verifier(options.verifier, cached=cache)
-        self._parts = Parts(options, library, retriever, own_judges, local, auditor, consultant)
+        self._parts = Parts(options, library, retriever, own_judges, local, auditor, consultant, knowledge_base)
 
     def local(self) -> "FactCheck":
         """The same check with no chat model. Within a run the two share what they have read and judged."""

@@ -31,10 +31,13 @@ class FactOptions:
     """A chat model's name."""
     base_url: str | None = None
     silencing: bool = False
+    knowledge_base: Iterable[StrPath] = ()
+    """The files and folders of one. A process indexes them once for each `knowledge_digest`."""
+    knowledge_digest: str | None = None
 
     def __post_init__(self) -> None:
         # Each becomes a tuple: an iterator can be read only once, and one item may come without a list around it.
-        for name in "sources", "exclude", "allow_hosts":
+        for name in "sources", "exclude", "allow_hosts", "knowledge_base":
             object.__setattr__(self, name, tuple(as_list(getattr(self, name))))
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:

@@ -86,8 +86,12 @@ def _outline(index: Index, source: int | None) -> _Outline:
     """The sections of one source by their parent or, for None, the sources themselves."""
     known = _outlines.setdefault(index, {})
     if source not in known:
-        wholes = (whole for number in range(len(index.sources)) for whole in _wholes(index, number))
         found: _Outline = defaultdict(list)
+        first = 0
+        if source is None and index.base:
+            found |= {parent: [*some] for parent, some in _outline(index.base, None).items()}
+            first = len(index.base.sources)
+        wholes = (whole for number in range(first, len(index.sources)) for whole in _wholes(index, number))
         for section in wholes if source is None else _sections(index, index.extent(source), (source,)):
             if section.label:
                 found[section.parent].append(section)

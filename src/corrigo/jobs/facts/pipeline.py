@@ -33,8 +33,10 @@ from corrigo.jobs.facts.refusals import false_refusals
 from corrigo.jobs.facts.retrieval import Retrieval, Retriever
 from corrigo.jobs.facts.rulings import Ruling, report_of
 from corrigo.jobs.facts.silencing import silence
+from corrigo.jobs.facts.turns.conversation import Conversation
 from corrigo.jobs.references import Audit, Auditor
 from corrigo.sources.index import Scope
+from corrigo.sources.knowledge import KnowledgeBase
 from corrigo.sources.library import Library, Omission, Shelf
 
 if TYPE_CHECKING:
@@ -56,6 +58,7 @@ class Parts:
     verifier: Verifier
     auditor: Auditor
     consultant: "Consultant | None"
+    knowledge_base: KnowledgeBase | None = None
 
 
 @dataclass
@@ -71,10 +74,18 @@ class RunState:
 async def run_state(parts: Parts) -> RunState:
     memo = current().memo
     if parts.library not in memo:
-        shelf = await call(parts.library.open)
+        shelf = await call(_evidence, parts)
         memo[parts.library] = RunState(shelf, Retrieval(parts.retriever, cached=parts.options.cache))
     state: RunState = memo[parts.library]
     return state
+
+
+def _evidence(parts: Parts) -> Shelf:
+    """The knowledge base, the check's own sources, and what tools returned in this conversation."""
+    shelf = parts.library.open()
+    if results := Conversation.of(current().background).tool_results:
+        shelf = shelf.plus(Library(results).open())
+    return parts.knowledge_base.open().plus(shelf) if parts.knowledge_base else shelf
 
 
 class Pipeline:
