@@ -215,7 +215,7 @@ def test_the_cli_page_has_every_command_and_flag_and_no_other():
         for command in outline(typer.Context(PROGRAM)).walk()
         if not command.commands
     }
-    rows = re.findall(r"^\| `([a-z -]+?)(?: [A-Z.]+)?` \|.*\|(.*)\|$", table.partition("\n## ")[0], re.M)
+    rows = re.findall(r"^\| `([a-z -]+?)(?: [A-Z.]+)*` \|.*\|(.*)\|$", table.partition("\n## ")[0], re.M)
     assert {name: set(re.findall(r"`(\S+)`", flags)) for name, flags in rows} == real
 
 

@@ -14,6 +14,7 @@ from corrigo.jobs.facts.options import FactOptions
 from corrigo.service.batch import run_rows
 from corrigo.service.results import open_results
 from corrigo.service.rows import Row
+from corrigo.sources.collect import Entry
 
 pytestmark = pytest.mark.usefixtures("scripted_facts")
 OUT = Path("out.jsonl")
@@ -202,3 +203,43 @@ def test_the_window_fills_and_is_bounded():
         if landed == 9:
             break
     assert most == 4
+
+
+def test_one_knowledge_base_is_read_once_and_a_change_to_it_checks_the_rows_again(monkeypatch):
+    reads, read = [], Entry.read
+    monkeypatch.setattr(Entry, "read", lambda entry: reads.append(entry.name) or read(entry))
+    given = [{"text": "It opened in 1961."}, {"text": "The mill shut in 1980.", "sources": ["The mill shut in 1980."]}]
+    assert "2 passed" in batch(given, "-s", "dam.md").err
+    assert reads.count("dam.md") == 1
+    assert "2 from an earlier run" in batch(given, "-s", "dam.md").err
+    Path("dam.md").write_text("The Harlow Dam opened in 1962.")
+    assert "1 passed, 1 failed" in batch(given, "-s", "dam.md").err
+
+
+def test_the_rows_are_not_their_own_knowledge_base():
+    result = batch([{"text": "It opened in 1971."}], "-s", ".")
+    assert (result.code, "lies in the knowledge base" in result.err) == (2, True)
+
+
+def test_other_columns_are_kept_as_tags_and_a_new_tag_checks_nothing_again():
+    batch([rows("It is tall.")[0] | {"Topic": "dams", "notes": "x" * 500, "list": [1]}])
+    assert results()[0]["tags"] == {"topic": "dams"}
+    assert "1 from an earlier run" in batch([rows("It is tall.")[0] | {"topic": "water"}]).err
+    assert [row["tags"] for row in results()] == [{"topic": "water"}]
+
+
+def test_min_pass_counts_refusals_and_bad_rows_against_the_rate():
+    given = [*rows("It is tall.", "It opened in 1971.", "I don't know."), "[1]"]
+    assert [batch(given, "--min-pass", rate).code for rate in ("0.25", "0.26", "90")] == [0, 1, 2]
+
+
+def test_a_column_of_messages_gives_the_question_and_what_tools_returned():
+    messages = [
+        {"role": "user", "content": [{"type": "text", "text": "When did the mill shut?"}]},
+        {"role": "assistant", "content": None},
+        {"role": "tool", "content": "The mill shut in 1980."},
+    ]
+    batch([{"text": "The mill shut in 1980.", "messages": each} for each in (messages, [1])], "-s", "dam.md")
+    good, bad = results()
+    assert good["run"]["rounds"][0]["claims"][0]["evidence"][0]["source"] == "tool result 1"
+    assert "is not a list of messages" in bad["error"]

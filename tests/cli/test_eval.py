@@ -116,3 +116,11 @@ def test_kept_runs_count_only_for_the_text_that_was_checked():
 def test_spans_outside_the_text_are_named():
     save("own.jsonl", [row | {"spans": [[50, 60]]} for row in labelled(("It opened in 1971.", "unsupported"))])
     assert "own.jsonl:1: a span lies outside the text's 18 characters" in corrigo("eval", "own.jsonl").err
+
+
+def test_a_threshold_is_validated_on_one_knowledge_base_by_question():
+    rows = labelled(("It opened in 1961.", "supported"), ("It opened in 1971.", "unsupported"))
+    save("own.jsonl", [row | {"sources": None, "question": f"Tell me of {row['sources'][0][:5]}."} for row in rows])
+    found = report("own.jsonl", "-s", "dam.md")
+    assert (found["unit"], found["threshold"]["held_out_bacc"]) == ("question", pytest.approx(1))
+    assert found["mean"]["bacc"] == {"value": 1, "low": 1, "high": 1}

@@ -54,7 +54,7 @@ def build(**options):
         "vineyards": "unsubstantiated",
         "slowly": slowly,
     }
-    loop = real_facts(**options, judges=[note, ScriptedJudge(script, otherwise=by_year)])
+    loop = real_facts(**facts.arguments(options), judges=[note, ScriptedJudge(script, otherwise=by_year)])
     return replace(loop, checks=[*loop.checks, bug])
 
 

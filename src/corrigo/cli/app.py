@@ -17,7 +17,7 @@ from corrigo.core.errors import CorrigoError
 
 INTERRUPTED, READER_GONE = 130, 141
 _MODULES = (
-    *("check", "fix", "batch", "eval"),
+    *("check", "fix", "batch", "compare", "eval"),
     *("extract", "ask", "write", "enhance", "datamodel"),
     *("serve", "mcp", "worker", "doctor", "completion", "runs"),
 )

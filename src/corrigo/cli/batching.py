@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, nullcontext
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 from corrigo.cli.progress import Bars
+from corrigo.cli.terminal import warn
 from corrigo.core.errors import UsageError
 from corrigo.jobs.facts.options import FactOptions
 from corrigo.render.style import count
 from corrigo.service.batch import WINDOW, Done, Runner, local_runner, run_rows
+from corrigo.service.jobs import facts
 from corrigo.service.results import open_results
 from corrigo.service.rows import Row
 from corrigo.service.runs import Service
+from corrigo.service.settings import Settings
 
 _MOST_ERRORS_SHOWN = 20
 
@@ -42,6 +47,14 @@ def check_rows(
                 on_done(done)
         if results and (others := results.finish()):
             bars.note(f"Kept {count(others, 'earlier result')} for other rows, at the end of {out}.")
+
+
+def knowledge(sources: Sequence[Path] | None, settings: Settings, own: Sequence[Path | None]) -> dict[str, Any]:
+    """The options for `-s`. The command's `own` files hold the answers, which would back themselves."""
+    for source, path in product(sources or (), filter(None, own)):
+        if str(path) != "-" and path.resolve().is_relative_to(source.expanduser().resolve()):
+            raise UsageError(f"{path} lies in the knowledge base, {source}, and would be evidence. Move it elsewhere.")
+    return facts.knowledge(sources, settings, warn)
 
 
 def refuse_to_clobber(out: Path, inputs: Sequence[Path], flag: str = "--out") -> None:

@@ -24,6 +24,10 @@ Sources = Annotated[
     list[Path] | None,
     Option("--source", "-s", metavar="PATH", parser=_source, help="A file or folder of evidence. Repeat -s for more."),
 ]
+KnowledgeBase = Annotated[
+    list[Path] | None,
+    Option("--source", "-s", metavar="PATH", parser=_source, help="Evidence for every text, indexed once. Repeat -s."),
+]
 MaxRepairs = Annotated[int, Option(min=0, metavar="N", help="Repair at most N times.")]
 Apply = Annotated[Literal["safe", "all"], Option(help="Apply the safe fixes, or also those offered for review.")]
 Write = Annotated[bool, Option("--write", help="Change the file in place, instead of printing a diff.")]

@@ -20,7 +20,7 @@ def text(report: Mapping[str, Any], style: Style, *, repairs: bool) -> str:
     tables = list(_TABLES.items())[: None if repairs else -1]
     blocks = [
         *(_table(report, title, figures, style) for title, figures in tables),
-        iter(["In brackets: 95% intervals, from drawing whole sources with replacement."]),
+        iter([f"In brackets: 95% intervals, from drawing whole {report['unit']}s with replacement."]),
         _reliability(report["reliability"], style),
         _mistakes(report["mistakes"], style),
         _advice(report, style),
@@ -80,10 +80,10 @@ def _advice(report: Mapping[str, Any], style: Style) -> Iterator[str]:
     yield f"{style.paint('Suggested:', 'bold')} --threshold {best['value']:g}"
     yield f"  Balanced accuracy is {now:.3f} now, and {best['bacc']:.3f} with it on these rows."
     if held_out is None:
-        yield "  There are too few sources to tell whether that would hold on new rows."
+        yield f"  There are too few {report['unit']}s to tell whether that would hold on new rows."
     else:
         verdict = ", so there is no reason to change" if held_out <= now else ""
-        yield f"  Expect {held_out:.3f} on new rows (five folds, split by source){verdict}."
+        yield f"  Expect {held_out:.3f} on new rows (five folds, split by {report['unit']}){verdict}."
 
 
 def svg(reliability: Mapping[str, Any]) -> str:

@@ -38,7 +38,7 @@ Runner = Callable[[Request], Awaitable[Run]]
 class Done:
     row: Row
     result: dict[str, Any]
-    """`id`, `run` and `digest`, and `error` if the row could not be checked."""
+    """`id`, `run` and `digest`, with `tags` if the row has any, and `error` if the row could not be checked."""
     reused: bool = False
 
 
@@ -70,6 +70,9 @@ def run_rows(
     def land() -> Done:
         row, future, reused = flight.popleft()
         result = health.watch(future.result())
+        result.pop("tags", None)
+        if tags := row.tags:
+            result["tags"] = codec.dump(tags)
         if out:
             out.add(f"{codec.to_line(result)}\n".encode())
         return Done(row, result, reused)
@@ -77,7 +80,7 @@ def run_rows(
     try:
         for row in rows:
             digest = _digest(row, options)
-            if out and (result := out.stands(row.id, digest)):
+            if out and (result := out.stands(row.id, digest, row.tags)):
                 yield Done(row, health.watch(result), reused=True)
                 continue
             earlier = out.earlier(row.id, digest) if out else None
@@ -146,6 +149,8 @@ def _not_checked(row: Row, reason: str, message: str) -> dict[str, Any]:
 def _digest(row: Row, options: FactOptions) -> str:
     """Results files hold this, so the same row and options must give the same digest in every version."""
     deciding = {name: value for name in _DECIDING if (value := getattr(options, name))}
+    if options.knowledge_digest:
+        deciding["knowledge_base"] = options.knowledge_digest
     if options.online:
         deciding["allow_hosts"] = options.allow_hosts
     content = json.dumps([row.text, row.sources, row.background, row.error, deciding], sort_keys=True)

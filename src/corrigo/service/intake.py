@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from corrigo.core.context import Event
 from corrigo.core.errors import CorrigoError, StoreError, UnknownRun, UsageError
@@ -70,7 +70,9 @@ class _Ticket:
 class Intake:
     """For one event loop. `most` bounds the runs at work and those that wait for their turn, together."""
 
-    def __init__(self, service: Service, most: int = QUEUE.most) -> None:
+    def __init__(self, service: Service, most: int = QUEUE.most, knowledge: Mapping[str, Any] | None = None) -> None:
+        self.knowledge = knowledge or {}
+        """The options by which a fact check shares the server's knowledge base."""
         self.service, self.most, self.held = service, most, 0
         self._turns = asyncio.Semaphore(WINDOW)
         self._tickets: dict[str, _Ticket] = {}

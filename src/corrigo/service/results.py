@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -32,7 +32,7 @@ class Results:
         if self._spare_path.exists():
             self._open_spare()
 
-    def stands(self, id_: Any, digest: str) -> dict[str, Any] | None:
+    def stands(self, id_: Any, digest: str, tags: Mapping[str, Any]) -> dict[str, Any] | None:
         """This row's result, if it is the next line of the file. Call this for every row, in order."""
         if self._spare or not self._was_empty:
             self._seen.add(id_)
@@ -40,7 +40,7 @@ class Results:
             return None
         start = self._file.tell()
         result = _parsed(self._file.readline(), self._path)
-        if result and result["id"] == id_ and result.get("digest", digest) == digest:
+        if result and (result["id"], result.get("digest", digest), result.get("tags", {})) == (id_, digest, tags):
             return result
         self._set_aside(start)
         return None

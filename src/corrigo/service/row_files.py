@@ -30,10 +30,13 @@ class Record(NamedTuple):
     from_table: bool = False
 
 
-def read_rows(path: Path) -> Iterator[Row]:
+def read_rows(path: Path, *, needs_sources: bool = True) -> Iterator[Row]:
     """A row that cannot be read comes with its `error`. Only a file that cannot be read at all raises."""
     for number, (where, value, error, from_table) in enumerate(read_records(path), 1):
-        yield Row(number, where, error=error) if error else to_row(value, number, where, from_table=from_table)
+        if error:
+            yield Row(number, where, error=error)
+        else:
+            yield to_row(value, number, where, from_table=from_table, needs_sources=needs_sources)
 
 
 def read_records(path: Path) -> Iterator[Record]:

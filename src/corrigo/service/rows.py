@@ -11,10 +11,15 @@ from typing import Any
 
 from corrigo.core.errors import UsageError
 from corrigo.documents.json_values import parse_json
+from corrigo.jobs.facts.turns.conversation import transcript
 
 _TEXT = ("text", "response", "answer", "actual_output")
 _SOURCES = ("sources", "retrieved_contexts", "contexts", "retrieval_context", "source")
 _BACKGROUND = {"question": ("question", "user_input", "input"), "context": ("context",), "title": ("title",)}
+_HISTORY = ("history", "messages", "chat_history")
+_READ = frozenset({"id", *_TEXT, *_SOURCES, *_HISTORY, *(name for names in _BACKGROUND.values() for name in names)})
+_LONGEST_TAG = 200
+"""Characters. A longer cell, such as a reference answer, would only swell the output."""
 _LITERAL = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _PYTHON_LIST = re.compile(rf"\[\s*+(?:(?:{_LITERAL})[\s,]*+)*+\]", re.DOTALL)
 _BARE_BAR = re.compile(r"(?<=[^\s|:-])\|(?=[^\s|:-])")
@@ -33,16 +38,29 @@ class Row:
     error: str | None = None
     """Why the row cannot be checked."""
 
+    @property
+    def tags(self) -> dict[str, Any]:
+        """The other columns that hold a word, a number or a truth value."""
+        return {
+            name: value
+            for name, value in self.cells.items()
+            if name not in _READ and isinstance(value, str | int | float) and 0 < len(str(value)) <= _LONGEST_TAG
+        }
 
-def to_row(record: object, number: int, where: str, *, from_table: bool = False) -> Row:
+
+def to_row(record: object, number: int, where: str, *, from_table: bool = False, needs_sources: bool = True) -> Row:
     if not isinstance(record, dict):
         return Row(number, where, error=f'{where} is not an object. Write {{"text": ..., "sources": [...]}}.')
-    cells = {_column(key): value for key, value in record.items() if value is not None}
+    cells = {column_name(key): value for key, value in record.items() if value is not None}
     id_ = _id(cells.get("id", ""), number)
     try:
         text = _text(cells, where)
-        column = _sources_column(cells, where)
-        sources = _sources(cells[column], column, where, from_table=from_table)
+        column = _sources_column(cells)
+        if not column and needs_sources:
+            advice = f"Call their column one of: {', '.join(_SOURCES)}. Or pass -s, for one knowledge base."
+            raise UsageError(f"{where} has no sources. {advice}")
+        sources = _sources(cells[column], column, where, from_table=from_table) if column else []
+        history = _history(cells, text, where)
     except UsageError as error:
         return Row(id_, where, cells=cells, error=str(error))
     # In deepeval's rows, `context` is evidence, and never the text that comes before.
@@ -53,10 +71,10 @@ def to_row(record: object, number: int, where: str, *, from_table: bool = False)
         for name in reversed(names)
         if name not in evidence and isinstance(cells.get(name), str) and cells[name].strip()
     }
-    return Row(id_, where, text, sources, background, cells)
+    return Row(id_, where, text, sources, background | history, cells)
 
 
-def _column(name: str) -> str:
+def column_name(name: str) -> str:
     """`Actual Output`, `actual-output` and `actualOutput` are `actual_output`."""
     return re.sub(r"[\s_-]+|(?<=[a-z])(?=[A-Z][a-z])", "_", name.strip()).lower()
 
@@ -78,12 +96,35 @@ def _text(cells: Mapping[str, Any], where: str) -> str:
     return text
 
 
-def _sources_column(cells: Mapping[str, Any], where: str) -> str:
+def _history(cells: Mapping[str, Any], text: str, where: str) -> dict[str, str]:
+    """The `context` that a column of earlier messages gives. They may end with the answer itself."""
+    column = next((name for name in _HISTORY if cells.get(name)), None)
+    if column is None:
+        return {}
+    messages = cells[column]
+    if isinstance(messages, str):
+        if not re.match(r"\s*\[\s*[{\]]", messages):
+            return {"context": messages}
+        messages = parse_json(messages, f"{where}: {column}")
+    try:
+        said = [(message["role"], _content(message.get("content"))) for message in messages]
+        return {"context": transcript(said[:-1] if said[-1:] == [("assistant", text)] else said)}
+    except (TypeError, KeyError, AttributeError) as error:
+        advice = 'Write [{"role": "user", "content": ...}, ...].'
+        raise UsageError(f"{where}: {column} is not a list of messages. {advice}") from error
+
+
+def _content(content: Any) -> str:
+    """Text, a list of parts with text, or what a tool returned as JSON."""
+    if isinstance(content, list) and all(isinstance(part, dict) and "type" in part for part in content):
+        return "\n".join(part["text"] for part in content if "text" in part)
+    return content or "" if isinstance(content, str | None) else json.dumps(content, ensure_ascii=False)
+
+
+def _sources_column(cells: Mapping[str, Any]) -> str | None:
     deepeval = "actual_output" in cells or isinstance(cells.get("context"), list)
     present = [name for name in (*_SOURCES, *(["context"] if deepeval else [])) if name in cells]
-    if not present:
-        raise UsageError(f"{where} has no sources. Call their column one of: {', '.join(_SOURCES)}.")
-    return next((name for name in present if cells[name] not in ("", [])), present[0])
+    return next((name for name in present if cells[name] not in ("", [])), next(iter(present), None))
 
 
 def _sources(value: Any, column: str, where: str, *, from_table: bool) -> list[str]:

@@ -127,7 +127,8 @@ async def health(intake: OwnIntake) -> Response:
 
 
 async def _start(body: CheckBody | ExtractBody, http: HttpRequest, intake: Intake, wait: bool) -> Response:
-    request = body.request(intake.service.settings)
+    settings = intake.service.settings
+    request = body.request(settings, **intake.knowledge) if isinstance(body, CheckBody) else body.request(settings)
     return await while_wanted(http, intake.run(request)) if wait else state_response(await intake.accept(request))
 
 

@@ -31,17 +31,17 @@ class CheckBody(_Input):
     sources: Sources = Field(default_factory=list)
     """The evidence itself: plain text, Markdown, JSON or HTML. A string is never a path or an address."""
     question: str | None = None
-    """What the text answers. It helps to read the text, and is not evidence."""
+    """What the text answers. What the user says in it of their own case is evidence."""
     context: str | None = None
-    """What comes before the text. It is not evidence either."""
+    """What comes before the text, or the earlier messages as lines of `User: `, `Assistant: ` and `Tool: `."""
     quality: Quality | None = None
     threshold: float | None = Field(None, gt=0, le=1)
     """The risk from which a claim is an error."""
 
-    def request(self, settings: Settings) -> Request:
+    def request(self, settings: Settings, **knowledge: Any) -> Request:
         chosen = self.model_dump(include={"quality", "threshold", "fail_on", "max_repairs", "apply"})
         sources = as_texts(self.sources, Text(self.text, self.name))
-        options = facts.options(settings, sources=sources, **{"max_repairs": 0} | chosen)
+        options = facts.options(settings, sources=sources, **{"max_repairs": 0} | chosen | knowledge)
         background = self.model_dump(include={"question", "context"}, exclude_none=True)
         return Request("facts", self.text, options, name=self.name, background=background, approve=self.approve)
 

@@ -28,6 +28,10 @@ def batch(
         Path, typer.Argument(metavar="IN", help="JSONL, JSON or CSV rows of text and sources; - is stdin.")
     ],
     out: Annotated[Path, typer.Option(metavar="OUT", help="JSONL of {id, run}. A rerun continues it. - is stdout.")],
+    source: options.KnowledgeBase = None,
+    min_pass: Annotated[
+        float | None, typer.Option(min=0, max=1, metavar="RATE", help="Exit 1 if a smaller share of the rows passes.")
+    ] = None,
     fix: Annotated[bool, typer.Option("--fix", help="Also repair each text.")] = False,
     apply: options.Apply = "safe",
     max_repairs: options.MaxRepairs = 2,
@@ -36,14 +40,15 @@ def batch(
     ] = None,
     task_queue: TaskQueue = "corrigo",
 ) -> None:
-    """Check many texts, each against its own sources."""
-    from corrigo.cli.batching import check_rows, refuse_to_clobber
+    """Check many texts, against their own sources or one knowledge base."""
+    from corrigo.cli.batching import check_rows, knowledge, refuse_to_clobber
     from corrigo.service.batch import BAD_ROW, BROKE
     from corrigo.service.row_files import count_rows, read_rows
     from corrigo.service.runs import Service
+    from corrigo.service.standings import standing
 
     refuse_to_clobber(out, [path])
-    rows = read_rows(path)
+    rows = read_rows(path, needs_sources=not source)
     if not (first := next(rows, None)):
         raise UsageError(f"{path} has no rows. Give one row of text and sources on each line.")
     to_stdout = str(out) in ("-", "/dev/stdout")
@@ -52,13 +57,15 @@ def batch(
 
     def on_done(done: "Done") -> None:
         run = done.result["run"] or {}
-        tally[run.get("reason" if "error" in done.result else "status", BAD_ROW)] += 1
+        tally[run.get("reason", BAD_ROW) if "error" in done.result or "status" not in run else standing(run)] += 1
         tally["unreviewed"] += bool(run.get("unreviewed_edits"))
         tally["reused"] += done.reused
         if to_stdout:
             terminal.emit(codec.to_line(done.result) + "\n")
 
-    given = facts.options(settings, max_repairs=max_repairs if fix else 0, apply=apply)
+    given = facts.options(
+        settings, max_repairs=max_repairs if fix else 0, apply=apply, **knowledge(source, settings, [path, out])
+    )
     target = None if to_stdout or str(out) == "/dev/null" else out
     service = Service(settings)
     check_rows(
@@ -72,7 +79,8 @@ def batch(
         **(elsewhere(service, temporal, task_queue) if temporal is not None else {}),
     )
     reused, unreviewed = tally.pop("reused"), tally.pop("unreviewed")
-    words = {"passed": "passed", "failed": "failed", "unchecked": "unchecked", BAD_ROW: "bad", BROKE: "could not run"}
+    words = {"passed": "passed", "failed": "failed", "refusal": "refused", "small-talk": "small talk"}
+    words |= {"unchecked": "unchecked", BAD_ROW: "bad", BROKE: "could not run"}
     if unreviewed:
         words["passed"] += f" ({unreviewed:,} only through review edits)"
     shares = ", ".join(f"{tally[key]:,} {word}" for key, word in words.items() if tally[key])
@@ -82,6 +90,16 @@ def batch(
         raise UsageError(f"No row of {path} could be checked. Mend what is named above.")
     if tally[BROKE]:
         raise UsageError(f"{count(tally[BROKE], 'row')} could not run. Run the same command to try again.")
+    if min_pass is not None:
+        _gate(tally["passed"], tally.total() - tally["small-talk"], min_pass)
+
+
+def _gate(passed: int, rows: int, least: float) -> None:
+    rate = passed / rows if rows else 0
+    is_met = rate >= least
+    terminal.note(f"{passed:,} of {rows:,} passed ({rate:.1%}), which {'meets' if is_met else 'is below'} {least:.1%}.")
+    if not is_met:
+        raise typer.Exit(1)
 
 
 def register(app: typer.Typer) -> None:

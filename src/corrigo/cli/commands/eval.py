@@ -15,6 +15,7 @@ from corrigo.service.jobs import facts
 from corrigo.service.settings import Settings
 
 if TYPE_CHECKING:
+    from corrigo.jobs.facts.options import FactOptions
     from corrigo.service.evaluation.labels import Labelled
     from corrigo.service.evaluation.outcomes import Outcome
 
@@ -25,6 +26,7 @@ _MOST_ERRORS_SHOWN = 5
 def evaluate(
     settings: Settings,
     paths: Annotated[list[Path], typer.Argument(metavar="LABELLED", help="Rows as for batch, each with a label.")],
+    source: options.KnowledgeBase = None,
     fix: Annotated[bool, typer.Option("--fix", help="Also repair each text, and score the repairs.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the runs here. A rerun continues.")] = None,
     runs: Annotated[
@@ -34,23 +36,25 @@ def evaluate(
     mistakes: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst of each kind.")] = 5,
 ) -> None:
     """Measure accuracy on your labelled rows, and find a threshold."""
-    from corrigo.cli.batching import refuse_to_clobber
+    from corrigo.cli.batching import knowledge, refuse_to_clobber
     from corrigo.render import evaluation
     from corrigo.service.evaluation.labels import read_labelled
     from corrigo.service.evaluation.outcomes import kept_outcomes
     from corrigo.service.evaluation.report import report
 
-    if runs and (out or fix):
-        raise UsageError("--runs scores results that exist, so it goes with neither --out nor --fix.")
+    if runs and (out or fix or source):
+        raise UsageError("--runs scores results that exist, so it goes with none of --out, --fix and -s.")
     for flag, target, others in (("--out", out, []), ("--plot", plot, [runs or out])):
         if target:
             refuse_to_clobber(target, [*paths, *filter(None, others)], flag)
-    golds, errors = read_labelled(paths)
+    golds, errors = read_labelled(paths, needs_sources=not (source or runs))
     for message in errors[:_MOST_ERRORS_SHOWN]:
         terminal.warn(message)
     if errors:
         terminal.warn(f"The figures leave out {count(len(errors), 'row')} that could not be read.")
-    outcomes = kept_outcomes(golds, runs) if runs else _checked(golds, settings, fix, out)
+    shared = knowledge(source, settings, [*paths, out])
+    given = facts.options(settings, max_repairs=2 if fix else 0, fail_on="error", **shared)
+    outcomes = kept_outcomes(golds, runs) if runs else _checked(golds, given, settings, out)
     result = report(outcomes, mistakes=mistakes)
     if settings.format == "json":
         terminal.emit(codec.to_line(result) + "\n")
@@ -64,7 +68,9 @@ def evaluate(
             raise UsageError(f"Cannot write {plot}: {error.strerror}. Pass another --plot.") from error
 
 
-def _checked(golds: Sequence["Labelled"], settings: Settings, fix: bool, out: Path | None) -> list["Outcome"]:
+def _checked(
+    golds: Sequence["Labelled"], given: "FactOptions", settings: Settings, out: Path | None
+) -> list["Outcome"]:
     from corrigo.cli.batching import check_rows
     from corrigo.service.evaluation.outcomes import outcome
     from corrigo.service.runs import Service
@@ -72,7 +78,7 @@ def _checked(golds: Sequence["Labelled"], settings: Settings, fix: bool, out: Pa
     outcomes: list[Outcome] = []
     check_rows(
         (gold.row for gold in golds),
-        facts.options(settings, max_repairs=2 if fix else 0, fail_on="error"),
+        given,
         Service(settings),
         out=out,
         total=len(golds),

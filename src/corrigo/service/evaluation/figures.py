@@ -28,9 +28,14 @@ def by_dataset(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
 
 
 def source_groups(outcomes: Sequence[Outcome]) -> NDArray[np.int64]:
-    """A number for each row, the same for rows with the same sources."""
-    numbers: dict[tuple[str, ...], int] = {}
-    return np.array([numbers.setdefault(tuple(each.gold.row.sources), len(numbers)) for each in outcomes])
+    """A number for each row, the same for rows with the same sources.
+
+    On a fixed knowledge base it is the questions that vary, so rows with no sources of their own go by those.
+    """
+    numbers: dict[object, int] = {}
+    rows = (each.gold.row for each in outcomes)
+    keys = (tuple(row.sources) or row.background.get("question", row.text) for row in rows)
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
 def table(outcomes: Sequence[Outcome]) -> dict[str, Any]:

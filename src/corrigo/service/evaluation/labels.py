@@ -31,11 +31,11 @@ class Labelled:
     fix: str | None
 
 
-def read_labelled(paths: Sequence[Path]) -> tuple[list[Labelled], list[str]]:
+def read_labelled(paths: Sequence[Path], *, needs_sources: bool = True) -> tuple[list[Labelled], list[str]]:
     """The rows that can be scored, of which there must be one, and what is wrong with each of the others."""
     golds, errors = [], []
     for path in dict.fromkeys(paths):
-        for row in read_rows(path):
+        for row in read_rows(path, needs_sources=needs_sources):
             try:
                 golds.append(labelled(row, path.stem))
             except UsageError as error:

@@ -55,7 +55,8 @@ def outcome(gold: Labelled, run: Mapping[str, Any] | None) -> Outcome:
     first = (run.get("rounds") or [{}])[0]
     claims, text = first.get("claims", []), gold.row.text
     errors, warnings = (_places(first, severity, text) for severity in ("error", "warning"))
-    flagged = True if errors else False if run.get("status") == "passed" else None
+    is_clear = run.get("status") == "passed" or run.get("reason") in ("refusal", "small-talk")
+    flagged = True if errors else False if is_clear else None
     riskiest: Mapping[str, Any] = max(claims, key=lambda claim: claim.get("risk") or 0, default={})
     verdict = min(
         (claim["verdict"] for claim in claims if claim["verdict"] in VERDICTS), key=VERDICTS.index, default=None

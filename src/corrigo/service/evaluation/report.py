@@ -17,6 +17,7 @@ def report(outcomes: Sequence[Outcome], *, mistakes: int) -> dict[str, Any]:
     return {
         "format": 1,
         **table(outcomes),
+        "unit": "source" if any(each.gold.row.sources for each in outcomes) else "question",
         "threshold": _threshold(outcomes),
         "reliability": _reliability(outcomes),
         "mistakes": _mistakes(outcomes, mistakes),

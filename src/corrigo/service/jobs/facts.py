@@ -1,15 +1,39 @@
 """The fact check, as `check`, `fix`, `batch` and the servers ask for it."""
 
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from corrigo.core.errors import UsageError
 from corrigo.core.loop import Pipeline
 from corrigo.service.settings import Settings
 
 if TYPE_CHECKING:
     from corrigo.jobs.facts.options import FactOptions
+    from corrigo.sources.knowledge import KnowledgeBase
 
 LOCAL = ("quality", "verifier", "threshold", "cache")
 """The options of a check that serves another job, and neither looks outside nor asks a chat model."""
+
+_opened: dict[str | None, "KnowledgeBase"] = {}
+"""The one knowledge base that this process has last worked with, by its digest."""
+
+
+def knowledge(paths: Sequence[Path] | None, settings: Settings, warn: Callable[[str], None]) -> dict[str, Any]:
+    """Index these sources now, and return the options by which requests share them."""
+    if not paths:
+        return {}
+    from corrigo.sources.knowledge import KnowledgeBase
+
+    base = KnowledgeBase(paths, cache=not settings.no_cache)
+    shelf = base.open()
+    for omission in shelf.omissions:
+        warn(f"Skipped {omission.name}: {omission.reason}")
+    if not shelf.index.passages:
+        raise UsageError(f"There is no text to read in {', '.join(map(str, paths))}. Pass -s with other sources.")
+    _opened.clear()
+    _opened[shelf.digest] = base
+    return {"knowledge_base": paths, "knowledge_digest": shelf.digest}
 
 
 def options(settings: Settings, **given: Any) -> "FactOptions":
@@ -32,6 +56,22 @@ def options(settings: Settings, **given: Any) -> "FactOptions":
 
 def build(**keywords: Any) -> Pipeline:
     from corrigo.jobs.facts import facts
-    from corrigo.jobs.facts.options import FactOptions
 
-    return facts(**FactOptions.from_keywords(keywords).keywords())
+    return facts(**arguments(keywords))
+
+
+def arguments(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """From stored options to the keywords of `facts()`."""
+    from corrigo.jobs.facts.options import FactOptions
+    from corrigo.sources.knowledge import KnowledgeBase
+
+    given = FactOptions.from_keywords(keywords)
+    found = given.keywords()
+    digest = found.pop("knowledge_digest", None)
+    if given.knowledge_base:
+        if not (base := _opened.get(digest)):
+            base = KnowledgeBase(given.knowledge_base, cache=given.cache)
+            _opened.clear()
+            base = _opened.setdefault(digest, base)
+        found["knowledge_base"] = base
+    return found
