@@ -165,3 +165,105 @@ def test_a_part_is_found_among_many_rows_that_fit_the_name_of_its_whole():
     rows = "".join(f"| Tarn Coast net sales, depot {letter} | $2{n:02} |\n" for n, letter in enumerate("BCDEFGHJKLMNP"))
     source = f"| (In millions) | 2024 |\n|---|---|\n| Grain | $2,760 |\n| Tarn Coast net sales | $4,620 |\n{rows}"
     assert "2,760 / 4,620" in check("Grain made up 60% of Tarn Coast net sales.", source).claims[0].reasoning
+
+
+REPORT = f"""{FILING}
+## Adjusted results
+
+(In millions of dollars, except per share amounts)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Diluted earnings per share | $4.56 | $5.22 |
+| Non-GAAP diluted earnings per share | $5.14 | $5.60 |
+
+## Spending
+
+(In millions of dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Fuel | 2,105 | 1,990 |
+| Percentage of total revenues | 25% | 25% |
+| Wages | 3,200 | 3,300 |
+| Percentage of total revenues | 38% | 41% |
+| Rent | 410 | 400 |
+| Percentage of total revenues | 5% | 5% |
+
+## Cash
+
+(In millions of dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Cash at beginning of year | 730 | 512 |
+| Purchases of common stock | (265) | (120) |
+| Cash at end of year | 846 | 730 |
+
+Long-term debt was $1,950 million and $1,720 million at the end of 2023 and 2024.
+Headcount was 21,050 at the end of 2024. The yard bought 40 cranes. Each crane cost $25,000.
+"""
+
+
+def errors(text):
+    return [finding.at.of(text) for finding in check(text, REPORT).findings if finding.severity == "error"]
+
+
+@pytest.mark.parametrize(
+    ("text", "working"),
+    [
+        ("Cash and inventories totaled $1,501 million in 2024.", "= 1,501 million"),
+        ("Revenues less wages were $5,220 million in 2024.", "8,420 - 3,200"),
+        ("Revenue per employee was $400,000 in 2024.", "8,420,000,000 / 21,050"),
+        ("The yard bought 40 cranes at a cost of $25,000 each, or $1 million in total.", "40 × 25,000"),
+        ("Mexico had revenues of $2,530 million, or 30% of the total.", "2,530 / 8,420"),
+        ("Net income was $912 million (2023: $1,044 million).", ""),
+        ("Tarn earned net income of $912 million on revenues of $8,420 million.", ""),
+        ("Adjusted EPS was $5.14.", ""),
+        ("Wages were $3.2 billion, equal to 38% of revenues.", ""),
+        ("Canada, the largest market, had revenues of $5,050 million.", ""),
+        ("Mexico was the fastest-growing country, with revenues up 10%.", "(2,530 - 2,300) / 2,300"),
+    ],
+)
+def test_operands_are_found_wherever_they_stand(text, working):
+    report = check(text, REPORT)
+    assert (report.claims[0].verdict, report.findings) == ("supported", [])
+    assert working in report.claims[0].reasoning
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("Cash and inventories totaled $1,601 million in 2024.", "$1,601 million"),
+        ("Revenues less wages were $5,520 million in 2024.", "$5,520 million"),
+        ("Net income was $912 million (2023: $1,144 million).", "$1,144 million"),
+        ("Diluted EPS was $5.14 in 2024.", "$5.14"),
+        ("Cash was $730 million in 2024.", "$730 million"),
+        ("Long-term debt was $1,950 million in 2024.", "$1,950 million"),
+        ("Wages were $3.2 billion, equal to 25% of revenues.", "25%"),
+        ("Mexico, the largest market, had revenues of $2,530 million.", "largest"),
+        ("Chile was the fastest-growing country, with revenues up 10%.", "10%"),
+        ("Net income more than doubled to $912 million.", "doubled"),
+    ],
+)
+def test_a_figure_of_a_like_row_is_not_the_claims(text, wrong):
+    assert errors(text) == [wrong]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("The southern markets brought in 40% of revenues.", "40%"),
+        ("That works out to revenues of roughly $23 million a day.", "$23 million"),
+        ("Fuel rose 6% to $2,105 million, outpacing wages.", "outpacing wages"),
+    ],
+)
+def test_what_may_be_true_and_cannot_be_worked_out_neither_fails_nor_passes(text, words):
+    run = corrigo.facts([Text(REPORT)]).run(text)
+    (finding,) = run.final.findings
+    assert (run.status, run.value) == ("unchecked", text)
+    assert (finding.rule, finding.severity, finding.at.of(text)) == ("doubtful-figure", "warning", words)
+
+
+def test_an_invented_cause_is_an_error_beside_a_figure_that_was_not_worked_out():
+    assert errors("The southern markets brought in 40% of revenues, thanks to a celebrity campaign.")

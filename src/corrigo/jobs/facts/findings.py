@@ -67,6 +67,11 @@ def ruling(claim: Statement, look: Look, threshold: float, correction: Correctio
     return Ruling(claim, record, (finding, *cautions), corrected=correction is not None, may_be_true=may_be_true)
 
 
+def not_checked(claim: Statement, look: Look) -> Ruling:
+    cautions = (_warning(claim, look.selection.sources, caution) for caution in look.judgement.cautions)
+    return Ruling.not_checked(claim, look.judgement.reasoning or "A judge could not check it.").saying("", *cautions)
+
+
 def _verdict(look: Look, threshold: float, correction: Correction | None) -> Verdict:
     if look.risk < min(0.5, threshold):
         return "supported"

@@ -118,7 +118,7 @@ class Judging:
 
     async def _ruling(self, claim: Statement, look: Look, *, mend: bool) -> Ruling:
         if look.judgement.verdict == "unchecked":
-            return Ruling.not_checked(claim, look.judgement.reasoning or "A judge could not check it.")
+            return findings.not_checked(claim, look)
         correction = None
         if mend and look.selection and look.risk >= self.threshold and not look.judgement.rules_out_repair:
             look_at, look_elsewhere = partial(self.look, scope=look.scope), partial(self._look_without, look)

@@ -21,7 +21,7 @@ _PIVOT = lazy(
     rf"\b(?:(?:(?P<more>{_MORE})|(?P<less>{_LESS})|(?P<better>better|stronger)|(?P<worse>worse|weaker|poorer))"
     r"\b(?P<between>[^,;]{0,60}?) (?:than|compared (?:to|with))"
     r"|(?P<beats>outperform\w*|beat(?:s|ing)?|surpass\w*|improve[sd]? (?:up)?on|improve[sd]? over|superior to)"
-    r"|(?P<loses>underperform\w*|inferior to)|(?P<exceeds>exceed\w*|outs(?:old|ells))"
+    r"|(?P<loses>underperform\w*|inferior to)|(?P<exceeds>exceed\w*|outs(?:old|ells)|overt(?:ook|akes))"
     r"|(?P<most>highest|largest|biggest|greatest)|(?P<least>lowest|smallest)|(?P<best>best)|(?P<worst>worst))\b",
     re.I,
 )

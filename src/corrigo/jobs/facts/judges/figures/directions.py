@@ -10,6 +10,7 @@ from corrigo.jobs.facts.judges.figures.periods import Period
 from corrigo.jobs.facts.judges.figures.printed import Printed
 from corrigo.jobs.facts.judges.figures.series import Series, a_year_apart
 from corrigo.jobs.facts.judges.figures.workings import Working
+from corrigo.values.units import UNITS
 
 _FLAT = Decimal("0.02")
 """The most by which a figure that is "flat" or "little changed" moves."""
@@ -40,7 +41,7 @@ def last_change(level: Working, printed: Sequence[Printed]) -> Working | None:
         for side in sides
     )
     change = replace(figure, is_change=True, value=replace(figure.value, amount=abs(figure.value.amount)))
-    is_sure = level.operation == "printed" and not later.doubt and later.value.amount > 0 < earlier.value.amount
+    is_sure = level.sure and not later.doubt and later.value.amount > 0 < earlier.value.amount
     return replace(
         level,
         question=Question(change, level.question.subject),
@@ -59,6 +60,12 @@ def _step(since: Sequence[Period], is_earlier: bool, own: Printed, series: Serie
     named = [one for one in before if since and in_period(one, since[0])]
     yearly = [one for one in before if a_year_apart(one.period, own.period)]
     return (own, (named or yearly or before)[-1]) if before else None
+
+
+def is_slight(change: Working) -> bool:
+    """Whether it is a change of so few per cent that the item is fairly called flat."""
+    figure = change.question.figure
+    return figure.is_change and figure.value.unit == UNITS["%"] and abs(change.result) <= _FLAT * 100
 
 
 def is_steady(text: str, level: Working, printed: Sequence[Printed]) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from corrigo.jobs.facts.judges.figures.periods import Period
 from corrigo.jobs.facts.judges.figures.printed import Printed
 from corrigo.jobs.facts.judges.figures.sentences import Figure
-from corrigo.jobs.facts.judges.figures.vocabulary import DIRECTIONS, NET, PLAIN, TIME, WHOLE
+from corrigo.jobs.facts.judges.figures.vocabulary import DIRECTIONS, GO_WITHOUT_SAYING, PLAIN, TIME, WHOLE
 
 # What a word of the claim is worth, by where the source has it.
 _IN_GROUP, _IN_CONTEXT = 0.9, 0.75
@@ -15,6 +15,8 @@ _IN_GROUP, _IN_CONTEXT = 0.9, 0.75
 _PLAIN_WORD, _CARRIED_WORD = 0.25, 0.4
 # What a word of the heads costs if the claim lacks it. "Online sales" are not "sales".
 _UNSAID, _UNSAID_GROUP, _MOST_UNSAID = 0.45, 0.35, 1.1
+AS_GOOD = 0.3
+"""What scores within this of the best fits the claim's words as well."""
 SAYS_NO_MORE = 0.2
 """Heads that say only this much more than the claim, such as "net", name the same thing."""
 _UNDATED = 0.35
@@ -64,8 +66,8 @@ class Question:
 
     def _unsaid(self, one: Printed) -> float:
         known = self.weights.keys()
-        cost: float = min(_UNSAID * len(one.label - PLAIN - one.owner - known), _MOST_UNSAID)
-        return cost + (_PLAIN_WORD / 2 if NET in one.label and NET not in known else 0)
+        cost: float = min(_UNSAID * len(one.label - PLAIN - GO_WITHOUT_SAYING - one.owner - known), _MOST_UNSAID)
+        return cost + (_PLAIN_WORD / 2 if one.label & GO_WITHOUT_SAYING - known else 0)
 
     def _unsaid_group(self, one: Printed) -> float:
         """A group's name often goes without saying, as "Current assets" does for "Inventory"."""

@@ -8,9 +8,13 @@ from itertools import combinations
 from corrigo.jobs.facts.judges.figures import vocabulary as words
 from corrigo.jobs.facts.judges.figures.fit import Question, in_period
 from corrigo.jobs.facts.judges.figures.printed import Printed
-from corrigo.jobs.facts.judges.figures.workings import Operation, Working, worked
+from corrigo.jobs.facts.judges.figures.recipes import Operation
+from corrigo.jobs.facts.judges.figures.workings import Working, worked
+from corrigo.values import Quantity
 
 _ROWS = 3
+_HEDGED_STEPS = 5
+"""A hedge lets a figure cover about so many of its last digit."""
 _MOST_CHANCE = Decimal("0.04")
 """The chance that a wrong figure equals one of the results, if those spread over as wide a range as its own size."""
 
@@ -30,12 +34,21 @@ def guess(question: Question, printed: Sequence[Printed]) -> Working | None:
     in_columns = [(one, other) for one, other in combinations(own, 2) if one.column == other.column]
     for pairs in (in_rows, [*in_rows, *in_columns]):
         found = [working for pair in pairs for working in _both_ways(question, pair)]
-        near = [one for one in found if abs(claimed.amount) / 2 <= abs(one.result) <= abs(claimed.amount) * 2]
-        if max(len(near), 1) * claimed.step / abs(claimed.amount) > _MOST_CHANCE:
+        if not is_beyond_chance(claimed, found):
             return None
-        if fitting := next((working for working in near if working.fits), None):
+        if fitting := next((working for working in found if working.is_close and working.fits), None):
             return replace(fitting, is_a_guess=True)
     return None
+
+
+def is_beyond_chance(claimed: Quantity, found: Sequence[Working]) -> bool:
+    """Whether a wrong figure would seldom equal any of these results."""
+    if claimed.hedge in ("over", "under") or not claimed.amount:
+        return False
+    near = {working.result for working in found if working.is_close}
+    return (
+        max(len(near), 1) * claimed.step * (_HEDGED_STEPS if claimed.hedge else 1) / abs(claimed.amount) <= _MOST_CHANCE
+    )
 
 
 def _may_be_meant(question: Question, one: Printed) -> bool:

@@ -9,20 +9,22 @@ from corrigo.documents.statements import Statement
 from corrigo.jobs.facts import stance
 from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.judges.figures import wording
+from corrigo.jobs.facts.judges.figures.anchors import anchored
 from corrigo.jobs.facts.judges.figures.comparisons import compared
 from corrigo.jobs.facts.judges.figures.counts import counted
 from corrigo.jobs.facts.judges.figures.directions import is_steady, last_change
 from corrigo.jobs.facts.judges.figures.fit import SAYS_NO_MORE, Question
-from corrigo.jobs.facts.judges.figures.outcomes import Outcome, anchored, outcome, unexplained
+from corrigo.jobs.facts.judges.figures.outcomes import Outcome, outcome, unexplained
 from corrigo.jobs.facts.judges.figures.own_sums import with_own_sum
 from corrigo.jobs.facts.judges.figures.periods import periods_in
 from corrigo.jobs.facts.judges.figures.printed import Printed
+from corrigo.jobs.facts.judges.figures.ranks import rank
 from corrigo.jobs.facts.judges.figures.remainder import Rest, rests, unaccounted, with_working
 from corrigo.jobs.facts.judges.figures.search import own_sections, printed_for
 from corrigo.jobs.facts.judges.figures.sentences import Figure, figures_in, movement_in
 from corrigo.jobs.facts.judges.figures.settled import Settled
 from corrigo.jobs.facts.judges.figures.spans import spanned
-from corrigo.jobs.facts.judges.figures.vocabulary import said
+from corrigo.jobs.facts.judges.figures.vocabulary import COMPARING, said
 from corrigo.jobs.facts.judges.figures.workings import Working
 from corrigo.jobs.facts.judges.protocol import Judgement
 from corrigo.jobs.facts.presets import DOUBT
@@ -35,6 +37,9 @@ _MOST_FIGURES = 14
 """A row of a table may have a dozen. More in one claim is a dump of data."""
 _MOST_ITEMS = 4
 """Words in a plain name, such as "comparable store sales"."""
+_LONG_SOURCES = 300
+"""In passages."""
+_QUOTED = 2
 _BACKED = "The source gives this."
 _WORKED_OUT = "It follows from the source."
 
@@ -58,6 +63,9 @@ class Figures:
         if not claim.english:
             return None
         found = await on_core(_examine, claim, evidence)
+        if found is None and (at := _comparison_over_tables(claim.text, evidence)):
+            read = await self._verifier(claim, evidence)
+            return read if read.verdict == "supported" else wording.not_worked_out(claim.text, at, evidence[:_QUOTED])
         if not isinstance(found, _Partly):
             return found
         exact = found.judgement
@@ -70,14 +78,26 @@ class Figures:
         risk = max(risks)
         rest = found.rests[risks.index(risk)]
         quoted = [*dict.fromkeys([*exact.evidence, *rest.quoted])]
+        if risk < 0.5 and exact.verdict == "unchecked":
+            return exact
         if risk < DOUBT:
             return replace(exact, risk=risk, evidence=quoted)
+        is_a_comparison = any(COMPARING.search(phrase.of(claim.text)) for phrase in rest.phrases)
+        if risk >= 0.5 and is_a_comparison and any(passage.cells for passage in exact.evidence):
+            return wording.not_worked_out(claim.text, cover(rest.phrases), exact.evidence)
         words = '", "'.join(phrase.of(claim.text) for phrase in rest.phrases)
         verdict: Verdict = "supported" if risk < 0.5 else "unsubstantiated"
         why = f'The evidence does not {"plainly " if verdict == "supported" else ""}back "{words}".'
         if verdict == "unsubstantiated" and rest.has_figure and answers[risks.index(risk)].verdict == "contradicted":
             verdict = "contradicted"
         return replace(exact, verdict=verdict, reasoning=why, risk=risk, evidence=quoted, at=cover(rest.phrases))
+
+
+def _comparison_over_tables(text: str, evidence: Selection) -> Span | None:
+    """In a long report, the few rows that the verifier reads seldom hold all that is compared."""
+    is_in_tables = len(evidence.sources.passages) > _LONG_SOURCES and any(passage.cells for passage in evidence)
+    word = COMPARING.search(text) if is_in_tables and not find_values(text) else None
+    return Span(*word.span()) if word else None
 
 
 def _examine(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:
@@ -150,9 +170,16 @@ def _tie(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:
                 moved.append(level.question.figure)
             elif change.sure and change.is_plainly_off:
                 return wording.wrong_direction(text, level, change, index)
-    if unknown := next((one for one in outcomes if one.state == "not worked out"), None):
-        return wording.not_worked_out(text, unknown, index)
-    return _with_the_rest(claim, evidence, outcomes, moved, seen) if tied else None
+    if unknown := next((one for one in outcomes if one.state == "unlikely"), None):
+        return wording.unlikely(text, unknown, index)
+    ranked = rank(text, outcomes, index)
+    if ranked and ranked.rival:
+        return wording.wrong_rank(text, ranked, ranked.rival, index)
+    if unscaled := next((one for one in tied if one.lends_scale and one.operands[0].doubt), None):
+        return wording.not_worked_out(text, unscaled.claimed.at, wording.passages_of([unscaled], index))
+    if all(one.state == "open" for one in outcomes):
+        return None
+    return _with_the_rest(claim, evidence, outcomes, moved, seen, ranked.words if ranked else ())
 
 
 def _in_heads(text: str, evidence: Selection) -> tuple[Span, ...]:
@@ -188,10 +215,10 @@ def _outcomes(claim: Statement, figures: Sequence[Figure], evidence: Selection) 
     for figure in figures:
         found = look(figure, sections)
         # A heading such as "Results" may be the source's too, and still say little of where a figure is.
-        if sections and not is_only_there and found.state in ("open", "not worked out"):
+        if sections and not is_only_there and found.state not in ("tied", "wrong"):
             anywhere = look(figure, ())
-            found = found if found.state == "not worked out" and anywhere.state == "wrong" else anywhere
-        elif sections and found.state in ("open", "not worked out"):
+            found = found if found.state != "open" and anywhere.state == "wrong" else anywhere
+        elif sections and found.state not in ("tied", "wrong"):
             found = _by_its_own_row(found, look(figure, ()), evidence)
         outcomes.append(found)
     seen = [*dict.fromkeys(seen)]
@@ -201,9 +228,10 @@ def _outcomes(claim: Statement, figures: Sequence[Figure], evidence: Selection) 
 def _by_its_own_row(within: Outcome, anywhere: Outcome, evidence: Selection) -> Outcome:
     """In one company's report, a row that is headed by words which the claim's section has no row for."""
     tied, index = anywhere.working, evidence.sources
-    if anywhere.state != "tied" or not tied or not within.working or unexplained(tied, index):
+    if anywhere.state != "tied" or not tied or unexplained(tied, index):
         return within
-    row, missing = tied.operands[0], unexplained(within.working, index)
+    row = tied.operands[0]
+    missing = unexplained(within.working, index) if within.working else row.label & tied.question.figure.items
     return anywhere if row.owner and row.table and missing and missing <= row.label else within
 
 
@@ -226,13 +254,21 @@ def _by_heading(
 
 
 def _with_the_rest(
-    claim: Statement, evidence: Selection, outcomes: Sequence[Outcome], moved: Sequence[Figure], seen: Sequence[Printed]
+    claim: Statement,
+    evidence: Selection,
+    outcomes: Sequence[Outcome],
+    moved: Sequence[Figure],
+    seen: Sequence[Printed],
+    checked: Sequence[Span] = (),
 ) -> Judgement | _Partly | None:
+    """`checked` are further words that hold."""
     text, index = claim.text, evidence.sources
     tied = [one.working for one in outcomes if one.state == "tied" and one.working]
     cautions = [caution for one in outcomes for caution in wording.cautions(text, one, index)]
     held = [working for working in tied if _holds_alone(working, working.question.figure.part.of(text))]
     left = unaccounted(text, [one.question.figure for one in outcomes], held, moved, seen, index)
+    unknown = [one.question.figure for one in outcomes if one.state == "not worked out"]
+    left = [at for at in left if not any(map(at.overlaps, [*checked, *(figure.part for figure in unknown)]))]
     working = wording.sums(tied)
     exact = Judgement(
         "supported",
@@ -241,6 +277,11 @@ def _with_the_rest(
         working=working,
         cautions=cautions,
     )
+    if unknown:
+        exact = wording.not_worked_out(text, unknown[0].value.at, exact.evidence)
+        # A cause or a comment can still be found wanting.
+        left = [at for at in left if any(one.question.figure.aside.contains(at) for one in outcomes)]
+        return _Partly(exact, [*rests(claim, left, outcomes, held, (), evidence)]) if left else exact
     if not left:
         return exact
     is_prose = not any(one.operands[0].table for one in held)
@@ -268,4 +309,4 @@ def _holds_alone(working: Working, text: str) -> bool:
             and len(working.question.figure.items) <= _MOST_ITEMS
             and len(find_names(text)) < 2
         )
-    return not (working.lends_scale and working.operands[0].doubt)
+    return True

@@ -9,6 +9,7 @@ from corrigo.jobs.facts.judges.figures import vocabulary as words
 from corrigo.jobs.facts.judges.figures.fit import SAYS_NO_MORE, Question, in_period, of_length
 from corrigo.jobs.facts.judges.figures.periods import Period
 from corrigo.jobs.facts.judges.figures.printed import Printed
+from corrigo.jobs.facts.judges.figures.recipes import Operation
 from corrigo.jobs.facts.judges.figures.series import (
     MOST_SERIES,
     Series,
@@ -17,7 +18,7 @@ from corrigo.jobs.facts.judges.figures.series import (
     side_by_side,
     timing,
 )
-from corrigo.jobs.facts.judges.figures.workings import Operation, Working, worked
+from corrigo.jobs.facts.judges.figures.workings import Working, worked
 
 
 def workings(question: Question, printed: Sequence[Printed]) -> list[Working]:
@@ -49,6 +50,9 @@ def _printed(question: Question, printed: Sequence[Printed]) -> Iterator[Working
         latest[one.series] = max(latest.get(one.series, one.order), one.order)
     for one in printed:
         if one.is_change != figure.is_change and not (one.is_change and one.label & words.CHANGE <= set(figure.words)):
+            continue
+        # A table may give a loss that has grown as a fall or as a rise.
+        if one.is_change and one.table and figure.is_loss:
             continue
         is_latest = one.order == latest[one.series] or not (one.period or one.is_earlier)
         if (
@@ -129,12 +133,12 @@ def _between_items(question: Question, all_series: Sequence[Series], kinds: Sequ
 
 
 def _shares(question: Question, all_series: Sequence[Series], printed: Sequence[Printed]) -> Iterator[Working]:
-    said = frozenset(question.figure.words)
+    figure, said = question.figure, frozenset(question.figure.words)
     if words.MARGIN in said:
         question = question.also(words.INCOME, words.REVENUE)
         all_series = best_series(question, [one for one in printed if question.is_about(one) and not one.is_change])
     place = question.figure.place
-    following = frozenset(question.figure.words[place : place + 1] if place else ()) - words.PLAIN
+    following = frozenset(question.figure.words[place : place + 1] if place or figure.is_part else ()) - words.PLAIN
     # The rows of a whole with a long name would crowd out a part with a short one.
     subject = frozenset(question.figure.words[:place]) - words.PLAIN
     parts = [
@@ -152,7 +156,9 @@ def _shares(question: Question, all_series: Sequence[Series], printed: Sequence[
         for whole in {series[0].series: series for series in [*amounts, *wholes, *totals]}.values():
             places = _first_named(question, part[0], whole[0]), _first_named(question, whole[0], part[0])
             # What follows "16% of" is the whole.
-            if following & part[0].label - whole[0].heads - whole[0].context:
+            if following & part[0].heads - whole[0].heads - (
+                set() if whole[0].label - words.PLAIN else whole[0].context
+            ):
                 continue
             if words.MARGIN in said and (words.REVENUE not in whole[0].label or words.REVENUE in part[0].label):
                 continue

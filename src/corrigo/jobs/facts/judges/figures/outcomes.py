@@ -1,11 +1,12 @@
 """What becomes of one figure of a claim, given all the ways in which it could have been arrived at."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from corrigo.jobs.facts.judges.figures import vocabulary
-from corrigo.jobs.facts.judges.figures.fit import SAYS_NO_MORE, Question
+from corrigo.jobs.facts.judges.figures.composed import composed
+from corrigo.jobs.facts.judges.figures.fit import AS_GOOD, SAYS_NO_MORE, Question
 from corrigo.jobs.facts.judges.figures.guesses import guess
 from corrigo.jobs.facts.judges.figures.operations import workings
 from corrigo.jobs.facts.judges.figures.printed import Printed, setting_words
@@ -13,8 +14,8 @@ from corrigo.jobs.facts.judges.figures.workings import OTHER_SCALE, Working, wor
 from corrigo.sources.index import Index
 from corrigo.values import Quantity
 
-_AS_GOOD = 0.3
-"""A working that scores within this of the best fits the claim's words as well."""
+_FEW_TABLES = 2
+"""Where the claim's words lead to no more, every cell that it could mean has been tried."""
 _FAR_WORSE = 1.5
 """A working that scores this far below the best is about another item, even if it has the same figure."""
 _YEAR = 12
@@ -36,7 +37,9 @@ _EXPLAINS = {
 @dataclass(frozen=True)
 class Outcome:
     question: Question
-    state: Literal["tied", "wrong", "not worked out", "open"]
+    state: Literal["tied", "wrong", "unlikely", "not worked out", "open"]
+    """An unlikely figure does not follow from the rows that its words name. For one that is not worked out, those
+    were not found. An open one is no sum, and is left to the verifier."""
     working: Working | None = None
     """What it is tied to, what it should be, or the nearest that was found."""
     owner: Working | None = None
@@ -51,82 +54,57 @@ def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby
     """`nearby` holds the words of the sentences around the claim."""
     found = sorted(workings(question, printed), key=lambda working: (-round(working.score, 1), working.old))
     timely = [working for working in found if working.timely]
-    best = [working for working in timely if working.score >= timely[0].score - _AS_GOOD]
-    plain = [working for working in best if working.unsaid <= SAYS_NO_MORE and _is_plain(working, index)]
+    best = [working for working in timely if working.score >= timely[0].score - AS_GOOD]
+    plain = [working for working in best if working.unsaid <= SAYS_NO_MORE and is_plain(working, index)]
     fitting = [working for working in found if working.fits and not _is_far_fetched(working)]
+    others = [working for working in fitting if _is_of_another_item(working, nearby)]
+    fitting = [working for working in fitting if working not in others]
+    if others and not any(working.timely for working in fitting):
+        return wrong_by(question, plain, others, timely) or Outcome(question, "unlikely", owner=others[0])
     sound = [working for working in best if working in fitting and _is_no_chance(working)]
     if not sound and (owner := _of_another_row(fitting, printed)):
-        return _wrong(question, plain, fitting, timely) or Outcome(question, "not worked out", owner=owner)
+        return wrong_by(question, plain, fitting, timely) or Outcome(question, "unlikely", owner=owner)
     if sound := sound or _second_best(fitting, best, plain, index, nearby):
         places = [working for working in fitting if working.timely and working.score >= sound[0].score - _FAR_WORSE]
         same = [working for working in places if working.operation == sound[0].operation == "printed"]
-        tied = min([*sound, *same], key=lambda working: _preference(working, index))
+        tied = min([*sound, *same], key=lambda working: preference(working, index))
         return Outcome(question, "tied", tied, _sooner_meant(tied, plain, nearby), places)
+    if (by_name := composed(question, printed)) and by_name.fits:
+        return Outcome(question, "tied", by_name)
     for working in fitting:
         if working.timely and not working.operands[0].table and working.unsaid < 1 and not unexplained(working, index):
             return Outcome(question, "open", working)
     tables = {working.operands[0].table for working in plain} - {None}
     neighbours = (one for cell in printed if cell.table in tables for one in worked(question, "printed", [cell]))
     owners = [*fitting, *(working for working in neighbours if working.fits)]
-    if wrong := _wrong(question, plain or _named_by_digits(best, fitting, index), owners, timely):
+    if wrong := wrong_by(question, plain or _named_by_digits(best, fitting, index), owners, timely):
         return wrong
     nearest = next((one for one in plain if one.operands[0].table or one.operation != "printed"), None)
     if nearest and _is_in_reach(nearest):
-        return Outcome(question, "not worked out", nearest)
-    # The verifier cannot do sums, and would guess.
+        return Outcome(question, "unlikely", nearest)
+    return _underived(question, printed, [*filter(None, [by_name]), *best], index)
+
+
+def _underived(question: Question, printed: Sequence[Printed], best: Sequence[Working], index: Index) -> Outcome:
+    """A figure that nothing gives. If it is a sum it is kept from the verifier, which would guess."""
     claimed = question.figure.value
     if not claimed.unit and not claimed.relative and claimed.step == 1 and abs(claimed.amount) < _LEAST_AMOUNT:
         return Outcome(question, "open")
-    is_printed = any(_may_state(question.figure.value, one.value) for one in printed)
-    has_operands = any(one.table and one.column and question.is_about(one) for one in printed)
-    nearest = next((one for one in best if one.operation != "printed" and _is_close(one)), None)
-    if (
-        question.figure.is_derived
-        and not is_printed
-        and (has_operands or (nearest and not unexplained(nearest, index)))
-    ):
-        guessed = guess(question, printed)
-        return Outcome(question, "tied", guessed) if guessed else Outcome(question, "not worked out", nearest)
-    return Outcome(question, "open", best[0] if best else None)
-
-
-def anchored(own: Outcome, outcomes: Sequence[Outcome], printed: Sequence[Printed], index: Index) -> Outcome:
-    """The figures of "fell 12% to $13.0 billion" must come from one row. The most exact one says which."""
-    figure = own.question.figure
-    anchors = [
-        other
-        for other in outcomes
-        if other.state == "tied"
-        and other.question.figure.items == figure.items
-        and not other.question.figure.is_multiple
-    ]
-    anchor = max(anchors, key=lambda other: _digits(other.question.figure.value), default=own)
-    if anchor is own or not anchor.working or anchor.working.operation not in ("printed", "change", "difference"):
-        return own
-    if not figure.items or not any(one.is_change or one.is_earlier for one in (figure, anchor.question.figure)):
-        return own
-    operands = [one for working in anchor.places for one in working.operands]
-    series, rows = {one.series for one in operands}, {one.passage for one in operands}
-    same = [
-        one
+    tables = {one.table for one in printed if one.table and one.column and question.is_about(one)}
+    is_among_few = len(tables) <= _FEW_TABLES
+    # Among many tables, some cell has any figure of two digits.
+    is_printed = any(
+        _may_state(claimed, one.value) and (is_among_few or (not one.table and question.is_about(one)))
         for one in printed
-        if one.series in series or (one.passage in rows and one.is_change != operands[0].is_change)
-    ]
-    question, period = own.question, anchor.working.operands[0].period
-    if not (figure.when or figure.is_earlier or anchor.question.figure.is_earlier) and period and anchor.working.old:
-        question = replace(question, figure=replace(figure, when=(period,)))
-    found = workings(question, same)
-    timely = sorted((one for one in found if one.timely and one.sure), key=lambda one: _preference(one, index))
-    if tied := next((working for working in timely if working.fits and not working.old), None):
-        return Outcome(question, "tied", tied)
-    if own.state == "tied" and (not timely or any(working.operands[0].passage in rows for working in own.places)):
-        return own
-    plain = [working for working in timely if _is_plain(working, index)]
-    # A sentence may give the change in other terms as well, such as at constant currency.
-    if own.working and own.working.fits and not own.working.operands[0].table and own.working.unsaid < 1:
-        return own
-    fitting = [working for working in found if working.fits]
-    return _wrong(question, plain, fitting, timely, is_anchored=True) or own
+    )
+    nearest = next((one for one in best if one.operation != "printed" and one.is_close), None)
+    is_named = nearest is not None and not unexplained(nearest, index)
+    if not question.figure.is_derived or is_printed or not (tables or is_named):
+        return Outcome(question, "open", best[0] if best else None)
+    if guessed := guess(question, printed):
+        return Outcome(question, "tied", guessed)
+    is_plainly_named = nearest and is_named and nearest.sure and nearest.unsaid <= SAYS_NO_MORE
+    return Outcome(question, "unlikely" if is_among_few or is_plainly_named else "not worked out", nearest)
 
 
 def unexplained(working: Working, index: Index) -> frozenset[str]:
@@ -142,12 +120,19 @@ def unexplained(working: Working, index: Index) -> frozenset[str]:
     return left - setting_words(index, first.passage) if left else left
 
 
+def _is_of_another_item(working: Working, nearby: frozenset[str]) -> bool:
+    first = working.operands[0]
+    known = working.question.weights.keys() | (() if vocabulary.GAAP in working.question.figure.words else nearby)
+    unsaid = first.label & vocabulary.ANOTHER_ITEM - known
+    return bool(first.table and unsaid) and working.operation == "printed" and working.timely
+
+
 def _of_another_row(fitting: Sequence[Working], printed: Sequence[Printed]) -> Working | None:
     """The cell that has the figure, if another row of its table is named by more of the claim's words."""
     timely = [working for working in fitting if working.timely and not working.old]
     for working in timely:
         own, question = working.operands[0], working.question
-        if working.operation != "printed" or not own.table or _digits(working.claimed) < _TELLING_DIGITS:
+        if working.operation != "printed" or not own.table or digits(working.claimed) < _TELLING_DIGITS:
             continue
         items = question.figure.items
         shared, unsaid = own.label & items, own.label - vocabulary.PLAIN - set(question.figure.words)
@@ -161,8 +146,8 @@ def _of_another_row(fitting: Sequence[Working], printed: Sequence[Printed]) -> W
 
 def _named_by_digits(best: Sequence[Working], fitting: Sequence[Working], index: Index) -> list[Working]:
     """Heads may say more than the claim does. If their row has its very figure for another period, it is meant."""
-    exact = [working for working in fitting if _digits(working.claimed) >= _TELLING_DIGITS]
-    return [one for one in best if _is_plain(one, index) and any(_is_sibling(other, one) for other in exact)]
+    exact = [working for working in fitting if digits(working.claimed) >= _TELLING_DIGITS]
+    return [one for one in best if is_plain(one, index) and any(_is_sibling(other, one) for other in exact)]
 
 
 def _second_best(
@@ -170,7 +155,7 @@ def _second_best(
 ) -> list[Working]:
     """Workings that the words fit less well, and that are too exact to be chance."""
     rows = {working.operands[0].passage for working in best}
-    is_of_another_time = any(not one.timely and best and one.score >= best[0].score - _AS_GOOD for one in fitting)
+    is_of_another_time = any(not one.timely and best and one.score >= best[0].score - AS_GOOD for one in fitting)
     found = []
     for working in fitting:
         first = working.operands[0]
@@ -181,12 +166,19 @@ def _second_best(
         is_implied = all(one.label <= known for one in working.operands) and not unexplained(working, index)
         # "Its share rose 2%" may be about a column of percentages.
         is_points = working.operation == "difference" and first.is_percent and first.passage in rows
-        if is_points or (_digits(working.claimed) >= _TELLING_DIGITS and (is_implied or not plain)):
+        items = working.question.figure.items - first.owner
+        # "Spending on equipment" may be its balance, but a row that has the very figure says that it is not.
+        is_implied |= all(
+            items - one.operands[0].heads and items & _named(one) - {vocabulary.COST} <= _named(working)
+            for one in plain
+        )
+        is_named = working.operation == "printed" and first.table and len(items) > 1 and items <= first.label
+        if is_points or (digits(working.claimed) >= _TELLING_DIGITS and is_implied) or (is_named and not plain):
             found.append(working)
     return found[:1]
 
 
-def _preference(working: Working, index: Index) -> tuple[object, ...]:
+def preference(working: Working, index: Index) -> tuple[object, ...]:
     in_doubt = any(one.doubt for one in working.operands)
     is_prose = not working.operands[0].table
     says_more = working.unsaid > SAYS_NO_MORE
@@ -211,10 +203,10 @@ def _sooner_meant(tied: Working, plain: Sequence[Working], nearby: frozenset[str
     ):
         return None
     is_named = (own.context - other.context) & (nearby | tied.question.weights.keys()) - vocabulary.PLAIN
-    return None if is_named or _digits(tied.claimed) >= _TELLING_DIGITS else first
+    return None if is_named or digits(tied.claimed) >= _TELLING_DIGITS else first
 
 
-def _digits(value: Quantity) -> int:
+def digits(value: Quantity) -> int:
     if value.hedge in ("over", "under", "nearly") or value.step == 0:
         return 1
     return len(str(int(abs(value.amount) / value.step)).rstrip("0" if value.step >= value.scale else ""))
@@ -232,16 +224,15 @@ def _is_no_chance(working: Working) -> bool:
     if working.claimed.hedge in ("over", "under"):
         # Nearly any sum is over something.
         return working.sure and len(working.question.figure.items - _named(working)) < 2
-    digits = _digits(working.claimed)
-    items = working.question.figure.items
-    return digits >= _TELLING_DIGITS or 2 * len(items & _named(working)) >= len(items) or (digits > 1 and working.sure)
+    count, items = digits(working.claimed), working.question.figure.items
+    return count >= _TELLING_DIGITS or 2 * len(items & _named(working)) >= len(items) or (count > 1 and working.sure)
 
 
 def _named(working: Working) -> frozenset[str]:
     return frozenset[str]().union(*(one.heads | one.context | one.owner for one in working.operands))
 
 
-def _is_plain(working: Working, index: Index) -> bool:
+def is_plain(working: Working, index: Index) -> bool:
     """Whether the claim leaves no doubt that it is about these operands and this operation."""
     figure = working.question.figure
     if not working.sure or working.old or not figure.items:
@@ -256,7 +247,7 @@ def _is_plain(working: Working, index: Index) -> bool:
     return not unexplained(working, index)
 
 
-def _wrong(
+def wrong_by(
     question: Question,
     plain: Sequence[Working],
     fitting: Sequence[Working],
@@ -276,11 +267,7 @@ def _wrong(
     if flipped := next((working for working in ranked if working.fits_in_size and not working.claimed.hedge), None):
         return Outcome(question, "wrong", flipped)
     owner = next(
-        (
-            other
-            for other in fitting
-            if _digits(other.claimed) >= _TELLING_DIGITS and other.operation == right.operation
-        ),
+        (other for other in fitting if digits(other.claimed) >= _TELLING_DIGITS and other.operation == right.operation),
         None,
     )
     # "Up 2%" of a rate has two readings, and is wrong if neither fits. Neither can be offered in its place.
@@ -314,15 +301,10 @@ def _is_in_reach(working: Working) -> bool:
     return working.operation != "printed" or smaller * OTHER_SCALE >= larger
 
 
-def _is_close(working: Working) -> bool:
-    smaller, larger = sorted((abs(working.result), abs(working.claimed.amount)))
-    return 2 * smaller >= larger
-
-
 def _is_sibling(other: Working, right: Working) -> bool:
     """Whether it is the same item's figure for another period."""
     one, own = other.operands[0], right.operands[0]
-    if other.operation != right.operation or other.claimed.hedge or other.timely or _digits(other.claimed) < 2:
+    if other.operation != right.operation or other.claimed.hedge or other.timely or digits(other.claimed) < 2:
         return False
     is_same = one.passage == own.passage if one.table else one.label - vocabulary.PLAIN == own.label - vocabulary.PLAIN
     return one.series == own.series or (is_same and one.months != own.months)

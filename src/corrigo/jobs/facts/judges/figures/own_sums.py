@@ -8,23 +8,24 @@ from corrigo.jobs.facts.judges.figures import vocabulary
 from corrigo.jobs.facts.judges.figures.operations import workings
 from corrigo.jobs.facts.judges.figures.outcomes import Outcome
 from corrigo.jobs.facts.judges.figures.printed import Printed
-from corrigo.jobs.facts.judges.figures.workings import Operation, worked
+from corrigo.jobs.facts.judges.figures.recipes import operations_in
+from corrigo.jobs.facts.judges.figures.workings import worked
 
-_MINUS = lazy(r"\b(?:less(?! than)|minus|net of)\b")
-_PLUS = lazy(r"\bplus\b")
+_EACH = lazy(r"\b(?:each|apiece)\b")
 
 
 def with_own_sum(text: str, outcomes: Sequence[Outcome], printed: Sequence[Printed]) -> list[Outcome]:
-    """Ties the first or last figure to the sum or difference of the others, if the sources print each of those."""
-    found = list(outcomes)
-    is_difference = bool(_MINUS.search(text))
-    is_sum = bool(_PLUS.search(text)) or not vocabulary.SUM.isdisjoint(vocabulary.said(text))
-    figures = [one.question.figure for one in outcomes]
-    if len(figures) < 3 or not (is_sum or is_difference) or (is_difference and len(figures) > 3):
+    """Ties the first or last figure to what the others come to, if the sources print each of those."""
+    found, figures = list(outcomes), [one.question.figure for one in outcomes]
+    if len(figures) < 3 or any(one.is_change or one.is_earlier or one.is_multiple or one.is_percent for one in figures):
         return found
-    if any(one.is_change or one.is_earlier or one.is_multiple or one.is_percent for one in figures):
-        return found
-    operation: Operation = "difference" if is_difference else "sum"
+    operations = operations_in(text) - {"quotient"}
+    if "quotient" in operations_in(text) or _EACH.search(text):
+        operations |= {"product", "quotient"}
+    if not vocabulary.SUM.isdisjoint(vocabulary.said(text)):
+        operations.add("sum")
+    if len(figures) > 3:
+        operations &= {"sum"}
     for place in (len(found) - 1, 0):
         own = found[place]
         # A result with no words of its own was read as one more figure of the item before it.
@@ -33,9 +34,10 @@ def with_own_sum(text: str, outcomes: Sequence[Outcome], printed: Sequence[Print
             continue
         terms = [_printed_as(one, printed) for one in found if one is not own]
         if all(terms):
-            for working in worked(own.question, operation, [*filter(None, terms)]):
-                if working.fits:
-                    found[place] = Outcome(own.question, "tied", working)
+            for operation in sorted(operations):
+                for working in worked(own.question, operation, [*filter(None, terms)]):
+                    if working.fits:
+                        found[place] = Outcome(own.question, "tied", working)
     return found
 
 

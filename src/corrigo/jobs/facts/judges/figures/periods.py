@@ -16,6 +16,8 @@ _BETWEEN_QUARTER_AND_YEAR = lazy(r"(?:[ -]quarter)?,? ?(?:of |in )?(?:fiscal |fi
 _QUARTER = lazy(r"\bquarter|\bQ[1-4]\b", re.I)
 _HALF = lazy(r"\b(?:first|second)[ -]half\b|\bhalf[ -]year|\bH[12]\b", re.I)
 _YEAR = lazy(r"\bfull[ -]year\b|\byears? end(?:ed|ing)\b|\bfor the (?:fiscal )?year\b(?![ -])", re.I)
+_END_OF = lazy(r"\b(?:end of|ended|closed|finished) the quarter\b|\bquarter[ -]end\b", re.I)
+"""It is a day, and has no length."""
 _LENGTH_BEFORE = lazy(r"(?:\b(?:the|first|last|latest|past|year|prior|previous|same) |^)\Z", re.I)
 _LENGTH_AFTER = lazy(r" (?:ended|ending|period|fiscal|quarter|to |of (?:fiscal|\d{4}))", re.I)
 
@@ -97,5 +99,6 @@ def months_in(text: str) -> int | None:
                 return round(float(value.amount) / _WEEKS_IN_A_MONTH)
             if value.unit.name == "month":
                 return int(value.amount)
+    text = _END_OF.sub("", text)
     lengths = ((_QUARTER, 3), (_HALF, 6), (_YEAR, 12))
     return next((months for pattern, months in lengths if pattern.search(text)), None)

@@ -1,5 +1,6 @@
 """The figures that the sources print, each with its item and period. Only passages that match a claim are read."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -29,10 +30,14 @@ from corrigo.values.words import NEGATION, stems
 
 _MOST_REMEMBERED = 20_000
 _NEAREST_LABELS = _OPENING_WORDS = 3
-_COVER = 40
+_COVER, _COVER_OF_A_LONG_SOURCE, _LONG = 40, 120, 1000
 """The passages that open a source, and may say whose report it is."""
 _COMPANY = lazy(r"^((?:[A-Z][\w&.'’-]*,? ){1,4})(?i:inc|corp|corporation|company|co|plc|ltd|limited|ag|s\.?a)\b")
 _BRACKETED = lazy(r"\([^()]*\)")
+_REMARK = lazy(r"\([^()]*\)|, (?:net of|less|including|at cost) [^;]*")
+_OF_THE_ROW_ABOVE = lazy(
+    r"(?:as an? )?(?:%|percent(?:age)?) (?:of\b|change|growth)|(?:[\w-]+ )?(?:growth|change)(?: %)?\Z", re.I
+)
 _NOTHING = lazy(r"[$€£]?\s?[-–—]+\s?%?")
 
 
@@ -47,7 +52,7 @@ class Printed:
     group: frozenset[str]
     """Those of its group of rows, or of the earlier clauses of its sentence."""
     remarks: frozenset[str]
-    """Those that a claim may well leave out: what the heads have in brackets."""
+    """Those that a claim may well leave out: what the heads have in brackets, or after "net of"."""
     context: frozenset[str]
     """Those of its caption and nearest headings."""
     owner: frozenset[str]
@@ -105,9 +110,11 @@ def setting_words(index: Index, number: int) -> frozenset[str]:
 def owner_of(index: Index, source: int) -> frozenset[str]:
     known = _owners.setdefault(index, {})
     if source not in known:
-        names = (_COMPANY.search(index.passages[number].text) for number in index.extent(source)[:_COVER])
+        extent = index.extent(source)
+        cover = extent[: _COVER_OF_A_LONG_SOURCE if len(extent) > _LONG else _COVER]
+        names = (_COMPANY.search(index.passages[number].text) for number in cover)
         name = next(filter(None, names), None)
-        known[source] = frozenset(said(name[1])) if name else frozenset()
+        known[source] = frozenset(said(name[1])) - {"the"} if name else frozenset()
     return known[source]
 
 
@@ -121,14 +128,14 @@ def _in_row(index: Index, number: int) -> Iterator[Printed]:
     by_column = [period_of(_joined(cell.column_heads)) for cell in cells]
     lengths = {months_in(" ".join(cell.column_heads)) for cell in cells} - {None}
     usual_length = lengths.pop() if len(lengths) == 1 else months_in(labels[-1]) if in_caption else None
-    months = None
+    months, above = None, _row_above(index, number)
     for place, cell in enumerate(cells):
         if not (value := _value_of(passage.text, cell)):
             continue
         column, row = " ".join(cell.column_heads), " ".join(cell.row_heads)
         section = cell.row_heads[0] if len(cell.row_heads) > 1 else ""
         own = " ".join([*cell.row_heads[bool(section) :], ";", column])
-        label, group = _terms(_BRACKETED.sub(" ", own)), _terms(section)
+        label, group = _terms(_REMARK.sub(" ", own)), _terms(section) | above
         # "Adjusted for price changes" is no change, and "Sales growth" and "Net increase in cash" are.
         named = said(cell.row_heads[-1])[:_OPENING_WORDS] if cell.row_heads else ()
         is_change = names_a_change(column) or (not CHANGE.isdisjoint(named) and names_a_change(cell.row_heads[-1]))
@@ -172,6 +179,15 @@ def _in_row(index: Index, number: int) -> Iterator[Printed]:
             doubt=passage.doubt or value.ambiguous,
             is_total_row=TOTAL in said(cell.row_heads[-1]) if cell.row_heads else bool(by_column[place]),
         )
+
+
+def _row_above(index: Index, number: int) -> frozenset[str]:
+    """The item of a row such as "Percentage of revenue", which has none of its own."""
+    rows = [index.passages[one] for one in (number, number - 1)]
+    if not number or not rows[1].cells or rows[0].setting != rows[1].setting:
+        return frozenset()
+    own, other = ("".join([*row.cells][-1].row_heads[-1:]) for row in rows)
+    return _terms(other) if _OF_THE_ROW_ABOVE.match(own) and not _OF_THE_ROW_ABOVE.match(other) else frozenset()
 
 
 def _joined(heads: Sequence[str]) -> str:

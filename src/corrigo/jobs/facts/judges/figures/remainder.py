@@ -10,6 +10,7 @@ from corrigo.documents.patterns import lazy
 from corrigo.documents.source import Passage, Source
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.evidence import FIRST_LOOK, SECOND_LOOK, Selection, from_ranking, select
+from corrigo.jobs.facts.judges.figures.directions import is_slight
 from corrigo.jobs.facts.judges.figures.outcomes import Outcome, unexplained
 from corrigo.jobs.facts.judges.figures.periods import Period, is_a_length, periods_in
 from corrigo.jobs.facts.judges.figures.printed import Printed
@@ -21,6 +22,7 @@ from corrigo.jobs.facts.judges.figures.vocabulary import (
     NET,
     OTHER_SPELLINGS,
     PLAIN,
+    RANK,
     STEADY,
     UNREAL,
     said,
@@ -40,6 +42,8 @@ _LOOSE_END = lazy(r"(?:\W|\b(?:by|to|of|at|an?|about|around|roughly|nearly|almos
 _RATES = frozenset(said("hour hourly day daily week weekly month monthly quarter quarterly"))
 _MOVES = DIRECTIONS.keys() | MERITS.keys()
 _QUOTED = 2
+_QUARTER = 3
+"""Months."""
 _NEAR = 40
 """Passages around a table that may say whose figures it holds."""
 _SHORT_SOURCE = 100
@@ -79,6 +83,7 @@ def unaccounted(
     """The words that the workings do not account for. `moved` are the levels whose direction was checked."""
     by_figure = {working.question.figure.value.at: working for working in tied}
     found = [Span(*match.span()) for pattern in (_TELLING, BOASTS) for match in pattern.finditer(text)]
+    found += [Span(*match.span(group)) for match in RANK.finditer(text) for group in ("rank", "kind") if match[group]]
     bare = without_values(text, Span(0, len(text)))
     for figure in figures:
         if not (working := by_figure.get(figure.value.at)):
@@ -92,11 +97,10 @@ def unaccounted(
             or figure in moved
         )
         heads = frozenset[str]().union(*(one.heads for one in working.operands))
+        is_flat = figure in moved or any(map(is_slight, tied))
         for word in _WORD.finditer(bare, figure.part.start, figure.part.end):
             terms = set(said(word[0]))
-            is_own = figure.value.at.overlaps(Span(*word.span())) or (
-                figure in moved and STEADY.match(bare, word.start())
-            )
+            is_own = figure.value.at.overlaps(Span(*word.span())) or (is_flat and STEADY.match(bare, word.start()))
             if not is_own and (terms & left or (not is_directed and terms & _MOVES - heads)):
                 found.append(Span(*word.span()))
         found += filter(None, [_rate_of(working)])
@@ -123,6 +127,7 @@ def _other_values(
     periods = periods_in(text)
     labels = " ; ".join(label for one in operands for label in passage_labels(index, one.passage))
     around = [*filter(None, (one.period for one in (*operands, *seen))), *(period for _, period in periods_in(labels))]
+    around += _quarters(operands, seen)
     yield from (at for at, period in periods if not _is_known(period, around))
     names = {token.stem for one in operands for token in tokens(one.name)}
     for value in find_values(text):
@@ -138,6 +143,14 @@ def _other_values(
         is_a_word = isinstance(value, Code) or is_in_a_name(text, value)
         if not (is_length or is_phrase or in_heads or is_a_word):
             yield value.at
+
+
+def _quarters(operands: Sequence[Printed], seen: Sequence[Printed]) -> Iterator[Period]:
+    """Three months that end with the year's first six are its second quarter. Failing those, the calendar says."""
+    for one in operands:
+        if one.months == _QUARTER and one.period and one.period.month:
+            longest = max(other.months or 0 for other in (one, *seen) if other.period == one.period)
+            yield Period(quarter=longest // _QUARTER if longest > _QUARTER else (one.period.month + 2) // _QUARTER)
 
 
 def _is_known(period: Period, around: Sequence[Period]) -> bool:

@@ -1,6 +1,7 @@
 """Finds the passages that a claim's figure may come from. No others are read."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
@@ -9,6 +10,8 @@ from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.judges.figures.printed import Printed, owner_of, printed_in
 from corrigo.jobs.facts.judges.figures.sentences import Figure
 from corrigo.jobs.facts.judges.figures.vocabulary import (
+    INCOME,
+    MARGIN,
     OTHER_SPELLINGS,
     PLAIN,
     REVENUE,
@@ -21,7 +24,7 @@ from corrigo.jobs.facts.surroundings import labels_of
 from corrigo.sources.index import Index, Scope
 from corrigo.values.words import terms
 
-_SEARCHED = 30
+_SEARCHED, _FOR_AN_OPERAND = 30, 10
 """Passages for each figure. A filing repeats an item in a dozen tables and sentences."""
 _TABLES, _ROWS_AROUND = 2, 14
 """The rows around the best ones are read too, for totals, for other years, and to say whose a wrong figure is."""
@@ -38,7 +41,9 @@ def printed_for(
     """`subject` holds words from outside the sentence that may say what it is about."""
     numbers = [*evidence.chosen, *evidence.candidates[: _TABLES if evidence.scope else None]]
     if evidence.scope:
-        numbers += _search(figure, subject, evidence.scope, within)
+        numbers += _search(figure, subject, evidence.scope, within, _SEARCHED)
+        for words in _operands(figure):
+            numbers += _search(replace(figure, words=words), subject, evidence.scope, within, _FOR_AN_OPERAND)
     kept = (number for number in dict.fromkeys(numbers) if not within or any(number in part for part in within))
     return [one for number in kept for one in printed_in(evidence.sources, number)]
 
@@ -68,7 +73,20 @@ def _is_the_company(claim: Statement, subject: Subject, index: Index) -> bool:
     )
 
 
-def _search(figure: Figure, subject: frozenset[str], scope: Scope, within: Sequence[range]) -> list[int]:
+def _operands(figure: Figure) -> Iterator[tuple[str, ...]]:
+    """The words of each operand that may stand in a table of its own."""
+    yield from (words for recipe in figure.recipes for words in recipe.operands)
+    if figure.is_percent and not figure.is_change:
+        # A share seldom names its whole in the words of a head.
+        yield REVENUE, TOTAL
+        if MARGIN in figure.words:
+            yield tuple(INCOME if word == MARGIN else word for word in figure.words)
+        elif figure.is_part:
+            halves = figure.words[: figure.place], figure.words[figure.place :]
+            yield from (words for words in halves if not PLAIN.issuperset(words))
+
+
+def _search(figure: Figure, subject: frozenset[str], scope: Scope, within: Sequence[range], most: int) -> list[int]:
     index = scope.index
     items = figure.items - (owner_of(index, 0) if len(index.sources) == 1 else frozenset()) or subject - PLAIN
     shares = dict.fromkeys(subject | figure.carried, 2 * _SMALL) | dict.fromkeys(figure.words, _SMALL)
@@ -82,12 +100,7 @@ def _search(figure: Figure, subject: frozenset[str], scope: Scope, within: Seque
     rows = [number for number in found if index.passages[number].cells]
     rows.sort(key=lambda number: -_row_fit(index, number, items, frozenset(figure.words)))
     prose = [number for number in found if not index.passages[number].cells]
-    numbers = [*rows[:_SEARCHED], *prose[: _SEARCHED // 3], *_neighbours(index, rows[:_TABLES])]
-    if figure.is_percent and not figure.is_change:
-        # A share seldom names its whole in the words of a head.
-        wholes = dict.fromkeys([*OTHER_SPELLINGS[REVENUE], TOTAL], 1)
-        numbers += index.search(wholes, _SEARCHED // 3, scope.among, within)
-    return numbers
+    return [*rows[:most], *prose[: most // 3], *_neighbours(index, rows[:_TABLES] if most == _SEARCHED else ())]
 
 
 def rows_around(index: Index, number: int) -> list[int]:

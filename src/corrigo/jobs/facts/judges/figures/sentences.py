@@ -11,6 +11,7 @@ from corrigo.core.records import Span
 from corrigo.documents.patterns import lazy
 from corrigo.jobs.facts.judges.figures import vocabulary
 from corrigo.jobs.facts.judges.figures.periods import Period, is_a_length, months_in, periods_in
+from corrigo.jobs.facts.judges.figures.recipes import Recipe, recipes_in
 from corrigo.jobs.facts.judges.figures.vocabulary import CHANGE, DIRECTIONS, PLAIN, said
 from corrigo.jobs.facts.surroundings import is_in_a_name
 from corrigo.values import Code, Date, Quantity, find_values
@@ -20,6 +21,12 @@ from corrigo.values.units import UNITS
 from corrigo.values.words import stems, tokens
 
 _OPERATIONS = vocabulary.MEAN | vocabulary.SUM | vocabulary.RATIO | vocabulary.DIFFERENCE
+_SHARES = vocabulary.SHARE | {vocabulary.MARGIN}
+_RECKONED = lazy(
+    r"\b(?:works? out|worked out|impl(?:y|ies|ied|ying)|equates?|equivalent (?:to|of)|translat\w+ (?:in)?to"
+    r"|over the (?:past|last) \w+ (?:years|quarters))\b",
+    re.I,
+)
 _MULTIPLES = {"doubl": "2", "twice": "2", "twofold": "2", "tripl": "3", "trebl": "3", "threefold": "3"}
 _MULTIPLES |= {"quadrupl": "4", "fourfold": "4", "fivefold": "5", "tenfold": "10", "halv": "0.5"}
 _MULTIPLE = lazy(rf"\b({'|'.join(_MULTIPLES)})(?:ed|es|ing|e)?\b(?!-| (?:an?|per|daily|weekly|digit)\b)", re.I)
@@ -40,6 +47,9 @@ _JOINTS = (
 )
 _HEDGED = r"(?: (?:an?|just|only|about|around|roughly|approximately|nearly|almost|over|under|record|\w+ than))* \Z"
 _TO = lazy(rf"\b(?:to|at|reach\w*){_HEDGED}", re.I)
+_OF = lazy(rf" of{_HEDGED}")
+_LESS = lazy(r" less (?!than|in |on |per |for |at )[A-Za-z]")
+"""As in "cash flow of $15 million less capital spending", where the amount is no difference."""
 _FROM = lazy(rf"\bfrom{_HEDGED}", re.I)
 _ADDS_UP = lazy(r"\badd(?:s|ed|ing)? up to\b")
 _BY = lazy(rf"\bby{_HEDGED}")
@@ -51,7 +61,11 @@ _SINCE = lazy(
     r"(?: (?:the|that|of|in|its|same|end|fiscal|financial|year))* (?:FY ?)?\Z",
     re.I,
 )
+_HEDGE_WITH_THAN = lazy(r"\b(?:(?:more|less) than|over) \Z")
 _THAN = lazy(r"\b(?:than|above|below|versus|vs|over|compared|between)\b")
+_IN_A_LIST = lazy(r"(?:,? and|,) (?:fiscal )?")
+_DATED_BRACKET = lazy(r" \([^:()]*\d{2}: ")
+"""As in "£52 million (2023: £43 million)"."""
 _RANGE = lazy(r" ?(?:[-–—]|to|through) ?(?:fiscal )?(?:year )?(?:FY ?)?", re.I)
 _ASIDE = lazy(
     r"(?:, | [-–—] |—| (?=(?:driven|due|because|thanks|owing|reflecting|amid|despite|helped|led by|mainly|primarily"
@@ -88,6 +102,11 @@ class Figure:
     """Its words may set one item against another."""
     trend: Direction | None = None
     """Which way it is said to have moved."""
+    is_part: bool = False
+    """The words after it name a whole, as in "16% of sales"."""
+    recipes: tuple[Recipe, ...] = ()
+    is_reckoned: bool = False
+    """The writer says that it was worked out, and not how."""
 
     @property
     def items(self) -> frozenset[str]:
@@ -97,8 +116,9 @@ class Figure:
     def is_derived(self) -> bool:
         """Whether its words name an operation."""
         is_in_words = self.value.in_words and not self.value.unit_at
-        is_share = self.is_percent and (is_in_words or not vocabulary.SHARE.isdisjoint(self.words))
-        return self.is_change or self.is_multiple or is_share or not _OPERATIONS.isdisjoint(self.words)
+        is_share = self.is_percent and (is_in_words or self.is_part or not _SHARES.isdisjoint(self.words))
+        is_composed = self.is_reckoned or any(recipe.operation != "sum" for recipe in self.recipes)
+        return self.is_change or self.is_multiple or is_share or is_composed or not _OPERATIONS.isdisjoint(self.words)
 
     @property
     def is_percent(self) -> bool:
@@ -117,7 +137,7 @@ def figures_in(text: str, in_heads: tuple[Span, ...] = ()) -> tuple[Figure, ...]
         figures = [
             replace(one, words=(*one.words, *said(at.of(text)))) if one.part.contains(at) else one for one in figures
         ]
-    if "respectively" in text:
+    if "respectively" in text or _are_listed_by_date(text, values):
         return _respectively(text, figures)
     return tuple(_dated(_with_items(text, figures)))
 
@@ -137,6 +157,8 @@ def _values(text: str) -> Iterator[Quantity]:
     for value in find_values(text):
         if not isinstance(value, Quantity) or value.ordinal or value.figurative or is_a_length(text, value):
             continue
+        if value.relative and _LESS.match(text, value.at.end) and text.endswith(" of ", 0, value.at.start):
+            value = replace(value, relative=False, direction=None, phrase=None)
         if value.hedge == "under" and _ADDS_UP.search(text, 0, value.at.start):
             value = replace(value, hedge=None)
         if (value.at.end < len(text) and _TIMES.match(text, value.at.end)) or (
@@ -156,8 +178,16 @@ def _cut(text: str, start: int, end: int) -> int:
     for joint, which in _JOINTS:
         places = [match.start() for match in re.compile(joint).finditer(text, start, end + 1)]
         if places := [at for at in places if not any(date.start <= at < date.end for date in inside)]:
-            return places[which]
+            return _before_its_name(text, start, places[which], end)
     return end
+
+
+def _before_its_name(text: str, start: int, cut: int, end: int) -> int:
+    """In "earned $4 million on sales of $20 million", the words before "of" go with the second figure."""
+    if not _OF.fullmatch(text, cut, end) or text.startswith((" of ", " out "), start) or text.endswith(" out", 0, cut):
+        return cut
+    last = [match.start() for match in re.compile(_JOINTS[-1][0]).finditer(text, start, cut)]
+    return last[-1] if last else start
 
 
 def _alone(text: str, value: Quantity, part: Span) -> Figure:
@@ -167,10 +197,10 @@ def _alone(text: str, value: Quantity, part: Span) -> Figure:
     before, own = text[part.start : value.at.start], text[part.start : end]
     times = _TIMES.match(text, value.at.end, end)
     rest = without_values(text, Span(part.start, end), Span(value.at.start, times.end()) if times else value.at)
-    rest = vocabulary.with_plain_verb(rest)
+    rest = vocabulary.with_plain_verb(vocabulary.RANK.sub(_unranked, rest))
     since = [period for at, period in dates if _SINCE.search(text, part.start, at.start)]
     when = [period for at, period in dates if at.end <= end and period not in since]
-    is_old = bool(_FROM.search(before) or (part.start and _COMPARES.match(before)))
+    is_old = bool(_FROM.search(before) or (part.start and (_COMPARES.match(before) or _DATED_BRACKET.match(before))))
     is_level = is_old or bool(_TO.search(before))
     is_multiple = bool(_MULTIPLE.fullmatch(value.at.of(text)) or times)
     trend = value.direction if value.relative else _trend(rest)
@@ -197,11 +227,23 @@ def _alone(text: str, value: Quantity, part: Span) -> Figure:
         is_multiple=is_multiple,
         is_loss=vocabulary.is_loss(own),
         place=len(said(without_values(text, Span(part.start, value.at.start)))),
-        compares=is_multiple
+        compares=(is_multiple and not value.at.of(text).endswith("ed"))
         or is_margin
-        or bool(_THAN.search(own))
+        or bool(_THAN.search(_HEDGE_WITH_THAN.sub("", before) + text[value.at.start : end]))
         or not vocabulary.DIFFERENCE.isdisjoint(stems(rest)),
         trend=trend,
+        is_part=text.startswith(" of ", value.at.end),
+        recipes=() if is_change or is_multiple else tuple(recipes_in(rest)),
+        is_reckoned=bool(_RECKONED.search(before) or (" of every " in own and value.unit)),
+    )
+
+
+def _unranked(rank: re.Match[str]) -> str:
+    """Of "largest revenue stream", only "revenue" says what the figure is of."""
+    return (
+        rank.string[rank.end("rank") : rank.start("kind")]
+        if rank["kind"] not in (None, "margin")
+        else rank[0][len(rank["rank"]) :]
     )
 
 
@@ -303,6 +345,14 @@ def _dated(figures: Sequence[Figure]) -> Iterator[Figure]:
         own = figure.when or old or next((one.when for one in following if one.is_earlier), ())
         # For an old level, `since` is the period of the new one.
         yield replace(figure, when=own, since=() if own else new, months=months)
+
+
+def _are_listed_by_date(text: str, values: Sequence[Quantity]) -> bool:
+    """As in "was $58 billion and $53 billion in 2023 and 2024", which leaves "respectively" unsaid."""
+    lists = [value.at for value in values], [at for at, _ in periods_in(text)]
+    return len(lists[0]) == len(lists[1]) > 1 and all(
+        _IN_A_LIST.fullmatch(text, one.end, other.start) for places in lists for one, other in pairwise(places)
+    )
 
 
 def _respectively(text: str, figures: Sequence[Figure]) -> tuple[Figure, ...]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from corrigo.jobs.facts.judges.figures.fit import Question, in_period, of_length
 from corrigo.jobs.facts.judges.figures.periods import Period
 from corrigo.jobs.facts.judges.figures.printed import Printed
-from corrigo.jobs.facts.judges.figures.workings import Operation
+from corrigo.jobs.facts.judges.figures.recipes import Operation
 
 MOST_SERIES = 12
 """The items that fit best, and the periods of each. With more, a wrong figure is too often some sum by chance."""
@@ -57,7 +57,7 @@ def side_by_side(question: Question, group: Sequence[Series]) -> Iterator[tuple[
     """One figure of each series, all for one period. Also whether that is the claim's, and whether it is an old one."""
     figure, (first, *others) = question.figure, group
     for one in first[-MOST_SERIES:]:
-        rest = [next((other for other in reversed(series) if _coincide(one, other)), None) for series in others]
+        rest = [next((other for other in reversed(series) if coincide(one, other)), None) for series in others]
         if None in rest:
             continue
         operands = [one, *filter(None, rest)]
@@ -70,7 +70,7 @@ def side_by_side(question: Question, group: Sequence[Series]) -> Iterator[tuple[
         yield operands, timely, not figure.when and not figure.is_earlier and not is_latest
 
 
-def _coincide(one: Printed, other: Printed) -> bool:
+def coincide(one: Printed, other: Printed) -> bool:
     if one.months and other.months and one.months != other.months:
         return False
     if one.period and other.period:

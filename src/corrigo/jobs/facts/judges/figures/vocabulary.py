@@ -17,13 +17,16 @@ _SYNONYMS = (
     "revenue sales sold turnover",
     "income profit earnings loss lost",
     "cost expense spending spent expenditure outlay",
+    "segment division",
     "staff employee employ headcount workforce worker",
     "repurchase buyback",
     "pay paid payment",
 )
 _USUAL = {stem: stems(group)[0] for group in _SYNONYMS for stem in stems(group)}
 OTHER_SPELLINGS = {stems(group)[0]: stems(group) for group in _SYNONYMS}
-REVENUE, INCOME, COST, TOTAL, NET, MARGIN = stems("revenue income cost total net margin")
+OTHER_SPELLINGS["repurchas"] += stems("purchase")
+_BUYBACK = lazy(r"\bpurchases? of (?:\w+ ){1,2}(?:stock|shares)\b|\btreasury stock purchases\b", re.I)
+REVENUE, INCOME, COST, TOTAL, NET, MARGIN, GAAP = stems("revenue income cost total net margin gaap")
 
 _SHORT_FORMS = {
     "r&d": "research development",
@@ -43,6 +46,10 @@ _SHORT_FORMS = {
     "adds up to": "total",
     "bought back": "repurchase",
     "non-current": "noncurrent",
+    "non-gaap": "adjusted",
+    "buying back": "repurchase",
+    "buy back": "repurchase",
+    "in all,": "total",
     "per cent": "percent",
     "currently": "now",
     "full-year": "year",
@@ -63,7 +70,7 @@ SUM = _stems("total sum combined together altogether cumulative aggregate")
 SHARE = _stems("share proportion percentage percent portion fraction")
 RATIO = _stems("ratio multiple")
 COMPOUND = _stems("compound cagr annual annually annualized yearly")
-LOSS = _stems("loss lost deficit negative outflow used shortfall")
+LOSS = _stems("loss lost deficit negative outflow used burned shortfall")
 SIGNED = frozenset({INCOME, NET, *_stems("flow gain benefit balance return margin provided equity result")})
 """Items that may be of either sign. Others, such as costs, are often bracketed only to show that they are deducted."""
 
@@ -84,7 +91,7 @@ _ONE_BY_ANOTHER = lazy(r"\b(?:of|to|as)\b", re.I)
 
 TIME = _stems(
     """year fiscal financial calendar fy quarter quarterly q month week period end ended ending prior previous earlier
-    ago last latest half date now annual yoy"""
+    ago last latest half date now annual yoy same corresponding past"""
 )
 _REPORTING = _stems(
     """company firm group business report post record come came stand stood reach hit amount value figure level
@@ -92,11 +99,23 @@ _REPORTING = _stems(
     see saw show work compare comparison versus vs respectively approximately roughly around nearly almost close least
     more less minus fewer equal equivalent point basis worth contribute finish edge move remain respect term
     consolidated unaudited dollar thousand million billion trillion item across throughout
-    slightly modestly sharply still inc corp corporation plc ltd"""
+    slightly modestly sharply only every gaap essentially virtually broadly still inc corp corporation plc ltd"""
 )
 # "Record" is a verb in "recorded sales of", and a claim of its own in "record sales of".
 BOASTS = lazy(r"\brecord\b(?!s)", re.I)
 UNREAL = lazy(r"\b(?:will|would|could|(?-i:may)|might|should|if|expect\w*|plan(?:s|ned)? to|forecast\w*|aims?)\b", re.I)
+COMPARING = lazy(
+    r"\b(?:(?<!rather )(?<!other )than|(?:larg|bigg|high|low|small|fast|slow|strong|weak)est|faster|slower"
+    r"|(?:most|least) profitable|out(?:pac|gr[eo]w|strip|perform)\w*|overt(?:ook|ak\w+)|ahead of"
+    r"|only \w+ (?:where|to))\b"
+)
+"""Words that set figures against each other."""
+RANK = lazy(
+    r"\b(?P<rank>(?:(?P<most>largest|biggest|highest|fastest|most profitable)|smallest|lowest|slowest"
+    r"|least profitable)(?P<growth>[- ]growing)?)\b"
+    r"(?:(?: [a-z]+)?? (?P<kind>[a-z]+)(?=[,.]| (?:at|with|of|by|was|is)\b))?"
+)
+"""A superlative, with the noun for what is ranked. It is a claim of its own, and names no item."""
 STEADY = lazy(r"\b(?:flat|steady|stable|little(?= changed)|barely)\b", re.I)
 _OPERATIONS = CHANGE | MEAN | SUM | RATIO | DIFFERENCE | _stems("proportion percentage percent portion")
 PLAIN = TIME | _REPORTING | _OPERATIONS | frozenset(DIRECTIONS) | {NET}
@@ -107,11 +126,14 @@ PLAIN = TIME | _REPORTING | _OPERATIONS | frozenset(DIRECTIONS) | {NET}
 def said(text: str) -> tuple[str, ...]:
     """Its terms in order, with one spelling for all the names of an item."""
     text = _SHORT_FORM.sub(lambda short: _SHORT_FORMS.get(short[0].lower(), "united states"), text)
-    text = re.sub(r"(?<=\d)['’]s\b", "", text)
+    text = re.sub(r"(?<=\d)['’]s\b", "", _BUYBACK.sub("repurchase of stock", text))
     text = _TELLING.sub(lambda word: word[0].upper(), text)
     return tuple(_USUAL.get(term, term) for term in terms(text))
 
 
+GO_WITHOUT_SAYING = _stems("net basic diluted")
+ANOTHER_ITEM = _stems("adjusted beginning")
+"""Such a word in a head is never left unsaid: cash at the beginning of a year is not that year's cash."""
 WHOLE = _stems("global worldwide consolidated")
 """A group of rows with such a name is no segment."""
 

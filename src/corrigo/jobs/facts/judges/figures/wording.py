@@ -8,6 +8,8 @@ from corrigo.core.records import Span
 from corrigo.documents.pieces import shorten
 from corrigo.documents.source import Passage
 from corrigo.jobs.facts.judges.figures.outcomes import Outcome, unexplained
+from corrigo.jobs.facts.judges.figures.printed import Printed
+from corrigo.jobs.facts.judges.figures.ranks import Rank
 from corrigo.jobs.facts.judges.figures.vocabulary import COST, DIRECTIONS, MERITS
 from corrigo.jobs.facts.judges.figures.workings import Working
 from corrigo.jobs.facts.judges.protocol import Caution, Judgement
@@ -48,7 +50,13 @@ def _keeps_sign(right: Working) -> bool:
     return right.fits_in_sign and (right.result >= 0 or may_be_negative)
 
 
-def not_worked_out(text: str, outcome: Outcome, index: Index) -> Judgement:
+def not_worked_out(text: str, at: Span, evidence: Sequence[Passage] = ()) -> Judgement:
+    """It may well be true, so it is neither an error nor passed."""
+    why = f'"{at.of(text)}" could not be worked out from the sources. Check it by hand.'
+    return Judgement("unchecked", why, cautions=[Caution("doubtful-figure", why, evidence=evidence, at=at)])
+
+
+def unlikely(text: str, outcome: Outcome, index: Index) -> Judgement:
     at, nearest = outcome.question.figure.value.at, outcome.working
     if owner := outcome.owner:
         why = f'The sources give {at.of(text)} for "{shorten(owner.operands[0].name)}", and not for this.'
@@ -66,9 +74,22 @@ def not_worked_out(text: str, outcome: Outcome, index: Index) -> Judgement:
 
 def wrong_direction(text: str, level: Working, change: Working, index: Index) -> Judgement:
     at = direction_word(text, level)
-    later, earlier = (one.value.at.of(index.passages[one.passage].text) for one in change.operands)
+    later, earlier = (
+        f"{one.value.amount:.1f}%" if level.operation == "share" else one.value.at.of(index.passages[one.passage].text)
+        for one in change.operands
+    )
     why = f'The source has it go from {earlier} to {later}, so "{at.of(text)}" is the wrong way.'
     return Judgement("contradicted", why, evidence=passages_of([change], index), at=at)
+
+
+def wrong_rank(text: str, rank: Rank, rival: Printed, index: Index) -> Judgement:
+    cells, at = (rank.own, rival), rank.words[0]
+    shown = " against ".join(
+        f'{one.value.at.of(index.passages[one.passage].text)} for "{shorten(one.name)}"' for one in cells
+    )
+    evidence = [index.passages[number] for number in dict.fromkeys(one.passage for one in cells)]
+    why = f'The source does not bear out "{at.of(text)}".'
+    return Judgement("contradicted", why, evidence=evidence, at=at, working=f"It has {shown}.")
 
 
 def cautions(text: str, outcome: Outcome, index: Index) -> Iterator[Caution]:

@@ -4,17 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import Literal
 
 from corrigo.jobs.facts.judges.figures import vocabulary
 from corrigo.jobs.facts.judges.figures.fit import Question
 from corrigo.jobs.facts.judges.figures.printed import Printed
+from corrigo.jobs.facts.judges.figures.recipes import Operation
 from corrigo.values import Quantity
 from corrigo.values.units import SCALE_WORDS, UNITS, Unit
 
-Operation = Literal["printed", "difference", "change", "compound", "ratio", "share", "sum", "mean", "rate"]
-
 _WITHOUT_UNIT = ("change", "compound", "ratio", "share")
+_OF_TWO_UNITS = ("product", "quotient")
 _OFF_A_HEDGE = Decimal("0.2")
 """How far from "about 40" a value must be for that to be plainly false."""
 _TIMES_IN = {("year", "quarter"): 4, ("year", "month"): 12, ("year", "week"): 52, ("year", "day"): 365}
@@ -58,6 +57,8 @@ class Working:
         found = []
         for one in self.operands:
             amount = one.value.in_unit_of(first) or one.value.amount
+            if self.operation in _OF_TWO_UNITS and one.is_percent:
+                amount /= 100
             is_negative = one.is_loss or (one.is_change and one.value.direction == "down")
             found.append(-abs(amount) if is_negative else amount)
         # Costs and losses rise as they grow more negative.
@@ -73,7 +74,7 @@ class Working:
     def lent_scale(self) -> int:
         """Where a table gives no scale, the one that the claim takes for granted. Else 1."""
         if (
-            self.is_a_ratio
+            self.operation in (*_WITHOUT_UNIT, *_OF_TWO_UNITS)
             or self.claimed.scale == 1
             or not all(one.table and one.value.scale == 1 for one in self.operands)
         ):
@@ -133,6 +134,12 @@ class Working:
         return self.fits_in_size and self.fits_in_sign
 
     @property
+    def is_close(self) -> bool:
+        """Neither figure is more than twice the other."""
+        smaller, larger = sorted((abs(self.result), abs(self.claimed.amount)))
+        return 2 * smaller >= larger
+
+    @property
     def is_plainly_off(self) -> bool:
         """No rounding, by the claim or the source, explains the difference."""
         if not self.fits_in_sign:
@@ -157,6 +164,8 @@ class Working:
         first, last, operation = terms[0], terms[-1], self.operation
         if self.is_a_ratio and not last:
             return Decimal(0)
+        if operation in _OF_TWO_UNITS:
+            return first * last if operation == "product" else first / last
         if operation == "change":
             return (first - last) / abs(last) * 100
         if operation == "compound":
@@ -201,7 +210,7 @@ class Working:
 
     def shown(self) -> str:
         """Such as "(34,000 - 40,000) / 40,000 = -15%"."""
-        scale = min(one.value.scale for one in self.operands)
+        scale = 1 if self.operation in _OF_TWO_UNITS else min(one.value.scale for one in self.operands)
         terms = [_number(term / scale) for term in self.terms]
         terms = [f"({term})" if place and term[0] == "-" else term for place, term in enumerate(terms)]
         first, last = terms[0], terms[-1]
@@ -214,13 +223,15 @@ class Working:
             "ratio": f"{parts} / {last}",
             "share": f"{parts} / {last}",
             "sum": added,
+            "product": f"{first} × {last}",
+            "quotient": f"{first} / {last}",
             "mean": f"({added}) / {len(terms)}",
         }.get(self.operation)
         if self.operation == "compound":
             left = f"({first} / {last})^(1/{self.years}) - 1"
         if self.operation == "rate":
             left = f"{first} per {getattr(self.operands[0].value.period, 'name', '')} × {_number(self._times, 3)}"
-        return f"{left} = {self.spelled(scale)}"
+        return f"{left} = {self.spelled(None if self.operation in _OF_TWO_UNITS else scale)}"
 
     def spelled(self, scale: int | None = None) -> str:
         """The result, with a digit more than the claim has."""
@@ -249,17 +260,9 @@ def worked(
     sure: bool = True,
 ) -> Iterator[Working]:
     """The working, unless its units do not go together or it would divide by zero."""
-    units = [one.value.unit for one in operands]
-    if len({unit.measures for unit in units if unit}) > 1:
+    if operation in (*_WITHOUT_UNIT, "quotient") and not operands[-1].value.amount:
         return
-    if operation != "printed" and not all(one.table for one in operands) and len({bool(unit) for unit in units}) > 1:
-        return
-    if operation in _WITHOUT_UNIT:
-        if not operands[-1].value.amount:
-            return
-    elif not _may_be_in(question.figure.value.unit, next(filter(None, units), None), operands[0], operation):
-        return
-    if operation == "printed" and not question.figure.value.same_rate(operands[0].value):
+    if not _units_agree(question.figure.value, operation, operands):
         return
     working = Working(
         question, operation, operands, question.score(operands), question.unsaid(operands), timely, old, sure
@@ -271,6 +274,21 @@ def worked(
         return
     if operation != "compound" or (working.years > 1 and len(sizes) == 2):
         yield working
+
+
+def _units_agree(claimed: Quantity, operation: Operation, operands: Sequence[Printed]) -> bool:
+    units = [one.value.unit for one in operands]
+    if operation in _OF_TWO_UNITS:
+        is_share = claimed.unit is not None and claimed.unit.measures == "share"
+        return not is_share and (not claimed.unit or claimed.unit in units or not any(units))
+    if len({unit.measures for unit in units if unit}) > 1:
+        return False
+    if operation != "printed" and not all(one.table for one in operands) and len({bool(unit) for unit in units}) > 1:
+        return False
+    if operation == "printed" and not claimed.same_rate(operands[0].value):
+        return False
+    given = next(filter(None, units), None)
+    return operation in _WITHOUT_UNIT or _may_be_in(claimed.unit, given, operands[0], operation)
 
 
 def _may_be_in(claimed: Unit | None, given: Unit | None, one: Printed, operation: Operation) -> bool:
