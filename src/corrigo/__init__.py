@@ -25,6 +25,8 @@ from corrigo.core.records import (
 )
 
 if TYPE_CHECKING:
+    from corrigo.documents.draft_file import DraftFile
+    from corrigo.documents.formats.drafts import open_draft
     from corrigo.documents.source import Passage, Text
     from corrigo.documents.statements import Statement
     from corrigo.jobs.ask import ask
@@ -48,6 +50,7 @@ __all__ = [
     "Claim",
     "CorrigoError",
     "Decision",
+    "DraftFile",
     "Edit",
     "Evidence",
     "FactCheck",
@@ -86,6 +89,7 @@ __all__ = [
     "fact_check",
     "facts",
     "llm_judge",
+    "open_draft",
     "rule_based",
     "schema_check",
     "semantic",
@@ -103,6 +107,8 @@ _HOMES = {
     "jobs.references": ("check_references",),
     "jobs.write": ("write",),
     "models.chat": ("chat_model",),
+    "documents.draft_file": ("DraftFile",),
+    "documents.formats.drafts": ("open_draft",),
     "documents.source": ("Passage", "Text"),
     "documents.statements": ("Statement",),
     "sources.knowledge": ("KnowledgeBase",),

@@ -44,6 +44,8 @@ def subjects(folder):
         "a_fact_report": corrigo.fact_check("A text."),
         "a_schema_report": corrigo.schema_check({}, {"type": "object"}),
         "a_scripted_model": corrigo.testing.ScriptedModel(),
+        "a_draft_file": corrigo.open_draft(b"TBD"),
+        "a_revision": corrigo.open_draft(b"TBD").revised(run),
         "a_span": span,
         "an_edit": fix.edits[0],
         "a_fix": fix,

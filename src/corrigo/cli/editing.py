@@ -86,6 +86,6 @@ def _print_value(run: Run, document: DraftFile) -> None:
     if sys.stdout.isatty():
         terminal.emit_document(run.value)
     elif not document.decoded:
-        terminal.emit(document.revised(run))
+        terminal.emit(document.revised(run).data)
     else:
         terminal.emit(document.decoded.bom + run.value.encode(document.decoded.encoding, "backslashreplace"))

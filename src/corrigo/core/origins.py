@@ -4,7 +4,7 @@ from bisect import bisect_right
 from typing import Protocol, runtime_checkable
 
 from corrigo.core.proposals import changes
-from corrigo.core.records import Origin, Round, Run
+from corrigo.core.records import Origin, Round, Run, Span
 
 
 @runtime_checkable
@@ -37,6 +37,15 @@ class Places:
         if earlier < len(self._changes):
             offset = min(offset, self._changes[earlier].at.start)
         return offset - self._shifts[earlier]
+
+    def span(self, at: Span) -> Span:
+        """The words of the original that these are, or that they replaced."""
+        if at.start == at.end:
+            return Span(self.in_original(at.start), self.in_original(at.start))
+        last = bisect_right(self._changes, at.end - 1, key=lambda change: change.at.end)
+        ends_in_new_words = last < len(self._changes) and self._changes[last].at.start < at.end
+        end = self._changes[last].at.end - self._shifts[last + 1] if ends_in_new_words else at.end - self._shifts[last]
+        return Span(self.in_original(at.start), end)
 
     def name(self, offset: int) -> str | None:
         """Such as "page 3". None for a text file, where the line says it."""

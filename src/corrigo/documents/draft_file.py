@@ -1,7 +1,7 @@
 """A file that is to be checked, in any format: the text that the loop works on, and the way back into the file."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,18 @@ from corrigo.core.records import Origin, Run
 from corrigo.documents.decoding import Decoded, decode
 from corrigo.documents.source import Text
 from corrigo.documents.writing import encode_like, write_back, write_copy
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A file's next content."""
+
+    data: bytes = field(repr=False)
+    changes: int = 0
+    comments: int = 0
+    """How many tracked changes and comments it gained, in a format that has them."""
+    unwritten: Sequence[str] = ()
+    """The edits that it could not take, each with the reason. It has a comment for each."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +38,7 @@ class DraftFile:
     path: Path | None = None
     decoded: Decoded | None = field(default=None, repr=False)
     """Of a text file, whose next content is the run's value in the same encoding."""
-    revise: Callable[[Run], bytes] | None = field(default=None, repr=False)
+    revise: Callable[[Run], Revision] | None = field(default=None, repr=False)
     """For other files: the content with a run's edits in it. None if the format cannot take them."""
     read_only: str = ""
     """Why it cannot, and what to do instead."""
@@ -40,23 +52,26 @@ class DraftFile:
         if not self.decoded and not self.revise:
             raise UsageError(f"Edits cannot be written into {self.name}. {self.read_only}")
 
-    def revised(self, run: Run) -> bytes:
+    def revised(self, run: Run) -> Revision:
         """The file with the run's edits. A Word file gets them as tracked changes, and the findings as comments."""
         self.require_writable()
         if run.original != self.text or not isinstance(run.value, str):
             raise UsageError(f"This run did not start from the text that {self.name} has. Run the file again.")
         if self.decoded:
-            return encode_like(self.name, self.decoded, run.value)
+            return Revision(encode_like(self.name, self.decoded, run.value))
         assert self.revise
         return self.revise(run)
 
-    def save(self, run: Run, to: str | os.PathLike[str] | None = None) -> bool:
-        """Write `revised(run)` over the file, unless that has changed since, or `to` another. False if it was there."""
+    def save(self, run: Run, to: str | os.PathLike[str] | None = None) -> Revision:
+        """Write `revised(run)` over the file, unless that has changed since, or `to` another file."""
+        revision = self.revised(run)
         if to is not None and not (self.path and _is_same(Path(to), self.path)):
-            return write_copy(Path(to), self.revised(run))
-        if not self.path:
+            write_copy(Path(to), revision.data)
+        elif self.path:
+            write_back(self.path, self.data, revision.data)
+        else:
             raise UsageError(f"{self.name} was not read from a file. Name the file to write.")
-        return write_back(self.path, self.data, self.revised(run))
+        return revision
 
 
 def text_file(data: bytes, name: str, origin: Origin | None = None) -> DraftFile:

@@ -19,19 +19,19 @@ def encode_like(name: str, original: Decoded, text: str) -> bytes:
     return _encode(name, original, _with_line_ends_of(original.text, text))
 
 
-def write_copy(path: Path, data: bytes) -> bool:
+def write_copy(path: Path, data: bytes) -> None:
     """Make a file, or replace the one that is there."""
     try:
         if path.is_file():
-            return write_back(path, path.read_bytes(), data)
-        path.write_bytes(data)
+            write_back(path, path.read_bytes(), data)
+        else:
+            path.write_bytes(data)
     except OSError as error:
         raise UsageError(f"Cannot write to {path}: {error.strerror}. Check its folder, and the space there.") from error
-    return True
 
 
-def write_back(path: Path, old: bytes, data: bytes) -> bool:
-    """Replace the file's content in one step, keeping its permissions and owner. False if there was no need.
+def write_back(path: Path, old: bytes, data: bytes) -> None:
+    """Replace the file's content in one step, keeping its permissions and owner.
 
     Raises `UsageError`, and leaves the file alone, if it no longer holds `old` or is read-only.
     """
@@ -42,7 +42,7 @@ def write_back(path: Path, old: bytes, data: bytes) -> bool:
             raise UsageError(f"Cannot write to {path}: it is not a regular file. Save it to a file first.")
         _require_unchanged(path, target, old)
         if data == old:
-            return False
+            return
         # Renaming over a file needs no right to write to it, and root has that right anyway.
         if not status.st_mode & 0o222 or not os.access(target, os.W_OK):
             raise UsageError(f"{path} is read-only, so it was not changed. Make it writable and run again.")
@@ -51,7 +51,6 @@ def write_back(path: Path, old: bytes, data: bytes) -> bool:
         raise UsageError(
             f"Cannot write to {path}: {error.strerror}. It was not changed. Check its folder's permissions and space."
         ) from error
-    return True
 
 
 def _with_line_ends_of(original: str, text: str) -> str:

@@ -14,7 +14,16 @@ DOCUMENT_SIZE = Limit(20 * MB, "bytes", "Split it into smaller documents.")
 Opener = Callable[[bytes, str], DraftFile]
 """From a file's content and name to the draft. The same content always gives the same text."""
 
-OPENERS: dict[str, Opener] = {}
+
+def _word(data: bytes, name: str) -> DraftFile:
+    from corrigo.documents.formats.word.draft import open_word
+
+    return open_word(data, name)
+
+
+OPENERS: dict[str, Opener] = {
+    ".docx": _word,
+}
 """By lower-case suffix. Any other file is Markdown or plain text."""
 
 _SIGNED = {WORD: ".docx", PDF: ".pdf"}

@@ -57,7 +57,7 @@ def build(
     name: str, body: Sequence[Part], identity: Identity, apart: Sequence[Part] = (), unread_pages: Sequence[int] = ()
 ) -> Document:
     """`apart` is what belongs to no section, such as running heads."""
-    _find_headings([part for part in body if isinstance(part, Paragraph)])
+    find_headings([part for part in body if isinstance(part, Paragraph)])
     builder = Builder(name)
     for part in body:
         _add(builder, part)
@@ -100,7 +100,7 @@ def _add(builder: Builder, part: Part) -> None:
         builder.paragraph(part.content, line=part.line, item=part.item)
 
 
-def _find_headings(paragraphs: Sequence[Paragraph]) -> None:
+def find_headings(paragraphs: Sequence[Paragraph]) -> None:
     """Give a level to each short paragraph that stands out, by how much it does, below the levels that are marked."""
     texts = [(each, each.look, plain(each.content).strip()) for each in paragraphs if each.look and not each.level]
     lengths = Counter[tuple[float, bool]]()

@@ -1,11 +1,16 @@
 """The XML parts of a DOCX file. Elements go by their local names, which the strict format shares with the usual one."""
 
 import io
+import posixpath
 import re
+import shutil
 import zipfile
 import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -17,20 +22,56 @@ UNPACKED_SIZE = Limit(100 * MB, "bytes of XML when unpacked", "Split it, or save
 TAGS = Limit(10_000_000, "tags", "Split it, or save its text as a .txt file.")
 NESTING = Limit(256, "levels of nesting", "Save its text as a .txt file.")
 """The parser's own."""
+DRAFT_PARTS = Limit(10_000, "parts", "Split it into smaller documents.")
+DRAFT_UNPACKED = Limit(1000 * MB, "bytes when unpacked", "Split it, or compress its pictures.")
 
 Element: TypeAlias = etree._Element
 
+CONTENT_TYPES = "[Content_Types].xml"
 _DOCUMENT = re.compile(r"word/document\d*\.xml")
 _APART = re.compile(r"word/(?:footnotes|endnotes|header\d*|footer\d*)\.xml")
-_STYLES, _PROPERTIES = "word/styles.xml", "docProps/core.xml"
+_FOR_SOURCES = re.compile(rf"{_APART.pattern}|word/styles\.xml|docProps/core\.xml")
+_FOR_DRAFTS = re.compile(
+    r"word/(?:footnotes|endnotes|styles|numbering|settings|comments\d*)\.xml|\[Content_Types\]\.xml"
+    r"|word/_rels/(?:document\d*|footnotes|endnotes)\.xml\.rels"
+)
 
 
-class Package(NamedTuple):
-    document: Element
-    apart: list[Element]
-    """Notes, headers and footers."""
-    styles: Element | None
-    title: str
+@dataclass(frozen=True)
+class Package:
+    main: str
+    """The name of the part that holds the body."""
+    parts: dict[str, Element]
+    """Those that were read, by name."""
+    names: frozenset[str]
+    """Of all parts."""
+
+    @property
+    def document(self) -> Element:
+        return self.parts[self.main]
+
+    @property
+    def apart(self) -> list[Element]:
+        """Notes, headers and footers."""
+        return [root for name, root in self.parts.items() if _APART.fullmatch(name)]
+
+    @property
+    def styles(self) -> Element | None:
+        return self.parts.get("word/styles.xml")
+
+    @property
+    def title(self) -> str:
+        title = child(self.parts.get("docProps/core.xml"), "title")
+        return "" if title is None else title.text or ""
+
+    def targets(self, part: str) -> dict[str, str]:
+        """What a part's links point to, by their ids."""
+        return {value(each, "Id"): value(each, "Target") for each in children(self.parts.get(relations_of(part)))}
+
+
+def relations_of(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return f"{folder}/_rels/{name}.rels"
 
 
 def name_of(element: Element) -> str:
@@ -48,6 +89,15 @@ def child(element: Element | None, *path: str) -> Element | None:
     return element
 
 
+def children(element: Element | None, *names: str) -> list[Element]:
+    """All of them, if no names are given."""
+    return [] if element is None else [each for each in element if not names or name_of(each) in names]
+
+
+def enclosing(element: Element, *names: str) -> Element | None:
+    return next((each for each in element.iterancestors() if name_of(each) in names), None)
+
+
 def value(element: Element | None, name: str = "val") -> str:
     return "" if element is None else next((str(text) for key, text in element.items() if _local(key) == name), "")
 
@@ -61,12 +111,39 @@ def number(element: Element | None, default: int = 0, name: str = "val") -> int:
     return int(text) if re.fullmatch(r"-?\d{1,9}", text) else default
 
 
-def open_package(data: bytes, name: str) -> Package:
+def open_package(data: bytes, name: str, *, as_draft: bool = False) -> Package:
+    """A draft is written back too, so all of its parts count towards the limits."""
     if binary_kind(data) == OFFICE:
         raise UsageError(f"{name} is locked with a password, or is an old .doc file. Save it as a plain .docx file.")
+    with _opened(data, name) as archive:
+        if as_draft:
+            DRAFT_PARTS.enforce(len(archive.infolist()), name)
+            DRAFT_UNPACKED.enforce(sum(part.file_size for part in archive.infolist()), name)
+        return _read(archive, name, _FOR_DRAFTS if as_draft else _FOR_SOURCES)
+
+
+def repacked(data: bytes, name: str, changed: Mapping[str, Element]) -> bytes:
+    """The file with these parts replaced or added. Every other part keeps its bytes and its place."""
+    written = io.BytesIO()
+    with _opened(data, name) as old, zipfile.ZipFile(written, "w") as new:
+        for part in dict.fromkeys([*old.namelist(), *changed]):
+            before = old.getinfo(part) if part in old.NameToInfo else None
+            entry = zipfile.ZipInfo(part, before.date_time) if before else zipfile.ZipInfo(part)
+            entry.compress_type = _bounded(before).compress_type if before else zipfile.ZIP_DEFLATED
+            with new.open(entry, "w") as target:
+                if part in changed:
+                    target.write(etree.tostring(changed[part], xml_declaration=True, encoding="UTF-8", standalone=True))
+                else:
+                    with old.open(part) as source:
+                        shutil.copyfileobj(source, target)
+    return written.getvalue()
+
+
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _read(archive, name)
+            yield archive
     except (zipfile.BadZipFile, zlib.error, SyntaxError, EOFError, LookupError, RuntimeError, ValueError) as error:
         if "depth" in str(error):
             NESTING.enforce(NESTING.most + 1, name)
@@ -75,22 +152,22 @@ def open_package(data: bytes, name: str) -> Package:
         ) from error
 
 
-def _read(archive: zipfile.ZipFile, name: str) -> Package:
+def _read(archive: zipfile.ZipFile, name: str, others: re.Pattern[str]) -> Package:
     names = sorted(set(archive.namelist()))
     if not (main := next(filter(_DOCUMENT.fullmatch, names), None)):
         raise zipfile.BadZipFile("The archive holds no document.")
-    apart = list(filter(_APART.fullmatch, names))
-    wanted = [archive.getinfo(part) for part in (main, *apart, _STYLES, _PROPERTIES) if part in names]
-    if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in wanted):
-        raise zipfile.BadZipFile("Word uses no other compression, and the others cannot be unpacked in bounded steps.")
+    wanted = [_bounded(archive.getinfo(part)) for part in (main, *filter(others.fullmatch, names))]
     # No more than the stated size is ever unpacked, so an archive that lies about it fails its checksum.
     UNPACKED_SIZE.enforce(sum(part.file_size for part in wanted), name)
     texts = {part.filename: archive.open(part).read(part.file_size) for part in wanted}
     TAGS.enforce(sum(text.count(b"<") for text in texts.values()), name)
-    roots = {part: _parse(text) for part, text in texts.items()}
-    title = child(roots.get(_PROPERTIES), "title")
-    shown = "" if title is None else title.text or ""
-    return Package(roots[main], [roots[part] for part in apart], roots.get(_STYLES), shown)
+    return Package(main, {part: _parse(text) for part, text in texts.items()}, frozenset(names))
+
+
+def _bounded(part: zipfile.ZipInfo) -> zipfile.ZipInfo:
+    if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("Word uses no other compression, and the others cannot be unpacked in bounded steps.")
+    return part
 
 
 def _parse(xml: bytes) -> Element:

@@ -1,6 +1,7 @@
 """The text of a paragraph, piece by piece, each with the element that it comes from."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from corrigo.documents.document import Mark
@@ -15,19 +16,36 @@ from corrigo.documents.formats.word.styles import ParagraphStyle, Styles
 TAB, BREAK = "\t", "\n"
 UNSHOWN = frozenset({"del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr"})
 """What tracked changes took out, a text box's second copy for old programs, reading aids, and properties."""
+NOTE_MARKS = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
 
+_DEEPEST_FIELD = 20
+"""Word's own limit."""
 _CHARACTERS = {"tab": TAB, "ptab": TAB, "br": BREAK, "cr": BREAK, "noBreakHyphen": "-"}
 _SMALLEST = 1.5
 """In points. Smaller type is a speck."""
 _PRIVATE = 0xF000
 
 
+@dataclass(eq=False, slots=True)
+class Field:
+    """Words that Word or a citation manager puts in by an instruction, or a link."""
+
+    element: Element | None = None
+    """That holds its runs, if one does."""
+    instruction: str = ""
+    marks: list[Element] = field(default_factory=list)
+    """Otherwise: all of it that is not its result, from its start to its end."""
+    in_result: bool = False
+
+
 class Piece(NamedTuple):
-    """If `element` is a `w:t`, `text` has one character for each of the element's. A text box is a piece of no text."""
+    """If `element` is a `w:t`, `text` has one character for each of its. A text box and a note's mark have no text."""
 
     text: str
     type: Type
     element: Element
+    fields: tuple[Field, ...] = ()
+    """Those that it lies in, those that are elements last."""
 
 
 class Runs:
@@ -35,15 +53,25 @@ class Runs:
 
     def __init__(self, styles: Styles) -> None:
         self._styles = styles
-        self._fields: list[bool] = []
-        """For each open field, whether its instruction is still going on. Only its result is shown."""
+        self._fields: list[Field] = []
+        """Those that are open. Only their results are shown."""
+        self._in_instructions = 0
 
     def pieces(self, element: Element, paragraph: ParagraphStyle, *, on_white: bool) -> Iterator[Piece]:
         """`on_white` says that nothing lies behind the paragraph, so that white text in it cannot be seen."""
         for each in element:
             name = name_of(each)
             if name == "r":
-                yield from self._run(each, paragraph, on_white=on_white)
+                for piece in self._run(each, paragraph, on_white=on_white):
+                    yield (
+                        piece._replace(fields=(*self._fields[:_DEEPEST_FIELD], *piece.fields))
+                        if self._fields
+                        else piece
+                    )
+            elif name in ("hyperlink", "fldSimple"):
+                own = Field(each, value(each, "instr"))
+                for piece in self.pieces(each, paragraph, on_white=on_white):
+                    yield piece._replace(fields=(*piece.fields, own))
             elif name in ("oMath", "oMathPara"):
                 text, mark = equations.finished(maths.written(each))
                 yield Piece(text, Type(mark), each)
@@ -60,10 +88,15 @@ class Runs:
         for each in run:
             name = name_of(each)
             if name == "fldChar":
-                self._field(value(each, "fldCharType"))
+                self._field(each)
                 yield from () if is_unseen else _form_field(each, set_in)
-            elif is_unseen or any(self._fields):
+            elif self._in_instructions and name != "rPr":
+                self._fields[-1].marks.append(each)
+                self._fields[-1].instruction += each.text or ""
+            elif is_unseen:
                 continue
+            elif name in NOTE_MARKS:
+                yield Piece("", set_in, each)
             elif name == "t":
                 yield Piece(in_font((each.text or "").replace("\n", " "), style.font, decoded=True), set_in, each)
             elif name == "sym":
@@ -75,11 +108,18 @@ class Runs:
             elif name not in UNSHOWN:
                 yield from (Piece("", set_in, box) for box in _text_boxes(each))
 
-    def _field(self, kind: str) -> None:
+    def _field(self, mark: Element) -> None:
+        kind = value(mark, "fldCharType")
         if kind == "begin":
-            self._fields.append(True)
+            self._fields.append(Field(marks=[mark]))
+            self._in_instructions += 1
         elif self._fields:
-            self._fields[-1:] = [False] if kind == "separate" else []
+            latest = self._fields[-1] if kind == "separate" else self._fields.pop()
+            latest.marks.append(mark)
+            self._in_instructions -= not latest.in_result
+            latest.in_result = True
+            if kind != "separate" and self._in_instructions:
+                self._fields[-1].marks += latest.marks
 
 
 def is_placeholder(element: Element) -> bool:
@@ -91,15 +131,15 @@ def _box(ticked: bool, element: Element) -> Piece:
     return Piece(f" {TICKED if ticked else UNTICKED} ", Type(), element)
 
 
-def _form_field(field: Element, set_in: Type) -> Iterator[Piece]:
+def _form_field(mark: Element, set_in: Type) -> Iterator[Piece]:
     """The state of a box or of a drop-down list is in no run."""
-    if (box := child(field, "ffData", "checkBox")) is not None:
+    if (box := child(mark, "ffData", "checkBox")) is not None:
         state = child(box, "checked")
-        yield _box(is_on(child(box, "default") if state is None else state), field)
-    elif (choices := child(field, "ffData", "ddList")) is not None:
+        yield _box(is_on(child(box, "default") if state is None else state), mark)
+    elif (choices := child(mark, "ffData", "ddList")) is not None:
         entries = [value(each) for each in choices if name_of(each) == "listEntry"]
         chosen = number(child(choices, "result"), number(child(choices, "default")))
-        yield Piece("".join(entries[chosen : chosen + 1]), set_in, field)
+        yield Piece("".join(entries[chosen : chosen + 1]), set_in, mark)
 
 
 def _symbol(element: Element, set_in: Type) -> Piece:

@@ -43,6 +43,7 @@ class ParagraphStyle(NamedTuple):
     is_shaded: bool
     indent: float
     """In points."""
+    list_id: str
 
 
 class Styles:
@@ -69,9 +70,8 @@ class Styles:
         depth = number(child(found.get("numPr"), "ilvl")) if is_listed else None
         indent = sum(number(found.get("ind"), name=side) for side in ("left", "start", "firstLine")) / _TWIPS
         centred = value(found.get("jc")) == "center"
-        return ParagraphStyle(
-            style, name, level + 1 if 0 <= level < _BODY_LEVEL else 0, depth, centred, _is_shaded(found), indent
-        )
+        level, list_id = level + 1 if 0 <= level < _BODY_LEVEL else 0, value(child(found.get("numPr"), "numId"))
+        return ParagraphStyle(style, name, level, depth, centred, _is_shaded(found), indent, list_id)
 
     def of_run(self, own: Element | None, paragraph: str) -> RunStyle:
         if own is not None:

@@ -1,0 +1,110 @@
+"""What the comments in a Word file say: each finding that remains, and what could not be checked or changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+
+from corrigo.core.origins import Places
+from corrigo.core.records import Claim, Evidence, Finding, Fix, Round, Run, Span
+from corrigo.documents.formats.word.comments import Comment
+from corrigo.documents.formats.word.hunks import reading
+from corrigo.documents.formats.word.lines import Stretch
+from corrigo.documents.formats.word.package import Element, enclosing
+from corrigo.documents.formats.word.plan import Obstacle
+from corrigo.documents.formats.word.view import View
+
+_WORDS = 80
+"""Characters of the words that a comment is about."""
+_QUOTE = 400
+_MESSAGE = 1000
+_MOST_QUOTES = 3
+
+
+def of_findings(view: View, run: Run, final: Round) -> Iterator[Comment]:
+    """A note about the run as a whole, such as that a source was a copy of the draft, is not for the file's reader."""
+    places = Places(run, final)
+    for finding in sorted(final.findings, key=lambda each: each.at.start if isinstance(each.at, Span) else -1):
+        verdict = finding.rule.replace("-", " ").capitalize()
+        verdict += "" if finding.severity == "error" else f" ({finding.severity})"
+        if isinstance(finding.at, Span):
+            words = _quoted(reading(finding.at.of(final.draft)))
+            yield from _on(view, places.span(finding.at), [f"{verdict}: {words}", *_reasons(finding)])
+        elif finding.severity != "note":
+            yield from _on(view, None, [verdict, *_reasons(finding)])
+    for skipped in dict.fromkeys(final.skipped):
+        yield from _on(view, None, ["Not checked", _short(skipped.message, _MESSAGE)])
+    for claim in _unchecked(final.claims):
+        words = _quoted(reading(claim.at.of(final.draft)))
+        yield from _on(view, places.span(claim.at), [f"Not checked: {words}", _short(claim.reasoning, _MESSAGE)])
+
+
+def of_obstacle(view: View, obstacle: Obstacle) -> Iterator[Comment]:
+    hunk = obstacle.hunk
+    yield from _on(view, hunk.at, [described(view, obstacle), f"This is no tracked change, since {obstacle.why}."])
+
+
+def described(view: View, obstacle: Obstacle) -> str:
+    return f"To do by hand: {_change(reading(obstacle.hunk.at.of(view.text)), obstacle.hunk.reads)}"
+
+
+def _unchecked(claims: Sequence[Claim]) -> Iterator[Claim]:
+    """Where many share a reason, as in a chapter in another language, the first speaks for them all."""
+    groups: dict[str, list[Claim]] = defaultdict(list)
+    for claim in claims:
+        if claim.verdict == "unchecked":
+            groups[claim.reasoning].append(claim)
+    for reason, (first, *others) in groups.items():
+        more = f" The same holds for {len(others):,} more below." if others else ""
+        yield Claim(first.text, first.at, first.verdict, None, reason + more)
+
+
+def _reasons(finding: Finding) -> Iterator[str]:
+    yield _short(finding.message, _MESSAGE)
+    for evidence in finding.evidence[:_MOST_QUOTES]:
+        yield f"{_place(evidence)}: {_quoted(evidence.reading or evidence.text, _QUOTE)}"
+    if finding.fix:
+        yield _suggestion(finding.fix)
+
+
+def _suggestion(fix: Fix) -> str:
+    edit = fix.edits[0] if len(fix.edits) == 1 else None
+    if edit and isinstance(edit.old, str) and edit.new:
+        return f"Suggestion: {_change(reading(edit.old), reading(edit.new))}."
+    title = (fix.title or "Change it").rstrip(".")
+    return f"Suggestion: {title[0].lower()}{title[1:]}."
+
+
+def _change(old: str, new: str) -> str:
+    if not old.strip():
+        return f"add {_quoted(new, _QUOTE)}"
+    return f"replace {_quoted(old)} with {_quoted(new, _QUOTE)}" if new.strip() else f"delete {_quoted(old)}"
+
+
+def _place(evidence: Evidence) -> str:
+    """The file will be sent on, so it does not say where on the checker's machine a source lies."""
+    path = PurePath(evidence.source)
+    source = path.name if path.is_absolute() else evidence.source
+    place = f"page {evidence.page}" if evidence.page else f"line {evidence.line}" if evidence.line else ""
+    return ", ".join(filter(None, [source, evidence.url or place]))
+
+
+def _quoted(text: str, most: int = _WORDS) -> str:
+    return f"“{_short(text, most)}”"
+
+
+def _short(text: str, most: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= most else f"{line[: most - 1].rstrip()}…"
+
+
+def _on(view: View, at: Span | None, lines: Sequence[str]) -> Iterator[Comment]:
+    """On the words of a span, as far as they lie in one text box, note or the body. Or else on the nearest ones."""
+    own = [each for each in view.within(at) if each.piece] if at else []
+    own = own or [*view.near(at.start if at else 0, -1)][:1] or view.first_from(at.start if at else 0)
+    if own := [each for each in own if _story(each) is _story(own[0])]:
+        yield Comment(own[0], own[-1], lines)
+
+
+def _story(stretch: Stretch) -> Element | None:
+    assert stretch.piece
+    return enclosing(stretch.piece.element, "txbxContent", "footnote", "endnote")

@@ -1,0 +1,235 @@
+"""Edits as tracked changes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from corrigo.documents.formats.word.hunks import Token
+from corrigo.documents.formats.word.lines import Stretch
+from corrigo.documents.formats.word.package import Element, child, children, enclosing, name_of, value
+from corrigo.documents.formats.word.plan import Change
+from corrigo.documents.formats.word.runs import NOTE_MARKS, Field
+from corrigo.documents.formats.word.splitting import AUTHOR, Maker, Splits
+
+_WHEN_DELETED = {"t": "delText", "instrText": "delInstrText"}
+_WEIGHTLESS = frozenset({"rPr", "tab", "lastRenderedPageBreak", "commentReference", "footnoteRef", "endnoteRef"})
+"""What a run may hold and still show nothing that keeps a paragraph alive."""
+_MARKER = re.compile(r" *(?:[-*+]|\d+[.)]|\[\d+\]) ")
+_WEB_ADDRESS = re.compile(r'https?://[^\s"\\]+')
+
+
+class Tracker:
+    def __init__(self, splits: Splits, make: Maker, notes: dict[tuple[str, str], Element]) -> None:
+        self._splits, self._make, self._notes = splits, make, notes
+
+    def track(self, changes: Sequence[Change], shown: Sequence[Stretch]) -> set[Element]:
+        """A field, paragraph or row that loses all of its words goes with them, and a note goes with its mark.
+
+        `shown` is all of the draft. Returns the roots of the parts whose notes went.
+        """
+        gone = [each for change in changes for each in change.gone]
+        runs = [run for each in gone for run in self._splits.runs(each)]
+        for run in runs:
+            self._delete(run)
+        refilled = {field for change in changes if not change.is_outside for field in _fields(change.beside)}
+        for field in self._emptied(gone, shown):
+            for mark in () if field in refilled else field.marks:
+                self._delete(self._splits.alone(mark))
+        marks = (_note_key(each.piece.element) for each in gone if each.piece)
+        notes = [self._notes[mark] for mark in marks if mark in self._notes]
+        for run in [run for note in notes for run in note.iter("{*}r")]:
+            self._delete(run)
+        for change in changes:
+            if change.new:
+                self._insert(change)
+        paragraphs = dict.fromkeys(each for run in runs if (each := enclosing(run, "p")) is not None)
+        for row in dict.fromkeys(enclosing(each, "tr") for each in paragraphs):
+            if row is not None and _is_emptied(row):
+                self._delete_row(row)
+        for paragraph in paragraphs:
+            if _is_emptied(paragraph) and _may_go(paragraph):
+                self._delete_paragraph(paragraph)
+        for run in runs:
+            _join_with_previous(run.getparent())
+        return {note.getroottree().getroot() for note in notes}
+
+    def _emptied(self, gone: Sequence[Stretch], shown: Sequence[Stretch]) -> list[Field]:
+        left = {field: 0 for each in gone for field in _fields(each)}
+        for stretches, sign in (shown, 1), (gone, -1):
+            for each in stretches if left else ():
+                for field in filter(left.__contains__, _fields(each)):
+                    left[field] += sign * (len(each.text.replace(" ", "")) or each.role == "whole")
+        return [field for field, size in left.items() if size <= 0]
+
+    def _delete(self, run: Element) -> None:
+        if enclosing(run, "del", "moveFrom") is not None:
+            return
+        for each in run:
+            if name := _WHEN_DELETED.get(name_of(each)):
+                each.tag = f"{{{self._make.namespace}}}{name}"
+        run.addprevious(deletion := self._make.signed("del"))
+        deletion.append(run)
+
+    def _delete_row(self, row: Element) -> None:
+        if (properties := child(row, "trPr")) is None:
+            row.insert(len(children(row, "tblPrEx")), properties := self._make("trPr"))
+        properties.insert(len(properties) - len(children(properties, "trPrChange")), self._make.signed("del"))
+        for paragraph in row.iter("{*}p"):
+            self._delete_paragraph(paragraph)
+
+    def _delete_paragraph(self, paragraph: Element) -> None:
+        for run in [*paragraph.iter("{*}r")]:
+            if child(run, "commentReference") is None:
+                self._delete(run)
+        mark = self._mark_of(paragraph)
+        if child(mark, "del") is None:
+            mark.insert(len(children(mark, "ins")), self._make.signed("del"))
+
+    def _mark_of(self, paragraph: Element) -> Element:
+        """The properties of the paragraph's own end."""
+        if (properties := child(paragraph, "pPr")) is None:
+            paragraph.insert(0, properties := self._make("pPr"))
+        if (mark := child(properties, "rPr")) is None:
+            last = children(properties, "sectPr", "pPrChange")
+            properties.insert(len(properties) - len(last), mark := self._make("rPr"))
+        return mark
+
+    def _insert(self, change: Change) -> None:
+        assert change.beside
+        like = child(self._splits.runs(change.like)[0], "rPr") if change.like else None
+        anchor = self._anchor(change)
+        paragraph = enclosing(anchor, "p")
+        is_listed = child(paragraph, "pPr", "numPr") is not None or "list" in _style_of(paragraph)
+        url = "" if change.is_outside else change.beside.url
+        insertion: Element | None = None
+        for tokens in _paragraphs(change.new, is_listed=is_listed):
+            earlier, insertion = insertion, self._make.signed("ins", *self._runs(tokens, like, url))
+            if earlier is None:
+                (self._make.before if change.before else self._make.after)(anchor, insertion)
+            else:
+                earlier.addnext(insertion)
+                self._end_paragraph(earlier, like)
+        assert insertion is not None
+        _drop_if_empty(insertion)
+
+    def _anchor(self, change: Change) -> Element:
+        """The run beside the new words or, where those are no part of its field, that field's edge."""
+        assert change.beside
+        anchor = self._splits.runs(change.beside)[0 if change.before else -1]
+        for field in _fields(change.beside) if change.is_outside else ():
+            edge = field.element
+            if edge is None and value(field.marks[-1], "fldCharType") == "end":
+                edge = self._splits.alone(field.marks[0 if change.before else -1])
+            if edge is not None and enclosing(edge, "p") is enclosing(anchor, "p"):
+                return edge
+        return anchor
+
+    def _end_paragraph(self, last: Element, like: Element | None) -> None:
+        """All up to this insertion becomes a paragraph of its own. Within a link, that can only be a line break."""
+        paragraph = last.getparent()
+        if paragraph is None or name_of(paragraph) != "p":
+            last.append(self._run(self._make("br"), like))
+            return
+        first = self._make("p", *map(self._make.copy, children(paragraph, "pPr")))
+        first.extend([each for each in [*last.itersiblings(preceding=True)][::-1] if name_of(each) != "pPr"])
+        first.append(last)
+        mark = self._mark_of(first)
+        for each in [*children(mark, "ins", "del", "moveFrom", "moveTo"), *children(mark.getparent(), "sectPr")]:
+            _remove(each)
+        mark.insert(0, self._make.signed("ins"))
+        paragraph.addprevious(first)
+        _drop_if_empty(last)
+
+    def _runs(self, tokens: Sequence[Token], like: Element | None, within: str) -> Iterator[Element]:
+        """`within` is the link that they will lie in. Any other is made as a field, and only to the web."""
+        make = self._make
+        for (kind, url), group in groupby(tokens, lambda token: (token.kind, "" if token.url == within else token.url)):
+            text = " ".join(re.split(r"[\t\r]", "".join(token.reads for token in group)))
+            content = [make("br") if kind == "line" else make.text(text)]
+            if _WEB_ADDRESS.fullmatch(url):
+                begin, separate, end = (make("fldChar", fldCharType=each) for each in ("begin", "separate", "end"))
+                content = [begin, make.text(f' HYPERLINK "{url}" ', "instrText"), separate, *content, end]
+            elif url:
+                content = [make.text(f"{text} ({url})")]
+            yield from (self._run(each, like) for each in content)
+
+    def _run(self, content: Element, like: Element | None) -> Element:
+        if like is None:
+            return self._make("r", content)
+        properties = self._make.copy(like)
+        for each in children(properties, "rPrChange", "ins", "del"):
+            properties.remove(each)
+        return self._make("r", properties, content)
+
+
+def _fields(stretch: Stretch | None) -> tuple[Field, ...]:
+    return stretch.piece.fields if stretch and stretch.piece else ()
+
+
+def _note_key(mark: Element) -> tuple[str, str]:
+    return NOTE_MARKS.get(name_of(mark), ""), value(mark, "id")
+
+
+def _style_of(paragraph: Element | None) -> str:
+    return value(child(paragraph, "pPr", "pStyle")).lower()
+
+
+def _paragraphs(tokens: Sequence[Token], *, is_listed: bool) -> list[list[Token]]:
+    """In a list, Word numbers a new item itself."""
+    found: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.kind == "paragraph":
+            found.append([])
+        else:
+            found[-1].append(token)
+    for own in found[1:] if is_listed else ():
+        marker = _MARKER.match("".join(token.reads for token in own))
+        size = marker.end() if marker else 0
+        while size > 0:
+            size -= len(own.pop(0).reads)
+    return found
+
+
+def _is_emptied(element: Element) -> bool:
+    """Whether nothing is left in it once the changes are accepted: no word, picture, break or part of a field."""
+    kept = (each for each in element.iter("{*}r", "{*}oMath") if enclosing(each, "del", "moveFrom") is None)
+    content = (each for run in kept for each in run if name_of(each) not in _WEIGHTLESS)
+    return all(name_of(each) == "t" and not (each.text or "").strip() for each in content)
+
+
+def _may_go(paragraph: Element) -> bool:
+    """A cell, a note and the body each end with a paragraph, and one must stand between two tables."""
+    following = next(paragraph.itersiblings("{*}p", "{*}tbl", "{*}sdt"), None)
+    ends_section = child(paragraph, "pPr", "sectPr") is not None
+    return following is not None and name_of(following) == "p" and not ends_section
+
+
+def _join_with_previous(deletion: Element | None) -> None:
+    """So that a word that lay in three runs is one change to accept."""
+    previous = None if deletion is None else deletion.getprevious()
+    if deletion is None or previous is None or previous.tag != deletion.tag:
+        return
+    if value(previous, "author") == AUTHOR and value(previous, "date") == value(deletion, "date"):
+        previous.extend([*deletion])
+        _remove(deletion)
+
+
+def _drop_if_empty(insertion: Element) -> None:
+    if not len(insertion):
+        _remove(insertion)
+
+
+def _remove(element: Element) -> None:
+    parent = element.getparent()
+    assert parent is not None
+    parent.remove(element)
+
+
+def mirror_text_box(box: Element, make: Maker) -> None:
+    """Word keeps a second copy of each text box for older programs, and that must say the same."""
+    choice = enclosing(box, "Choice")
+    fallback = None if choice is None else child(choice.getparent(), "Fallback")
+    if choice is not None and fallback is not None:
+        boxes, copies = ([*each.iter("{*}txbxContent")] for each in (choice, fallback))
+        if len(boxes) == len(copies):
+            copies[boxes.index(box)][:] = [*make.copy(box)]

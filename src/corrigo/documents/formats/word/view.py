@@ -1,0 +1,287 @@
+"""A Word draft as Markdown: its body, tables, captions, text boxes and notes, and where each character comes from."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, groupby, islice
+
+from corrigo.core.limits import Limit
+from corrigo.core.records import Place, Span
+from corrigo.documents.formats import outline
+from corrigo.documents.formats.grids import is_marker
+from corrigo.documents.formats.word.blocks import Block, Cell, Paragraph, Table, TextBox, Walk
+from corrigo.documents.formats.word.lines import Stretch, Targets, line, words_of
+from corrigo.documents.formats.word.numbering import Numbering
+from corrigo.documents.formats.word.package import Element, Package, children, enclosing, name_of, value
+from corrigo.documents.formats.word.runs import NOTE_MARKS
+from corrigo.documents.formats.word.styles import Styles
+from corrigo.documents.headers import SAMPLE_ROWS, Shown, count_head_rows
+
+DRAFT_CELLS = Limit(200_000, "table cells", "Split it into smaller documents.")
+
+_GENERATED = ("toc ", "table of figures", "index ")
+"""The styles of lines that Word copies from elsewhere in the document."""
+_CODE = re.compile(r"\bcode\b|preformatted|verbatim")
+"""In the name of a style."""
+_MOST_PARAGRAPHS = 12
+"""In a cell of data. A cell with more lays out a page."""
+_MOST_LOOKED_AT = 200
+"""Stretches, in search of words to put new ones beside."""
+_LONGEST_NAME = 40
+_LONGEST_COPY = 200
+_DEEPEST_HEADING = 6
+
+_Row = list[list[Stretch]]
+
+
+class View:
+    """`stretches` make up `text`, in order."""
+
+    def __init__(self, package: Package, name: str) -> None:
+        writer = _Writer(package, name)
+        self.stretches, self.places = writer.stretches, writer.places
+        self.text = "".join(each.text for each in self.stretches)
+        self.starts = [0, *accumulate(len(each.text) for each in self.stretches)]
+
+    def within(self, at: Span) -> list[Stretch]:
+        """The stretches that make up a span. Text is cut at its edges, and any other stretch comes whole."""
+        found = []
+        for index in range(bisect_right(self.starts, at.start) - 1, len(self.stretches)):
+            each, start = self.stretches[index], self.starts[index]
+            if at.start >= at.end or start > at.end or (start == at.end and each.text):
+                break
+            first, last = max(at.start - start, 0), min(at.end - start, len(each.text))
+            found.append(each.cut(first, last) if each.role == "text" else each)
+        return found
+
+    def near(self, offset: int, step: int) -> Iterator[Stretch]:
+        """The file's own stretches from an offset outward, to the edge of its paragraph or cell."""
+        index = bisect_right(self.starts, offset - (step < 0)) - 1
+        for each in range(index, index + step * _MOST_LOOKED_AT, step):
+            if not 0 <= each < len(self.stretches):
+                return
+            stretch, inner = self.stretches[each], offset - self.starts[each]
+            if each == index and stretch.role == "text":
+                stretch = stretch.cut(0, inner) if step < 0 else stretch.cut(inner, len(stretch.text))
+            if stretch.piece:
+                yield stretch
+            elif stretch.text.strip(" ") in ("|", "\n", "<br>"):
+                return
+
+    def first_from(self, offset: int) -> list[Stretch]:
+        """The file's next stretch or, at the end, its last."""
+        index = bisect_right(self.starts, offset) - 1
+        order = chain(range(index, len(self.stretches)), reversed(range(index)))
+        return [*islice((self.stretches[each] for each in order if self.stretches[each].piece), 1)]
+
+    def widened(self, at: Span) -> Span:
+        """So that it cuts nothing but text."""
+        first, last = bisect_right(self.starts, at.start) - 1, bisect_left(self.starts, at.end)
+        cuts_first = first < len(self.stretches) and self.stretches[first].role != "text"
+        cuts_last = last > 0 and self.stretches[last - 1].role != "text"
+        return Span(self.starts[first] if cuts_first else at.start, self.starts[last] if cuts_last else at.end)
+
+
+class _Writer:
+    def __init__(self, package: Package, name: str) -> None:
+        self.stretches: list[Stretch] = []
+        self.places: list[Place] = []
+        self._name, self._length, self._cells = name, 0, 0
+        self._numbering = Numbering(package.parts.get("word/numbering.xml"))
+        self._counts: Counter[str] = Counter()
+        self._under = ""
+        self._items: list[tuple[int, int]] = []
+        """The depth of each open item, and how far its content is indented."""
+        self._labels, bookmarks = _note_labels(package.document)
+        self._targets = Targets(package.targets(package.main), self._labels, bookmarks)
+        styles = Styles(package.styles)
+        blocks = [*self._unwrapped(Walk(styles).blocks(package.document))]
+        self._levels = _heading_levels([block for block in blocks if isinstance(block, Paragraph)])
+        for block in blocks:
+            self._block(block)
+        cited = {each.text for each in self.stretches if each.role == "whole"}
+        for mark, kind in NOTE_MARKS.items():
+            part = f"word/{kind}s.xml"
+            self._targets = Targets(package.targets(part), {}, bookmarks)
+            for note in children(package.parts.get(part), kind):
+                if f"[^{(label := self._labels.get((mark, value(note, 'id'))))}]" in cited and label:
+                    self._note(kind, label, [*Walk(styles).blocks(note)])
+
+    def _unwrapped(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        """A table that only lays out the page gives its content. Text boxes in a table come after it."""
+        for block in blocks:
+            if isinstance(block, Table):
+                for is_data, rows in _row_groups(block):
+                    inner = [each for row in rows for cell in row for each in cell.blocks]
+                    yield from [Table(rows)] if is_data else ()
+                    yield from self._unwrapped([each for each in inner if not is_data or isinstance(each, TextBox)])
+            elif not (isinstance(block, Paragraph) and block.style.name.startswith(_GENERATED)):
+                yield block
+
+    def _block(self, block: Block, place: str = "") -> None:
+        if isinstance(block, Paragraph):
+            self._paragraph(block, place)
+        elif isinstance(block, Table):
+            self._table(block, place)
+        else:
+            place = place or self._next("text box")
+            for inner in self._unwrapped(block.blocks):
+                self._block(inner, place)
+
+    def _paragraph(self, paragraph: Paragraph, place: str) -> None:
+        style = paragraph.style
+        level = min(self._levels.get(id(paragraph), style.level), _DEEPEST_HEADING)
+        marker = "" if style.depth is None else self._numbering.marker(style)
+        if not (stretches := line(paragraph.pieces, self._targets, plain=bool(level))):
+            return
+        depth = None if level or marker.startswith("[") else style.depth
+        while self._items and (depth is None or self._items[-1][0] >= depth):
+            self._items.pop()
+        indent = self._items[-1][1] if self._items else 0
+        self._items += [] if depth is None else [(depth, indent + len(marker))]
+        if level and not place:
+            words = " ".join(words_of(stretches).split())
+            short = words if len(words) <= _LONGEST_NAME else f"{words[: _LONGEST_NAME - 3].rstrip()}..."
+            self._under, self._counts["paragraph"], place = f' under "{short}"', 0, f'heading "{short}"'
+        opening = f"{'#' * level} " if level else " " * indent + marker
+        if _CODE.search(style.name) and not opening:
+            opening, stretches = "```\n", [*stretches, Stretch("\n"), Stretch("```")]
+        self._add(place or self._next("paragraph") + self._under, [Stretch(opening), *stretches], "\n\n")
+
+    def _table(self, table: Table, place: str) -> None:
+        self._items = []
+        self._cells += len(table.rows) * max(sum(cell.columns for cell in row) for row in table.rows)
+        DRAFT_CELLS.enforce(self._cells, self._name)
+        rows, shown = self._grid(table)
+        place = place or self._next("table")
+        filled = [[cell for cell in row if cell and cell[0].role != "copy"] for row in rows]
+        if all(len(cells) == 2 and is_marker(words_of(cells[0])) for cells in filled if cells):
+            # A list that is set as a table, as Word's own bibliographies are.
+            for number, cells in enumerate(filled, 1):
+                self._add(f"{place}, row {number}", _joined(cells, " "), "\n\n")
+            return
+        heads, width = count_head_rows(shown[:SAMPLE_ROWS], expect="usual"), max(map(len, rows))
+        titles = next((index for index in range(heads) if len(filled[index]) > 1 or index == heads - 1), 0)
+        for number, cells in enumerate(filled[:titles], 1):
+            self._add(f"{place}, row {number}", _joined(cells, " "), "\n\n")
+        # Markdown has one row of heads.
+        columns = [[row[column] for row in rows[titles:heads] if column < len(row)] for column in range(width)]
+        head = [_joined([next(same) for _, same in groupby(cells, _text_of)], " ") for cells in columns]
+        self._add(f"{place}, row {titles + 1}", _between_bars(head, width), f"\n|{' --- |' * width}\n")
+        for number, row in enumerate(rows[heads:], heads + 1):
+            if filled[number - 1]:
+                self._add(f"{place}, row {number}", _between_bars(row, width), "\n")
+        self._add("", [Stretch("\n")], "")
+
+    def _grid(self, table: Table) -> tuple[list[_Row], list[list[Shown]]]:
+        """A merged cell's words stand in its first column and row, and copies of them in the others."""
+        rows: list[_Row] = []
+        shown: list[list[Shown]] = [[]]
+        for source in table.rows:
+            row: _Row = []
+            above = shown[-1]
+            shown.append([])
+            for cell in source:
+                own = self._cell(cell.blocks, in_table=True)
+                seen = Shown(words_of(own), cell.head, id(cell))
+                if cell.continues and len(row) < len(above):
+                    own, seen = _copy(rows[-1][len(row)]), above[len(row)]
+                row += [own, *[_copy(own)] * (cell.columns - 1)]
+                shown[-1] += [seen] * cell.columns
+            rows.append(row)
+        return rows, shown[1:]
+
+    def _cell(self, blocks: Sequence[Block], *, in_table: bool) -> list[Stretch]:
+        paragraphs = (block for block in blocks if isinstance(block, Paragraph))
+        return _joined([line(each.pieces, self._targets, in_table=in_table, plain=True) for each in paragraphs], "<br>")
+
+    def _note(self, kind: str, label: str, blocks: Sequence[Block]) -> None:
+        place = f"{kind} {label.lstrip('e')}"
+        self._add(place, [Stretch(f"[^{label}]: "), *self._cell(blocks, in_table=False)], "\n\n")
+        for block in self._unwrapped([block for block in blocks if not isinstance(block, Paragraph)]):
+            self._block(block, place)
+
+    def _next(self, kind: str) -> str:
+        self._counts[kind] += 1
+        return f"{kind} {self._counts[kind]}"
+
+    def _add(self, place: str, stretches: Sequence[Stretch], end: str) -> None:
+        if not (filled := [each for each in stretches if each.text or each.piece]):
+            return
+        if place and (not self.places or self.places[-1].name != place):
+            self.places.append(Place(self._length, place))
+        # Each line end is a stretch of its own, since an edit may take one and leave the other.
+        ends = [Stretch(part) for part in end.splitlines(keepends=True)]
+        self.stretches += [*filled, *ends]
+        self._length += sum(len(each.text) for each in filled) + len(end)
+
+
+def _note_labels(document: Element) -> tuple[dict[tuple[str, str], str], dict[str, str]]:
+    """Each note's label, by its mark and by the bookmarks around that. Endnotes are "e1", "e2" and so on."""
+    labels: dict[tuple[str, str], str] = {}
+    bookmarks: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    opened: dict[str, str] = {}
+    for element in document.iter(*(f"{{*}}{name}" for name in (*NOTE_MARKS, "bookmarkStart", "bookmarkEnd"))):
+        name, id_ = name_of(element), value(element, "id")
+        if name == "bookmarkStart":
+            opened[id_] = value(element, "name")
+        elif name == "bookmarkEnd":
+            opened.pop(id_, None)
+        elif (name, id_) not in labels and enclosing(element, "Fallback") is None:
+            counts[name] += 1
+            labels[name, id_] = f"{'e' if NOTE_MARKS[name] == 'endnote' else ''}{counts[name]}"
+            bookmarks |= dict.fromkeys(opened.values(), labels[name, id_])
+            opened.clear()
+    return labels, bookmarks
+
+
+def _heading_levels(paragraphs: Sequence[Paragraph]) -> dict[int, int]:
+    """By the paragraph's identity. Many writers only set their headings in larger or bolder type."""
+    has_title = any(each.style.name == "title" for each in paragraphs)
+    parts = {}
+    for each in paragraphs:
+        style, pieces = each.style, [piece for piece in each.pieces if piece.type.mark != "struck"]
+        looks = [piece.type.look for piece in pieces if piece.type.look and any(map(str.isalnum, piece.text))]
+        may_head = looks and style.depth is None and style.name != "caption"
+        look = outline.Look(min(one.size for one in looks), all(one.bold for one in looks)) if may_head else None
+        level = 1 if style.name == "title" else style.level + bool(style.level and has_title)
+        parts[id(each)] = outline.Paragraph("".join(piece.text for piece in pieces), level=level, look=look)
+    outline.find_headings([*parts.values()])
+    return {key: part.level for key, part in parts.items()}
+
+
+def _row_groups(table: Table) -> Iterator[tuple[bool, list[list[Cell]]]]:
+    """Runs of rows, each with whether they are data. A row that holds a table or a long text is not."""
+    for is_layout, group in groupby(table.rows, lambda row: any(map(_lays_out, row))):
+        rows = [*group]
+        yield not is_layout and any(sum(map(_has_words, row)) > 1 for row in rows), rows
+
+
+def _lays_out(cell: Cell) -> bool:
+    paragraphs = [block for block in cell.blocks if isinstance(block, Paragraph)]
+    has_section = any(each.style.level for each in paragraphs[:-2])
+    return has_section or len(paragraphs) > _MOST_PARAGRAPHS or any(isinstance(each, Table) for each in cell.blocks)
+
+
+def _has_words(cell: Cell) -> bool:
+    return any(piece.text.strip() for each in cell.blocks if isinstance(each, Paragraph) for piece in each.pieces)
+
+
+def _text_of(stretches: Sequence[Stretch]) -> str:
+    return "".join(each.text for each in stretches)
+
+
+def _copy(stretches: Sequence[Stretch]) -> list[Stretch]:
+    text = _text_of(stretches)
+    return [Stretch(text, "copy")] if 0 < len(text) <= _LONGEST_COPY else []
+
+
+def _joined(parts: Sequence[Sequence[Stretch]], between: str) -> list[Stretch]:
+    return [each for part in parts if part for each in (Stretch(between), *part)][1:]
+
+
+def _between_bars(cells: _Row, width: int) -> list[Stretch]:
+    padded = [*cells, *[[]] * (width - len(cells))]
+    return [*(each for cell in padded for each in (Stretch("| "), *cell, Stretch(" "))), Stretch("|")]
