@@ -122,10 +122,11 @@ def _with_breaks(stretches: Sequence[Stretch]) -> Iterator[Stretch]:
     text, done = "".join(each.text for each in stretches), 0
     for each in stretches:
         start, done = done, done + len(each.text)
-        assert each.piece
-        if each.piece.type.lowered and each.role == "text":
+        piece = each.piece
+        assert piece
+        if piece.type.lowered and each.role == "text":
             each = replace(each, text=lowered(each.text, after=text[max(0, start - 1) : start]))
-        elif each.piece.text == BREAK:
+        elif piece.text == BREAK:
             before, after = text[max(0, start - _NEAR) : start].strip(), text[done : done + _NEAR].strip()
             each = replace(each, text="<br>") if before and after and not runs_on(before, after, None) else each
         yield each
