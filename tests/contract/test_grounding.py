@@ -17,7 +17,7 @@ RECEIPT = "Invoice date: 1 July 2026\nSubtotal: $40.00\nTax (5%): $2.00\nTotal: 
 
 def verdict(text, value, **described):
     schema = {"type": "object", "properties": {name: described.get(name, {}) for name in value}}
-    return {finding.severity for finding in schema_check(value, schema, source=text).findings}
+    return {finding.severity for finding in schema_check(value, schema, source=text, rules_only=True).findings}
 
 
 @pytest.mark.parametrize(
@@ -208,7 +208,9 @@ def test_what_is_derived_by_nature_is_not_rejected_and_not_claimed_as_found():
     described = {"size": {"enum": ["Very Small"]}, "stars": {"minimum": 1, "maximum": 5}}
     described["bucket"] = {"description": "Classify the expense."}
     schema = {"properties": {name: described.get(name, {}) for name in [*derived, "vendor"]}}
-    reading = schema_check(derived | {"vendor": "Initech Supply Co", "extra": "Made Up"}, schema, source=EMAIL)
+    reading = schema_check(
+        derived | {"vendor": "Initech Supply Co", "extra": "Made Up"}, schema, source=EMAIL, rules_only=True
+    )
     assert not reading.findings
     assert reading.details["found_in_input"] == {"/vendor": [13, 30]}
     assert {"/summary", "/tags/1", "/extra"} <= set(reading.details["not_looked_up"])
@@ -240,7 +242,9 @@ def test_a_total_may_follow_from_the_lines():
 
 
 def test_the_message_says_how_to_put_it_right():
-    reading = schema_check(RIGHT | {"total_cents": 42, "due_date": "2026-01-08"}, Invoice, source=EMAIL)
+    reading = schema_check(
+        RIGHT | {"total_cents": 42, "due_date": "2026-01-08"}, Invoice, source=EMAIL, rules_only=True
+    )
     assert reading.violations == [
         'total_cents: must be 4200, which is the input\'s "$42.00" in cents',
         'due_date: has day and month swapped; the input\'s "Aug 1 2026" is 2026-08-01',
@@ -258,7 +262,7 @@ def test_the_contract_can_say_which_fields_are_looked_up():
     answer = {"vendor": "Globex", "summary": "a bill"}
 
     def faulted(terms, **settings):
-        run = contract(terms, model=lambda _: answer, max_repairs=0, **settings).run(EMAIL)
+        run = contract(terms, model=lambda _: answer, max_repairs=0, rules_only=True, **settings).run(EMAIL)
         return [finding.at for finding in run.final.findings]
 
     assert faulted(Marked) == faulted(short) == ["/summary"]
@@ -285,7 +289,7 @@ VALUES = st.sampled_from(["9999-12-31", "0001-01-01T23:30:00Z", "2026-02-30", "2
     st.dictionaries(st.sampled_from(NAMES), VALUES | st.text() | st.integers() | st.floats(-1e300, 1e300), min_size=1),
 )
 def test_every_finding_names_a_field_of_the_answer(pieces, answer):
-    reading = schema_check(answer, {"type": "object"}, source=" ".join(pieces))
+    reading = schema_check(answer, {"type": "object"}, source=" ".join(pieces), rules_only=True)
     assert {finding.at for finding in reading.findings} <= {f"/{name}" for name in answer}
 
 

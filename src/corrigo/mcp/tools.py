@@ -109,7 +109,7 @@ class Tools:
         ] = False,
         source: Annotated[str | None, Field(description="The text that the values should come from.")] = None,
     ) -> SchemaResult:
-        """Check JSON against a schema, and list every violation as a line to act on. It uses no model."""
+        """Check JSON against a schema, and list every violation as a line to act on. It uses no chat model."""
         with readable_errors():
             terms = await call(calls.contract, self.folders, contract, contract_path)
             options = {"contract": terms, "mend": mend, "source": source, "fail_on": self._settings.fail_on}

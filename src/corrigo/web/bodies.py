@@ -56,13 +56,15 @@ class ExtractBody(_Input):
     """A JSON Schema, or a contract with `outputs`."""
     instructions: str | None = None
     grounded: bool = True
-    """Look the answer's values up in the text."""
+    """Check the answer's values against the text."""
+    rules_only: bool = False
+    """Do so without the local model."""
     max_repairs: Repairs = 2
 
     def request(self, settings: Settings) -> Request:
         if not settings.model:
             raise UsageError("extract needs a chat model. Start the server with --model PROVIDER:NAME.")
-        options = self.model_dump(include={"contract", "instructions", "grounded", "max_repairs"})
+        options = self.model_dump(include={"contract", "instructions", "grounded", "rules_only", "max_repairs"})
         options |= {"model": settings.model, "base_url": settings.base_url, "fail_on": self.fail_on or settings.fail_on}
         return Request("extract", self.text, options, name=self.name, approve=self.approve)
 

@@ -17,6 +17,7 @@ from corrigo.service.settings import Settings
 Contract = Annotated[
     Path, typer.Option("--contract", "-c", metavar="FILE", help="A contract or a JSON Schema, in YAML or JSON.")
 ]
+RulesOnly = Annotated[bool, typer.Option("--rules-only", help="Check the values without the local model.")]
 
 
 @options.with_settings(*options.RUN, *options.CHAT, "fail_on")
@@ -26,7 +27,8 @@ def extract(
     contract: Contract,
     max_repairs: options.MaxRepairs = 2,
     instructions: Annotated[str | None, typer.Option(metavar="TEXT", help="What else the model should know.")] = None,
-    grounded: Annotated[bool, typer.Option(help="Look the answer's values up in the input.")] = True,
+    grounded: Annotated[bool, typer.Option(help="Check the answer's values against the input.")] = True,
+    rules_only: RulesOnly = False,
     max_tokens: Annotated[int | None, typer.Option(min=1, metavar="N", help="The longest reply.")] = None,
     call_budget: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="The most requests, with retries.")
@@ -44,6 +46,7 @@ def extract(
         "max_repairs": max_repairs,
         "instructions": instructions,
         "grounded": grounded,
+        "rules_only": rules_only,
         "fail_on": settings.fail_on,
         "max_tokens": max_tokens,
         "timeout": settings.timeout,
@@ -62,12 +65,14 @@ def schema_check(
         bool, typer.Option("--mend", help="Read it as a model's reply, and print the mended JSON.")
     ] = False,
     source: Annotated[
-        Path | None, typer.Option("--source", "-s", metavar="FILE", help="Also look the values up in this file.")
+        Path | None, typer.Option("--source", "-s", metavar="FILE", help="Also check the values against this file.")
     ] = None,
+    rules_only: RulesOnly = False,
 ) -> None:
-    """Check JSON against a contract, without a model."""
+    """Check JSON against a contract, without a chat model."""
     document = read_document(file)
     given = {"contract": contract, "mend": mend, "source": source and _read(source)[1], "fail_on": settings.fail_on}
+    given |= {"rules_only": rules_only}
     run_and_exit(
         settings, Request("schema_check", document.text, given, name=document.name), body=_value if mend else None
     )

@@ -18,6 +18,7 @@ def contracted(
     terms: Any,
     *,
     grounded: bool | Sequence[str] = False,
+    rules_only: bool = False,
     checks: Sequence[ValueCheck] = (),
     max_repairs: int = 2,
     fail_on: Literal["error", "warning"] = "error",
@@ -28,7 +29,7 @@ def contracted(
     parameter, and else at the end of its first text argument. `.run(...)` and `.arun(...)` give the whole run.
     """
     agreed = Contract.of(terms)
-    grounding = Grounding.of(agreed.shape, grounded)
+    grounding = Grounding.of(agreed.shape, grounded, rules_only=rules_only)
 
     async def run(bound: Call) -> tuple[Run, Any]:
         name = name_of(bound.function)

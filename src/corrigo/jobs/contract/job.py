@@ -16,17 +16,18 @@ def contract(
     base_url: str | None = None,
     instructions: str | None = None,
     grounded: bool | Sequence[str] = True,
+    rules_only: bool = False,
     checks: Sequence[ValueCheck] = (),
     max_repairs: int = 2,
     fail_on: Literal["error", "warning"] = "error",
 ) -> Loop:
     """A loop from an input to a value that meets `terms`: a type, a JSON Schema or the path of a contract file.
 
-    `grounded` looks values up in the input: True for the fields that quote it by nature, or a list of exactly the
-    fields to look up, or False where the model is to write and not to extract. `checks` run on a value that has met
-    the schema, and what they find goes into the next prompt.
+    `grounded` checks the values against the input: True for all, or a list of exactly the fields that must stand in
+    it, or False where the model is to write and not to extract. `rules_only` does so without the local model. `checks`
+    run on a value that has met the schema, and what they find goes into the next prompt.
     """
     agreed, chat = Contract.of(terms), chat_model(model, base_url=base_url)
     write = writer(agreed, chat, instructions, grounded=bool(grounded))
-    editor = Editor(agreed, write, Grounding.of(agreed.shape, grounded, instructions or ""))
+    editor = Editor(agreed, write, Grounding.of(agreed.shape, grounded, instructions or "", rules_only=rules_only))
     return editor.loop(checks, max_repairs=max_repairs, fail_on=fail_on)

@@ -86,5 +86,7 @@ def _lines(data: Any, key: str) -> Iterator[str]:
     elif isinstance(data, list | tuple):
         for item in data:
             yield from _lines(item, key)
+            # A blank line keeps one record's values apart from the next one's.
+            yield from [""] if isinstance(item, dict) else []
     elif data is not None:
         yield f"{key.replace('_', ' ')}: {data}" if key else str(data)

@@ -1,4 +1,4 @@
-"""JSON text against a contract, with no model and no repair."""
+"""JSON text against a contract, with no chat model and no repair."""
 
 from functools import cache
 from pathlib import Path
@@ -18,6 +18,7 @@ def build(
     contract: Path | dict[str, Any],
     mend: bool = False,
     source: str | None = None,
+    rules_only: bool = False,
     fail_on: Literal["error", "warning"] = "error",
 ) -> Pipeline:
     terms = Contract.of(contract)
@@ -26,6 +27,6 @@ def build(
     def read(text: str) -> Reading:
         JSON_SIZE.enforce(len(text), "The JSON")
         reading = read_reply(terms, text) if mend else read_json(terms, text)
-        return reading if source is None else against(reading, terms, source)
+        return reading if source is None else against(reading, terms, source, rules_only=rules_only)
 
     return Loop([read], max_repairs=0, fail_on=fail_on, to_value=lambda text: read(text).value, job="schema_check")

@@ -1,141 +1,141 @@
-"""Which values of an answer are looked up, and the findings that come of it."""
+"""The check of an answer against its input: rules, then the local model, and the findings that come of them."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from corrigo.core.edits import pointer
-from corrigo.core.errors import UsageError
-from corrigo.core.records import Evidence, Finding, Report
-from corrigo.jobs.contract.grounding.arithmetic import as_number
-from corrigo.jobs.contract.grounding.contests import contests
-from corrigo.jobs.contract.grounding.dates import look_up_moment
-from corrigo.jobs.contract.grounding.fields import Entry, field_of
-from corrigo.jobs.contract.grounding.labels import weigh_labels
-from corrigo.jobs.contract.grounding.material import Lookup, Material
-from corrigo.jobs.contract.grounding.numbers import look_up_number
-from corrigo.jobs.contract.grounding.overlaps import overlaps
-from corrigo.jobs.contract.grounding.strings import is_currency, look_up_currency, look_up_string
-from corrigo.jobs.structured import GROUNDED, SMALL, Reading, Shape, Steps, label_of
+from corrigo.core.errors import ModelError, UsageError
+from corrigo.core.records import Evidence, Finding, Report, Severity, Span
+from corrigo.jobs.contract.grounding.answer import Answer, by_rules
+from corrigo.jobs.contract.grounding.fields import Entry
+from corrigo.jobs.contract.grounding.heads import NEAR
+from corrigo.jobs.contract.grounding.index import InputIndex
+from corrigo.jobs.contract.grounding.labels import labelled
+from corrigo.jobs.contract.grounding.lookup import Lookup
+from corrigo.jobs.structured import SMALL, Reading, Shape, Steps, label_of
 
-# A value that is not there costs a search of the whole input, and the answer has failed by then.
-_MOST_FAULTS = 200
+_MOST_QUOTED = 3
 
 
 @dataclass(frozen=True)
 class Grounding:
     shape: Shape
-    only: frozenset[tuple[str, ...]] | None = None
-    """The paths of keys to look up. None leaves the choice to the schema's marks and the fields' names."""
+    only: frozenset[Steps] | None = None
+    """The paths of keys to check. None leaves the choice to the schema's marks."""
     instructions: str = ""
+    rules_only: bool = False
+    unavailable: list[str] = field(default_factory=list)
+    """Why the local model could not be had. Each new try would wait for the network again."""
 
     @classmethod
-    def of(cls, shape: Shape, grounded: bool | Sequence[str], instructions: str = "") -> "Grounding | None":
-        if isinstance(grounded, bool) or not grounded:
-            return cls(shape, None, instructions) if grounded else None
-        names = [grounded] if isinstance(grounded, str) else grounded
-        return cls(shape, frozenset(_path(name, shape) for name in names), instructions)
+    def of(
+        cls, shape: Shape, grounded: bool | Sequence[str], instructions: str = "", *, rules_only: bool = False
+    ) -> "Grounding | None":
+        if not grounded:
+            return None
+        names = None if isinstance(grounded, bool) else [grounded] if isinstance(grounded, str) else grounded
+        return cls(shape, frozenset(_path(name, shape) for name in names) if names else None, instructions, rules_only)
 
-    def __call__(self, text: str) -> "_Check":
-        return _Check(self, Material(text, self.instructions))
-
-    def check(self, reading: Reading, material: Material) -> Report:
-        """Values that already broke the schema are left alone. The details say what was not looked up."""
-        broken = {finding.at for finding in reading.findings if finding.severity == "error"}
-        entries = self._entries(reading.value, self.shape, (), {}, None if self.only is None else False)
-        results: list[tuple[Entry, Lookup | None]] = []
-        faults = 0
-        for entry, wanted in entries:
-            if pointer(*entry.steps) not in broken:
-                lookup = _look_up(entry, material) if wanted is not False and faults < _MOST_FAULTS else None
-                faults += bool(lookup and lookup.fault)
-                results.append((entry, lookup))
-        looked_up = _weighed_together([(entry, lookup) for entry, lookup in results if lookup], material)
-        found = {pointer(*entry.steps): one.found[0] for entry, one in looked_up if one.found and not one.fault}
-        return Report(
-            findings=[_finding(entry, one, material) for entry, one in looked_up if one.fault or one.doubt],
-            details={
-                "found_in_input": {place: [at.start, at.end] for place, at in found.items()},
-                "not_looked_up": [pointer(*entry.steps) for entry, lookup in results if not lookup],
-            },
-        )
-
-    def _entries(
-        self, value: Any, shape: Shape, steps: Steps, siblings: dict[str, Any], wanted: bool | None
-    ) -> Iterator[tuple[Entry, bool | None]]:
-        if self.only is None:
-            wanted = shape.get(GROUNDED, wanted)
-        elif tuple(step for step in steps if isinstance(step, str)) in self.only:
-            wanted = True
-        if isinstance(value, dict):
-            for key, item in value.items():
-                asked_for = key in shape.fields or shape.takes_other_keys
-                yield from self._entries(item, shape.at(key), (*steps, key), value, wanted if asked_for else False)
-        elif isinstance(value, list):
-            for index, item in enumerate(value):
-                yield from self._entries(item, shape.at(index), (*steps, index), siblings, wanted)
-        elif value is not None:
-            name = next((step for step in reversed(steps) if isinstance(step, str)), "")
-            yield Entry(field_of(name, shape, bool(wanted)), steps, value, siblings), wanted
+    def __call__(self, text: str) -> "InputCheck":
+        return InputCheck(self, InputIndex(text, self.instructions))
 
 
 @dataclass(frozen=True)
-class _Check:
+class InputCheck:
+    """For all answers to one input. Values that already broke the schema are left alone."""
+
     grounding: Grounding
-    material: Material
+    index: InputIndex
 
     def prepare(self) -> None:
-        self.material.index()
+        self.index.prepare()
+
+    def by_rules(self, reading: Reading) -> Report:
+        return _report(self._answer(reading), "rules")
 
     async def __call__(self, reading: Reading) -> Report:
-        if len(self.material.text) < SMALL:
-            return self.grounding.check(reading, self.material)
-        return await asyncio.to_thread(self.grounding.check, reading, self.material)
+        is_small = len(self.index.text) < SMALL
+        answer = self._answer(reading) if is_small else await asyncio.to_thread(self._answer, reading)
+        if self.grounding.rules_only:
+            return _report(answer, "rules")
+        from corrigo.documents.language import is_english
+        from corrigo.jobs.contract.grounding.second_look import read_on
+
+        if not is_english(self.index.text):
+            return _report(answer, "rules", "The local model reads English only.")
+        if not self.grounding.unavailable:
+            try:
+                await read_on(answer)
+                return _report(answer, "rules and model")
+            except ModelError as error:
+                self.grounding.unavailable.append(str(error))
+        return _report(answer, "rules", self.grounding.unavailable[0])
+
+    def _answer(self, reading: Reading) -> Answer:
+        broken = {finding.at for finding in reading.findings if finding.severity == "error"}
+        return by_rules(reading.value, self.grounding.shape, self.grounding.only, broken, self.index)
 
 
-def _look_up(entry: Entry, material: Material) -> Lookup | None:
-    """None for a value that the input need not hold."""
-    lookup = _by_kind(entry, material)
-    if lookup and lookup.fault and entry.value == entry.field.shape.get("default"):
-        return None
-    return weigh_labels(entry, lookup, material) if lookup else None
+def _report(answer: Answer, checked_by: str, why_rules_only: str | None = None) -> Report:
+    index, results = answer.index, list(answer.results.values())
+    findings = [_fault(entry, lookup, index) for entry, lookup in results if lookup.fault or lookup.doubt]
+    findings += [
+        _finding("omitted-value", "warning", one.steps, one.message, [one.at], index) for one in answer.omissions
+    ]
+    if why_rules_only:
+        findings.append(Finding("rules-only", f"answer: checked by rules alone. {why_rules_only}", severity="note"))
+    values = [_record(entry, lookup, index) for entry, lookup in results]
+    found = [
+        (value["at"], lookup.found[0]) for value, (_, lookup) in zip(values, results, strict=True) if lookup.stands
+    ]
+    details = {
+        "checked_by": checked_by,
+        "values": values,
+        "found_in_input": {place: [at.start, at.end] for place, at in found},
+        "not_looked_up": [value["at"] for value in values if value["verdict"] == "unchecked"],
+    }
+    return Report(findings=findings, details=details)
 
 
-def _by_kind(entry: Entry, material: Material) -> Lookup | None:
-    value, field, shape = entry.value, entry.field, entry.field.shape
-    if isinstance(value, str) and is_currency(field, value):
-        return material.kept(("currency", value), lambda: look_up_currency(value, material))
-    if isinstance(value, bool) or (value in shape.options and not field.forced):
-        return None
-    if isinstance(value, str) and not field.is_worked_out and (moment := look_up_moment(value, material)):
-        return moment
-    number = as_number(value)
-    if number is not None and (not isinstance(value, str) or "number" in shape.types or field.is_money):
-        return None if field.is_judged else look_up_number(entry, number, material)
-    return None if field.is_written else look_up_string(field, value.strip(), material)
+def _record(entry: Entry, lookup: Lookup, index: InputIndex) -> dict[str, Any]:
+    reason = lookup.fault or lookup.doubt or lookup.unchecked
+    if lookup.fault or lookup.doubt:
+        verdict = "wrong" if lookup.fault else "doubtful"
+    elif lookup.unchecked:
+        verdict = "unchecked"
+    else:
+        verdict = "derived" if lookup.worked_out else "confirmed" if lookup.confirmed else "found"
+    places = lookup.found[: _MOST_QUOTED if lookup.worked_out else 1] or lookup.see[:1]
+    evidence = [{"start": at.start, "end": at.end, "text": at.of(index.text)} for at in places]
+    record = {"at": pointer(*entry.steps), "value": entry.value, "verdict": verdict, "evidence": evidence}
+    return record | {"reason": reason} if reason else record
 
 
-def _weighed_together(results: list[tuple[Entry, Lookup]], material: Material) -> list[tuple[Entry, Lookup]]:
-    objects: dict[int, list[tuple[Entry, Lookup]]] = {}
-    for entry, lookup in results:
-        if lookup.found and not lookup.fault:
-            objects.setdefault(id(entry.siblings), []).append((entry, lookup))
-    everything = [one for found in objects.values() for one in found]
-    changed = {entry.steps: lookup for entry, lookup in contests(everything, material)}
-    changed |= {entry.steps: lookup for found in objects.values() for entry, lookup in overlaps(found)}
-    return [(entry, changed.get(entry.steps, lookup)) for entry, lookup in results]
+def _fault(entry: Entry, lookup: Lookup, index: InputIndex) -> Finding:
+    see = lookup.see or (labelled(entry, lookup.others, index, NEAR)[:2] if lookup.fault and not lookup.found else ())
+    rule, severity = ("ungrounded-value", "error") if lookup.fault else ("doubtful-value", "warning")
+    finding = _finding(rule, severity, entry.steps, lookup.fault or lookup.doubt or "", see, index)  # type: ignore[arg-type]
+    if finding.evidence:
+        return finding
+    evidence = [Evidence("input", at.start, at.end, at.of(index.text)) for at in lookup.found[:1]]
+    return Finding(rule, finding.message, severity=finding.severity, at=finding.at, evidence=evidence)
 
 
-def _finding(entry: Entry, lookup: Lookup, material: Material) -> Finding:
-    evidence = [Evidence("input", at.start, at.end, at.of(material.text)) for at in lookup.found[:1]]
-    message, at = f"{label_of(entry.steps)}: {lookup.fault or lookup.doubt}", pointer(*entry.steps)
-    if lookup.fault:
-        return Finding("ungrounded-value", message, at=at, evidence=evidence)
-    return Finding("doubtful-value", message, severity="warning", at=at, evidence=evidence)
+def _finding(
+    rule: str, severity: Severity, steps: Steps, message: str, see: Sequence[Span], index: InputIndex
+) -> Finding:
+    """It quotes whole passages, in the input's order, so that the writer reads them and is not handed a value."""
+    passages = sorted({index.context(at) for at in see})[:_MOST_QUOTED]
+    if passages:
+        quotes = " and ".join(f'"{index.written(at)}"' for at in passages)
+        message = f"{message}{'' if message.endswith('?') else '.'} The input says {quotes}"
+    evidence = [Evidence("input", at.start, at.end, at.of(index.text)) for at in passages]
+    return Finding(rule, f"{label_of(steps)}: {message}", severity=severity, at=pointer(*steps), evidence=evidence)
 
 
-def _path(name: str, shape: Shape) -> tuple[str, ...]:
+def _path(name: str, shape: Shape) -> Steps:
     path = (name,) if name in shape.fields else tuple(name.replace("[]", "").split("."))
     for key in path:
         shape = shape.at(0) if "array" in shape.types else shape

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from corrigo.jobs.structured import Shape, Steps, words_of
-from corrigo.values.units import SCALES, Unit, unit_after
+from corrigo.values.units import SCALES, UNITS, Unit, unit_after
 
 
 def _vocabulary(words: str) -> frozenset[str]:
@@ -14,20 +14,26 @@ def _vocabulary(words: str) -> frozenset[str]:
 
 
 _WRITTEN = _vocabulary(
-    """summary description synopsis abstract overview gist tldr category subcategory class classification type kind
-    label tag keyword topic theme genre sentiment tone mood emotion intent purpose status priority severity urgency
-    level risk reason reasoning rationale explanation justification analysis assessment evaluation verdict conclusion
-    recommendation suggestion advice action step note comment remark feedback answer response reply message
-    translation language locale industry sector department queue outcome result resolution issue problem cause detail
-    point takeaway highlight pro con strength weakness thought slug timezone headline diagnosis seniority degree
-    frequency format"""
+    """summary synopsis abstract overview gist tldr category subcategory class classification type kind label tag
+    keyword topic theme genre sentiment tone mood emotion intent purpose status priority severity urgency level risk
+    industry sector department queue outcome result resolution issue problem cause detail point takeaway highlight
+    slug timezone headline seniority format"""
 )
+# These go beyond the input, so it can contradict them and need not back them.
+_OPINIONS = _vocabulary(
+    """reason reasoning rationale explanation justification analysis assessment evaluation verdict conclusion
+    recommendation suggestion advice action step note comment remark feedback answer response reply message
+    translation pro con strength weakness thought"""
+)
+_WRITTEN |= _OPINIONS
 _JUDGED = _vocabulary(
     """score confidence probability likelihood certainty rank ranking index priority severity urgency level risk
     sentiment polarity relevance similarity position order step average avg mean median ratio latitude longitude lat
     lon lng"""
 )
-_INFERRED = _vocabulary("country nationality state province region continent gender sex unit role method")
+_INFERRED = _vocabulary(
+    "country nationality state province region continent gender sex unit role method language locale"
+)
 _QUOTED = _vocabulary(
     """name firstname lastname surname username vendor supplier seller merchant store shop buyer customer client payee
     payer company organization organisation employer manufacturer brand publisher bank airline carrier hotel person
@@ -38,8 +44,11 @@ _QUOTED = _vocabulary(
 _THINGS = _vocabulary("product item ingredient skill origin destination location place airport")
 _PARTIES = _vocabulary("vendor supplier seller merchant buyer customer client payee payer company employer author")
 _MONEY = _vocabulary("total subtotal price cost fee tax vat balance salary rent deposit budget revenue refund charge")
-# A field called `year` holds a part of a date, and one called `min` a minimum.
-_NO_UNITS = _vocabulary("year month day week hour minute second min m")
+# A field called `year` holds a part of a date, one called `min` a minimum, and `bp` is seldom basis points.
+_NO_UNITS = _vocabulary("year month day week hour minute second min m bp")
+_PERIODS = {"hourly": "h", "daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter"}
+_PERIODS |= {"annual": "year", "yearly": "year", "annum": "year"}
+_DEGREES = {"c": "°C", "celsius": "°C", "f": "°F", "fahrenheit": "°F"}
 _COUNTS = _vocabulary("count num n nb")
 _MINOR = re.compile(r"\b(?:cents|pence|pennies|centimes|minor(?: currency)? units?|smallest currency unit)\b")
 _MADE = re.compile(
@@ -54,6 +63,10 @@ class Field:
     shape: Shape
     forced: bool
     """The contract asks for it to be looked up, whatever its name."""
+    owner: str = ""
+    """The key above it: `seller` for `seller.name`, `lines` for `lines[0].amount`."""
+    in_row: bool = False
+    """It is a field of the objects in a list."""
 
     @cached_property
     def words(self) -> list[str]:
@@ -78,6 +91,10 @@ class Field:
         """Text of the model's own, such as a summary or a category."""
         named = self._head in _WRITTEN or (self._head not in _QUOTED and not _WRITTEN.isdisjoint(self.nouns))
         return self.is_worked_out or (named and not self.forced)
+
+    @cached_property
+    def is_opinion(self) -> bool:
+        return self.is_written and self._head in _OPINIONS
 
     @cached_property
     def is_judged(self) -> bool:
@@ -124,7 +141,9 @@ class Field:
 
     @cached_property
     def is_money(self) -> bool:
-        return self.in_minor_units or bool(self.unit.is_money if self.unit else _MONEY.intersection(self.nouns[-1:]))
+        return self.in_minor_units or bool(
+            self.unit.is_money if self.unit else _MONEY.intersection(self.subject[-1:] + self.nouns[-1:])
+        )
 
     @cached_property
     def in_minor_units(self) -> bool:
@@ -136,10 +155,34 @@ class Field:
     @cached_property
     def unit(self) -> Unit | None:
         """The unit that the name ends in, or that the description gives after "in"."""
+        degrees = [*self.words[1:][-1:], *re.findall(r"\bin (?:degrees |°)?(\w+)", self.description)]
+        is_temperature = any(word.startswith("temp") for word in self.words)
+        if named := next((word for word in degrees if word in _DEGREES and (is_temperature or word[1:])), None):
+            return UNITS[_DEGREES[named]]
         for text in (*self.words[-1:], *re.findall(r"\bin (\S+(?: \S+)?)", self.description)):
             if text not in _NO_UNITS and (found := unit_after(text, 0)):
                 return found[0]
         return None
+
+    @cached_property
+    def period(self) -> Unit | None:
+        """The year of `annual_rent` and of `rent_per_year`."""
+        for before, word in zip(["", *self.words], self.words, strict=False):
+            if word in _PERIODS:
+                return UNITS[_PERIODS[word]]
+            if before == "per" and (found := unit_after(word, 0)) and found[0].measures == "time":
+                return found[0]
+        return None
+
+    @cached_property
+    def subject(self) -> list[str]:
+        """The words of the name that say what the value is, without its unit or period."""
+        words = self.words
+        if len(words) > 1 and (self.in_minor_units or self.unit) and _is_unit(words[-1]):
+            words = words[:-1]
+        if self.period:
+            words = words[: words.index("per")] if "per" in words else [one for one in words if one not in _PERIODS]
+        return words or self.words
 
     @cached_property
     def scale(self) -> int:
@@ -149,7 +192,7 @@ class Field:
     @cached_property
     def measure(self) -> tuple[object, ...]:
         """Fields that agree in this would state an amount alike."""
-        return self.in_minor_units, self.unit, self.scale, self.is_money
+        return self.in_minor_units, self.unit, self.scale, self.is_money, self.period
 
     @cached_property
     def _head(self) -> str:
@@ -161,18 +204,36 @@ class Field:
         return nouns[-1] if nouns else ""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Entry:
-    """One scalar of an answer, in its place."""
+    """One scalar or empty field of an answer, in its place."""
 
     field: Field
     steps: Steps
     value: Any
     siblings: dict[str, Any]
     """The object that holds it, or that holds its list."""
+    is_required: bool = False
+    neighbours: tuple[Field, ...] = ()
+    """All the answer's fields, to which a heading may belong instead."""
+
+    @cached_property
+    def row(self) -> Steps | None:
+        """The object in a list that it belongs to."""
+        places = [place for place, step in enumerate(self.steps[:-1]) if isinstance(step, int)]
+        return self.steps[: places[-1] + 1] if places else None
+
+    @property
+    def is_listed(self) -> bool:
+        """It is itself an item of a list."""
+        return bool(self.steps) and isinstance(self.steps[-1], int)
+
+
+def _is_unit(word: str) -> bool:
+    return word in _DEGREES or unit_after(word, 0) is not None
 
 
 @lru_cache(maxsize=4096)
-def field_of(name: str, shape: Shape, forced: bool) -> Field:
+def field_of(name: str, shape: Shape, forced: bool, owner: str, in_row: bool) -> Field:
     """What a name means is worked out once, not for every answer."""
-    return Field(name, shape, forced)
+    return Field(name, shape, forced, owner, in_row)

@@ -3,28 +3,34 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import permutations
 
 from corrigo.core.records import Span
-from corrigo.jobs.contract.grounding.arithmetic import is_worked_out
+from corrigo.jobs.contract.grounding.arithmetic import work_out
 from corrigo.jobs.contract.grounding.dates import whole_days
 from corrigo.jobs.contract.grounding.fields import Entry, Field
-from corrigo.jobs.contract.grounding.labels import labelled
-from corrigo.jobs.contract.grounding.material import Lookup, Material
+from corrigo.jobs.contract.grounding.heads import IS_KEY
+from corrigo.jobs.contract.grounding.index import InputIndex
+from corrigo.jobs.contract.grounding.labels import is_certain, labelled
+from corrigo.jobs.contract.grounding.lookup import Lookup
 from corrigo.values import Date, Quantity, Time
 from corrigo.values.second_readings import second_readings
-from corrigo.values.units import UNITS
+from corrigo.values.units import UNITS, Unit
 from corrigo.values.words import STOP, stem
 
 # A plural noun, unless it is a currency that has no unit of ours.
 _NEXT_WORD = re.compile(r" (?!bucks|pesos|rands|reais|rubles|shillings)([a-z]{3,}s)\b")
 _NONE = re.compile(r"\b(?:no|none|nil|free|waived|without|exempt|included|nothing|zero)\b", re.IGNORECASE)
 _EXTRAS = {"tip", "tax", "vat", "discount", "shipping", "fee", "surcharge"}
+_DEDUCTED = {"discount", "refund", "credit", "rebate", "deduction"}
+_MOST_CONVERTED = 200
 _NO_MINOR_UNIT = ("JPY",)
 _DATE_PARTS = ("year", "month", "day")
 _LARGEST_COUNTED = 30
+_LIST_NUMBER = re.compile(r"^[ \t]*(\d{1,2})[.)] ", re.MULTILINE)
+_IN_A_YEAR = {"day": 365, "week": 52, "month": 12, "quarter": 4, "year": 1}
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,11 @@ class _Index:
     entries: list[tuple[Decimal, bool, Span]]
     """The amount, whether it took a conversion, and its place."""
 
+    @classmethod
+    def of(cls, entries: list[tuple[Decimal, bool, Span]]) -> "_Index":
+        entries.sort(key=lambda entry: abs(entry[0]))
+        return cls([abs(entry[0]) for entry in entries], entries)
+
     def find(self, number: Decimal) -> list[tuple[Decimal, Span]]:
         size = abs(number)
         # A converted amount may be rounded to the digits that the answer gives.
@@ -43,71 +54,115 @@ class _Index:
         return [(amount, at) for amount, converted, at in near if converted or abs(amount) == size]
 
 
-def look_up_number(entry: Entry, number: Decimal, material: Material) -> Lookup | None:
-    field = entry.field
-    if found := _find(field, number, material):
-        if other := _counts_something_else(entry, [at for _, at in found], material):
+def look_up_number(entry: Entry, number: Decimal, index: InputIndex) -> Lookup:
+    field, peers = entry.field, amounts_for(entry.field, index)
+    if found := _find(field, number, index):
+        if other := _counts_something_else(entry, [at for _, at in found], index):
             return Lookup(fault=other)
-        flipped = all((amount < 0) != (number < 0) for amount, _ in found)
-        doubt = f"the input's {material.quote(found[0][1])} has the other sign" if flipped else None
-        peers = material.kept(("peers", field.is_money), lambda: _peers(field, material))
-        return Lookup([at for _, at in found], doubt=doubt, others=peers)
-    if number in material.kept((field, "implied"), lambda: set(_implied(field, material))):
-        return Lookup()
+        # A discount or a refund is written with a minus or without, and means the same.
+        flipped = all((amount < 0) != (number < 0) for amount, _ in found) and _DEDUCTED.isdisjoint(field.nouns)
+        doubt = f"the input's {index.quote(found[0][1])} has the other sign" if flipped else None
+        years = index.kept(
+            "years", lambda: [one.at for one in index.values if isinstance(one, Date) and one.year and not one.month]
+        )
+        is_year = not field.is_money and not field.unit and found[0][1] in years[:_MOST_CONVERTED]
+        return Lookup([at for _, at in found], doubt=doubt, others=years if is_year else peers)
+    if field.is_judged:
+        return Lookup(unchecked="The field asks for the model's own judgement.", others=peers)
+    if number in index.kept((field, "implied"), lambda: set(_implied(field, index))):
+        return Lookup(worked_out=True)
     absent = f"{entry.value} is not in the input"
     if field.is_count:
-        return Lookup(doubt=absent) if number > 100 else None
+        return Lookup(doubt=absent) if number > 100 else Lookup(unchecked="It is a count.", others=peers)
     if (field.is_plural and 0 <= number <= _LARGEST_COUNTED and not field.forced) or field.nouns[-1:] == ["rating"]:
-        return Lookup(doubt=absent)
-    if mistaken := _in_another_unit(field, number, material):
-        return Lookup(fault=mistaken)
-    if is_worked_out(entry, number, material):
-        return Lookup()
-    return Lookup(fault=f"{absent}; give the number that the input states")
+        return Lookup(doubt=absent, question="absent")
+    if mistaken := _in_another_unit(entry, number, index):
+        return mistaken
+    if lookup := _converted(field, number, index) or work_out(entry, number, peers, index):
+        return lookup
+    return Lookup(fault=f"{absent} and does not follow from it; read it again, and mind the field's unit", others=peers)
 
 
-def _counts_something_else(entry: Entry, found: list[Span], material: Material) -> str | None:
+def amounts_for(field: Field, index: InputIndex) -> list[Span]:
+    """The numbers that could be this field's: for money, not the 3 of "Total: 3 items"."""
+
+    def fits(one: Quantity) -> bool:
+        if field.is_money:
+            return one.unit.is_money if one.unit else one.step < 1
+        return not (field.unit and one.unit) or one.unit.measures == field.unit.measures
+
+    return index.kept(
+        ("amounts", field.is_money, field.unit),
+        lambda: [one.at for one in _amounts(index) if not one.in_words and fits(one)],
+    )
+
+
+def _amounts(index: InputIndex) -> list[Quantity]:
+    """Without the numbers of a list's items."""
+
+    def find() -> list[Quantity]:
+        numbering = {match.start(1) for match in _LIST_NUMBER.finditer(index.text)}
+        return [one for one in index.quantities if one.at.start not in numbering]
+
+    return index.kept("amounts", find)
+
+
+def _converted(field: Field, number: Decimal, index: InputIndex) -> Lookup | None:
+    """A field that names no unit may have been given in any."""
+    if field.unit or field.is_money or field.forced:
+        return None
+
+    def convert() -> _Index:
+        measured = [(one, one.unit) for one in index.quantities[:_MOST_CONVERTED] if one.unit and not one.unit.is_money]
+        return _Index.of(
+            [
+                (unit.convert(one.amount, other), True, one.at)
+                for one, unit in measured
+                for other in UNITS.values()
+                if other.measures == unit.measures
+            ]
+        )
+
+    found = [at for _, at in index.kept("converted", convert).find(number)]
+    return Lookup(found, others=amounts_for(field, index)) if found else None
+
+
+def _counts_something_else(entry: Entry, found: list[Span], index: InputIndex) -> str | None:
     """The fault of taking the 180 of "180 degrees" for minutes, where the input also has minutes."""
-    field, text = entry.field, material.text
+    field, text = entry.field, index.text
     if not (field.unit or field.is_money):
         return None
     following = [_NEXT_WORD.match(text, at.end) if text[at.start : at.end].isdigit() else None for at in found]
     if not all(word and word[1] not in STOP and stem(word[1]) not in map(stem, field.words) for word in following):
         return None
-    units = material.kept("units", lambda: {one.unit for one in material.quantities if one.unit})
+    units = index.kept("units", lambda: {one.unit for one in index.quantities if one.unit})
     has_own = any(unit.measures == field.unit.measures if field.unit else unit.is_money for unit in units)
-    if not has_own or labelled(entry, found, material) or not following[0]:
+    if not has_own or labelled(entry, found, index, IS_KEY) or not following[0]:
         return None
-    return f"the input's {material.quote(Span(found[0].start, following[0].end()))} measures something else"
+    return f"the input's {index.quote(Span(found[0].start, following[0].end()))} measures something else"
 
 
-def _peers(field: Field, material: Material) -> list[Span]:
-    """The numbers that could be this field's: for money, not the 3 of "Total: 3 items"."""
-    return [
-        one.at
-        for one in material.quantities
-        if not one.in_words and (not field.is_money or (one.unit.is_money if one.unit else one.step < 1))
-    ]
-
-
-def _find(field: Field, number: Decimal, material: Material) -> list[tuple[Decimal, Span]]:
-    usual = material.kept((field.measure, "usual"), lambda: _index(material.quantities, field, material))
+def _find(field: Field, number: Decimal, index: InputIndex) -> list[tuple[Decimal, Span]]:
+    usual = index.kept((field.measure, "usual"), lambda: _index(_amounts(index), field, index))
     if found := usual.find(number):
         return found
-    rare = material.kept("rare", lambda: [*_overlooked(material)])
-    return material.kept((field.measure, "rare"), lambda: _index(rare, field, material)).find(number)
+    rare = index.kept("rare", lambda: [*_overlooked(index)])
+    return index.kept((field.measure, "rare"), lambda: _index(rare, field, index)).find(number)
 
 
-def _index(quantities: list[Quantity], field: Field, material: Material) -> _Index:
-    has_money = any(one.unit and one.unit.is_money for one in material.quantities)
+def _index(quantities: list[Quantity], field: Field, index: InputIndex) -> _Index:
+    has_money = any(one.unit and one.unit.is_money for one in index.quantities)
     entries = [(amount, rough, one.at) for one in quantities for amount, rough in _stated(one, field, has_money)]
-    entries.sort(key=lambda entry: abs(entry[0]))
-    return _Index([abs(entry[0]) for entry in entries], entries)
+    return _Index.of(entries)
 
 
 def _stated(given: Quantity, field: Field, has_money: bool) -> Iterator[tuple[Decimal, bool]]:
     """The ways in which the field could state a quantity, and whether each may be rounded."""
     amount, unit, wanted = given.amount, given.unit, field.unit
+    if times := _periods_in(field.period, given.period):
+        plain = replace(given, amount=amount * times, period=None)
+        yield from ((stated, True) for stated, _ in _stated(plain, field, has_money))
+        return
     if unit and field.is_money and not unit.is_money and unit.name not in ("lb", "m"):
         return
     if field.in_minor_units:
@@ -125,49 +180,64 @@ def _stated(given: Quantity, field: Field, has_money: bool) -> Iterator[tuple[De
             yield amount * factor / field.scale, False
 
 
-def _overlooked(material: Material) -> Iterator[Quantity]:
+def _periods_in(wanted: Unit | None, given: Unit | None) -> Decimal | None:
+    """12 for a year and a month. None where the two are the same, or either is unknown."""
+    if not wanted or not given or wanted == given or not {wanted.name, given.name} <= _IN_A_YEAR.keys():
+        return None
+    return Decimal(_IN_A_YEAR[given.name]) / _IN_A_YEAR[wanted.name]
+
+
+def _overlooked(index: InputIndex) -> Iterator[Quantity]:
     """A bare year and a version may be the number that is asked for. The parts of a whole date or a time are not."""
-    dates = [one for one in material.values if isinstance(one, Date) and one.month]
-    dates += [one for one in material.dates if one.year and one.day]
-    times = [one.at for one in material.values if isinstance(one, Time)]
-    return second_readings(material.text, material.quantities, [one.at for one in dates] + times)
+    dates = [one for one in index.values if isinstance(one, Date) and one.month]
+    dates += [one for one in index.dates if one.year and one.day]
+    times = [one.at for one in index.values if isinstance(one, Time)]
+    return second_readings(index.text, index.quantities, [one.at for one in dates] + times)
 
 
-def _implied(field: Field, material: Material) -> Iterator[Decimal | int | None]:
+def _implied(field: Field, index: InputIndex) -> Iterator[Decimal | int | None]:
     """The numbers that the input gives for this field without writing them."""
     if {"quantity", "qty"} & set(field.nouns):
         yield 1
-    unmentioned = not _EXTRAS.isdisjoint(field.nouns) and material.phrases.stems.isdisjoint(map(stem, field.nouns))
-    if unmentioned or _NONE.search(material.text):
+    unmentioned = not _EXTRAS.isdisjoint(field.nouns) and index.phrases.stems.isdisjoint(map(stem, field.nouns))
+    if unmentioned or _NONE.search(index.text):
         yield 0
-    yield from (getattr(one, part) for part in _DATE_PARTS if part in field.words for one in material.dates)
+    yield from (getattr(one, part) for part in _DATE_PARTS if part in field.words for one in index.dates)
     if {"hour", "minute"} & set(field.words):
-        yield from (part for one in material.times for part in divmod(one.minutes, 60))
-    days = [(b - a).days for a, b in permutations(whole_days(material.anchors), 2) if b > a]
+        yield from (part for one in index.times for part in divmod(one.minutes, 60))
+    days = [(b - a).days for a, b in permutations(whole_days(index.anchors), 2) if b > a]
     if "age" in field.words:
         yield from (int(span / 365.2425) for span in days)
     if "night" in field.nouns:
         yield from days
     if field.unit and field.unit.measures == "time":
-        minutes = [b.minutes - a.minutes for a, b in permutations(material.times[:50], 2) if b.minutes > a.minutes]
+        minutes = [b.minutes - a.minutes for a, b in permutations(index.times[:50], 2) if b.minutes > a.minutes]
         minutes += [1440 * (span + counted_in) for span in days for counted_in in (0, 1)]
         yield from (UNITS["min"].convert(Decimal(span), field.unit) for span in minutes)
 
 
-def _in_another_unit(field: Field, number: Decimal, material: Material) -> str | None:
+def _in_another_unit(entry: Entry, number: Decimal, index: InputIndex) -> Lookup | None:
     """The fault of a number that is in the input, but not in the field's unit."""
-    for one in material.kept("slips", lambda: _slips(material)).get(number, ()):
+    field = entry.field
+    for one in index.kept("slips", lambda: _slips(index)).get(number, ()):
         for amount, _ in _stated(one, field, True):
             unit = "cents" if field.in_minor_units else "this field's unit"
-            right = format(round(amount, 4).normalize(), "f") if abs(amount) < 10**18 else amount
-            return f"must be {right}, which is the input's {material.quote(one.at)} in {unit}"
+            is_plain = not (one.hedge or one.relative or one.ambiguous or one.in_range)
+            if is_plain and abs(amount) < 10**18 and is_certain(entry, one.at, amounts_for(field, index), index):
+                right = format(round(amount, 4).normalize(), "f")
+                return Lookup(
+                    fault=f"must be {right}, which is the input's {index.quote(one.phrase or one.at)} in {unit}"
+                )
+            return Lookup(
+                fault=f"{entry.value} is not in {unit}; which amount is this field's, in {unit}?", see=[one.at]
+            )
     return None
 
 
-def _slips(material: Material) -> dict[Decimal, list[Quantity]]:
+def _slips(index: InputIndex) -> dict[Decimal, list[Quantity]]:
     """The quantities by what a model would write that missed their unit or scale, or gave cents for dollars."""
     slips: dict[Decimal, list[Quantity]] = {}
-    for one in material.quantities:
+    for one in _amounts(index):
         cents = one.amount * 100 if one.unit and one.unit.is_money else Decimal(0)
         for slip in filter(None, {one.amount, one.amount / one.scale, cents}):
             slips.setdefault(slip, []).append(one)

@@ -7,7 +7,9 @@ from functools import cached_property
 from itertools import accumulate
 
 from corrigo.core.records import Span
-from corrigo.values.words import fold, stem
+from corrigo.jobs.contract.grounding.abbreviations import stands_for
+from corrigo.jobs.contract.grounding.lookup import MOST_PLACES
+from corrigo.values.words import STOP, fold, stem
 
 # Scripts without spaces are matched character by character.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -15,9 +17,9 @@ _TOKEN = re.compile(rf"[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f])+|\d
 # Addresses are often tidied in passing. A legal form is not: "Inc" for "Co" is another company.
 _SHORT = {"&": "and", "street": "st", "saint": "st", "avenue": "ave", "road": "rd", "boulevard": "blvd", "drive": "dr"}
 _SHORT |= {"doctor": "dr", "lane": "ln", "suite": "ste", "apartment": "apt", "mount": "mt", "professor": "prof"}
-_MOST_PLACES = 50
 # How many other words may stand among the words of a name that was put in another order or pieced together.
 _SLACK = 2
+_MOST_REWORDED = 10
 
 
 def tokens_of(text: str) -> list[str]:
@@ -31,6 +33,7 @@ def _token(word: str) -> str:
 
 class Phrases:
     def __init__(self, text: str) -> None:
+        self._text = text
         matches = list(_TOKEN.finditer(text))
         self._spans = [match.span() for match in matches]
         self._tokens = [_token(match[0]) for match in matches]
@@ -45,7 +48,7 @@ class Phrases:
         for place in self._places.get(tokens[rarest], ()):
             if self._tokens[place - rarest : place - rarest + len(tokens)] == tokens:
                 found.append(self._span(place - rarest, place - rarest + len(tokens)))
-                if len(found) == _MOST_PLACES:
+                if len(found) == MOST_PLACES:
                     break
         return found or self.find_joined("".join(tokens))
 
@@ -63,7 +66,7 @@ class Phrases:
     def find_near(self, tokens: list[str]) -> list[Span]:
         """Where the tokens all stand close together, as "Okafor, Ines" does for "Ines Okafor"."""
         wanted, width = set(tokens), len(tokens) + _SLACK
-        for place in min((self._places.get(token, []) for token in wanted), key=len)[:_MOST_PLACES]:
+        for place in min((self._places.get(token, []) for token in wanted), key=len)[:MOST_PLACES]:
             start = max(0, place - width + 1)
             near = [index for index, token in enumerate(self._tokens[start : place + width], start) if token in wanted]
             for number, first in enumerate(near[:width]):
@@ -71,6 +74,46 @@ class Phrases:
                 if {self._tokens[index] for index in window} == wanted:
                     return [self._span(first, window[-1] + 1)]
         return []
+
+    def find_reworded(self, tokens: list[str]) -> list[Span]:
+        """Where the words stand with other endings or small words, or abbreviated: "SOB" for "shortness of breath"."""
+        while len(tokens) > 1 and tokens[0] in STOP and not tokens[1].isdigit():
+            tokens = tokens[1:]
+        if not 0 < len(tokens) <= _MOST_REWORDED or not tokens[0]:
+            return []
+        found: list[Span] = []
+        for token in self._by_initial.get(tokens[0][0], ()):
+            for place in self._places[token][:MOST_PLACES]:
+                if end := self._end_of(tokens, place, alone=len(tokens) == 1):
+                    found.append(self._span(place, end))
+        return sorted(found)[:MOST_PLACES]
+
+    def _end_of(self, tokens: list[str], place: int, *, alone: bool) -> int | None:
+        if not tokens:
+            return place
+        if place == len(self._tokens) or not (token := self._tokens[place]):
+            return None
+        start, end = self._spans[place]
+        is_initial = token == tokens[0][:1] and self._text[end : end + 1].isdigit()  # As in "T2DM".
+        if is_initial or (tokens[0] and stem(token) == stem(tokens[0])):
+            return self._end_of(tokens[1:], place + 1, alone=alone)
+        # Two letters fit too many words, unless the words beside them agree.
+        for count in range(1, len(tokens) + 1) if end - start > 2 or not alone else ():
+            is_short_form = stands_for(self._text[start:end], tokens[:count], dotted=self._text[end : end + 1] == ".")
+            if is_short_form and (last := self._end_of(tokens[count:], place + 1, alone=alone)):
+                return last
+        if tokens[0] in STOP:
+            return self._end_of(tokens[1:], place, alone=alone)
+        skips = token in STOP and place + 1 < len(self._tokens) and self._tokens[place + 1] not in STOP
+        return self._end_of(tokens, place + 1, alone=alone) if skips else None
+
+    @cached_property
+    def _by_initial(self) -> dict[str, list[str]]:
+        by_initial: dict[str, list[str]] = {}
+        for token in filter(None, self._places):
+            if token not in STOP:
+                by_initial.setdefault(token[0], []).append(token)
+        return by_initial
 
     @cached_property
     def stems(self) -> set[str]:

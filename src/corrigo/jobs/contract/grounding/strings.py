@@ -4,13 +4,15 @@ import re
 
 from corrigo.core.records import Span
 from corrigo.jobs.contract.grounding.fields import Field
-from corrigo.jobs.contract.grounding.material import Lookup, Material
+from corrigo.jobs.contract.grounding.index import InputIndex
+from corrigo.jobs.contract.grounding.lookup import MOST_PLACES, Lookup
 from corrigo.jobs.contract.grounding.phrases import tokens_of
 from corrigo.jobs.structured import shown
 from corrigo.values import find_values
 from corrigo.values.calendar import CALENDAR_WORDS
 from corrigo.values.currencies import SHARED_SIGNS
-from corrigo.values.words import STOP, terms
+from corrigo.values.names import find_names
+from corrigo.values.words import STOP, stem, terms
 
 _EMAIL = re.compile(r"(?<![\w.+%-])\w[\w.+%'-]{0,64}@[\w-]+(?:\.[\w-]+)+")
 _URL_START = re.compile(r"^(?:https?://)?(?:www\.)?", re.IGNORECASE)
@@ -26,6 +28,9 @@ _SCANNED = 20_000
 _SIGNS = {re.compile(sign, re.IGNORECASE): codes for sign, codes in SHARED_SIGNS.items()}
 _SURE_SIGN = re.compile(r"[$€£¥₹₩]|\d ?(?:dollars|euros|yen|yuan|rupees|francs)\b", re.IGNORECASE)
 _CODES = {code for codes in _SIGNS.values() for code in codes}
+_IDENTIFIER = re.compile(r"(?<![\w.,/-])(?:[A-Z]{1,8}-?\d{2,}[\w-]*|\d{3,}(?:-\d{3,})+|\d{5,})\b(?![.,]\d)")
+_OWN_WORDS = "The field asks for the model's own words."
+_KNOWLEDGE = "It takes knowledge that the input does not give."
 _CODE = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(sorted(_CODES))})(?![A-Za-z])")
 
 
@@ -34,79 +39,123 @@ def is_currency(field: Field, text: str) -> bool:
     return text in _CODES and ("currency" in field.nouns or (len(options) > 1 and _CODES.issuperset(map(str, options))))
 
 
-def look_up_currency(code: str, material: Material) -> Lookup | None:
+def look_up_currency(code: str, index: InputIndex) -> Lookup:
     """A currency follows from a sign, so it is wrong only where the input shows another and not this one."""
-    text = material.text
+    text = index.text
     named = {match[0]: match for match in _CODE.finditer(text)}
     if code in named:
-        return Lookup([Span(*named[code].span())])
+        return Lookup([Span(*named[code].span())], confirmed=True)
     sign, sharing = next((sign, codes) for sign, codes in _SIGNS.items() if code in codes)
     # "$42 CAD" is not USD.
     if named.keys().isdisjoint(sharing) and (own := sign.search(text) or re.search(rf"\b{code.lower()}\b", text)):
-        return Lookup([Span(*own.span())])
+        return Lookup([Span(*own.span())], confirmed=True)
     other = next(iter(named.values()), None) or _SURE_SIGN.search(text)
-    return (
-        Lookup(fault=f"the input has {shown(other[0].lstrip('0123456789 '))}, which is not {code}") if other else None
-    )
+    if not other:
+        return Lookup(unchecked="The input names no currency.")
+    return Lookup(fault=f"the input has {shown(other[0].lstrip('0123456789 '))}, which is not {code}")
 
 
-def look_up_string(field: Field, text: str, material: Material) -> Lookup | None:
-    """None for text that is neither found nor of a kind that has to be."""
+def look_up_string(field: Field, text: str, index: InputIndex) -> Lookup:
     if not any(map(str.isalnum, text)):
-        return _absent(field, text, material) if text and field.is_quoted else None
+        return _absent(field, text, index) if field.is_quoted else Lookup(unchecked="It has no words.")
     if field.is_party and (_NO_PARTY.fullmatch(text) or text.lower() in field.words):
         return Lookup(fault=f"{shown(text)} is a word of the document, not a name; give the name")
     if field.is_party and (heading := _HEADING.match(text)):
         return Lookup(fault=f"takes in the words {shown(heading[0].strip())}; give the name alone")
-    tokens = tokens_of(text)
-    if found := _verbatim(text, material.text) or (_places(text, tokens, material) if tokens else []):
-        rest = [_NAME_GOES_ON.match(material.text, at.end) for at in found] if field.is_party else [None]
+    if found := places_of(text, index):
+        rest = [_NAME_GOES_ON.match(index.text, at.end) for at in found] if field.is_party else [None]
         if rest[0] and all(more and more[1].lower() not in STOP | CALENDAR_WORDS for more in rest):
             return Lookup(found, doubt=f"{shown(text)} may be only a part of {shown(text + rest[0][0])}")
+        is_identifier = field.is_quoted and " " not in text and any(map(str.isdigit, text))
+        return Lookup(found, others=texts_like(text, index) if is_identifier else ())
+    # Spelt out, an identifier or a party's name would be a guess.
+    is_exact = field.is_quoted and (field.forced or _is_name(text) or "@" in text) and field.nouns != ["name"]
+    if not is_exact and (found := index.phrases.find_reworded(tokens_of(text))):
         return Lookup(found)
-    return None if field.is_inferred else _absent(field, text, material)
+    return _absent(field, text, index)
 
 
-def _absent(field: Field, text: str, material: Material) -> Lookup | None:
+def places_of(text: str, index: InputIndex) -> list[Span]:
+    tokens = tokens_of(text)
+    return _verbatim(text, index.text) or (_places(text, tokens, index) if tokens else [])
+
+
+def texts_like(text: str, index: InputIndex) -> list[Span]:
+    """The input's addresses, identifiers or names, whichever this text is."""
+    if "@" in text:
+        return index.kept("addresses", lambda: [Span(*match.span()) for match in _EMAIL.finditer(index.text)])
+    if " " not in text and any(map(str.isdigit, text)):
+        return index.kept("identifiers", lambda: [Span(*match.span()) for match in _IDENTIFIER.finditer(index.text)])
+    return index.kept("names", lambda: _names(index)) if text[:1].isupper() else []
+
+
+def _names(index: InputIndex) -> list[Span]:
+    """A lone capital that opens a sentence, or a key, makes no name."""
+    text = index.text
+    return [
+        at
+        for at in find_names(text)
+        if text[at.end : at.end + 1] != ":"
+        and (" " in at.of(text) or re.match(r"[a-z,] ", text[at.start - 2 : at.start]))
+    ]
+
+
+def _absent(field: Field, text: str, index: InputIndex) -> Lookup:
     absent, words = f"{shown(text)} is not in the input", set(terms(text))
     if field.is_quoted and _NOTHING.fullmatch(text):
         return Lookup(fault=f"{absent}; give the real value, or leave the field out if the contract allows that")
-    shared = words & material.phrases.stems
+    if _names_a_standard(field, text, index):
+        return Lookup(unchecked=_KNOWLEDGE)
+    if field.is_written or field.is_inferred:
+        return Lookup(unchecked=_OWN_WORDS if field.is_written else _KNOWLEDGE, question="absent")
+    shared = words & index.phrases.stems
+    reworded = Lookup(unchecked="It is not in the input in these words.", question="absent")
     if not field.is_quoted and words and shared == words and (field.is_thing or not _is_name(text)):
-        return Lookup()
-    reworded = field.may_be_written or (field.is_thing and bool(shared)) or _is_abbreviated(text, field, material)
+        return reworded
+    is_close = field.may_be_written or (field.is_thing and bool(shared)) or _is_abbreviated(text, field, index)
     # Other words may be a paraphrase. Other figures are not.
-    reworded = reworded and not (field.is_thing and any(word[0].isdigit() for word in words - shared))
-    if not reworded and (field.is_quoted or field.is_thing or _is_name(text)):
+    is_close = is_close and not (field.is_thing and any(word[0].isdigit() for word in words - shared))
+    # The name of a drug or a diagnosis in a list is a common noun, for which there are other words.
+    is_quoted = field.is_quoted and not (field.nouns == ["name"] and field.owner and not _is_name(text))
+    if not is_close and (is_quoted or field.is_thing or _is_name(text)):
         return Lookup(fault=f"{absent}; copy it as the input writes it")
-    return Lookup(doubt=absent) if reworded or len(text.split()) <= 2 else None
+    return Lookup(doubt=absent, question="absent") if is_close or len(text.split()) <= 2 or field.in_row else reworded
 
 
-def _is_abbreviated(text: str, field: Field, material: Material) -> bool:
+def _names_a_standard(field: Field, text: str, index: InputIndex) -> bool:
+    """Whether the value is a code from a list such as ICD-10, which the field names and the input does not."""
+    if " " in text or text.lower() != text.upper() != text or field.is_quoted:
+        return False
+    from corrigo.documents.classifier import is_common_word
+
+    named = [*field.words, *map(str.lower, re.findall(r"\b[A-Z]{3,}\b", str(field.shape.get("description", ""))))]
+    rare = [word for word in named if word.isalpha() and not is_common_word(word)]
+    return bool(rare) and index.phrases.stems.isdisjoint(map(stem, rare))
+
+
+def _is_abbreviated(text: str, field: Field, index: InputIndex) -> bool:
     """Whether the input has a place's initials, as "NYC" for "New York". A party's name is never spelled out for it."""
     initials = "".join(word[0] for word in text.split() if word[0].isupper())
     is_place = field.is_thing or field.nouns[-1:] == ["city"]
-    return is_place and len(initials) > 1 and bool(re.search(rf"\b{initials}[A-Z]?\b", material.text))
+    return is_place and len(initials) > 1 and bool(re.search(rf"\b{initials}[A-Z]?\b", index.text))
 
 
 def _verbatim(text: str, source: str) -> list[Span]:
     """Most values are copied exactly, and finding those takes no index."""
     found: list[Span] = []
     at = source.find(text) if len(source) < _SCANNED else -1
-    while at >= 0 and len(found) < 50:
+    while at >= 0 and len(found) < MOST_PLACES:
         if not (_GOES_ON.match(source, at + len(text)) or _CAME_BEFORE.match(source, at)):
             found.append(Span(at, at + len(text)))
         at = source.find(text, at + 1)
     return found
 
 
-def _places(text: str, tokens: list[str], material: Material) -> list[Span]:
-    phrases = material.phrases
+def _places(text: str, tokens: list[str], index: InputIndex) -> list[Span]:
+    phrases = index.phrases
     if _EMAIL.fullmatch(text):
         # A name and a domain in the input do not make an address.
-        known = material.kept(
-            "emails", lambda: {m[0].lower(): [Span(*m.span())] for m in _EMAIL.finditer(material.text)}
-        )
+        known = index.kept("emails", lambda: {m[0].lower(): [Span(*m.span())] for m in _EMAIL.finditer(index.text)})
         return known.get(text.lower(), [])
     if found := phrases.find(tokens_of(_URL_START.sub("", text)) or tokens):
         return found
@@ -116,13 +165,13 @@ def _places(text: str, tokens: list[str], material: Material) -> list[Span]:
         forms = (f"{zero}{digits[cut:]}" for cut in (1, 2, 3) for zero in ("", "0", f"{digits[:cut]}0"))
         return next(filter(None, (phrases.find_joined(form) for form in forms if len(form) >= 7)), [])
     if len(text) < 40 and len(values := find_values(text)) == 1 and values[0].at == Span(0, len(text)):
-        return [value.at for value in material.values if _exactly(values[0], value)]
+        return [value.at for value in index.values if _exactly(values[0], value)]
     if " " not in text:
         return []
     parts = [tokens_of(part) for part in re.split(r"[,\n]", text)]
     if len(parts) > 1 and all(places := [phrases.find(part) for part in parts if part]):
         return places[0]
-    return [at for at in phrases.find_near(tokens) if _is_rearranged(at.of(material.text), tokens)]
+    return [at for at in phrases.find_near(tokens) if _is_rearranged(at.of(index.text), tokens)]
 
 
 def _is_rearranged(written: str, tokens: list[str]) -> bool:

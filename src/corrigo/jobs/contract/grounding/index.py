@@ -6,34 +6,31 @@ from functools import cached_property
 from typing import TypeVar, cast
 
 from corrigo.core.records import Span
+from corrigo.jobs.contract.grounding.layout import Layout
 from corrigo.jobs.contract.grounding.phrases import Phrases
 from corrigo.values import Date, Quantity, Time, Value, find_values
 from corrigo.values.date_finder import find_dates
 from corrigo.values.times import find_times
+from corrigo.values.units import Unit
 
 T = TypeVar("T")
+
+_LONGEST_QUOTE = 100
 
 # The cache of `find_values` is for sentences, and would keep whole documents alive.
 _find_values = find_values.__wrapped__
 
 
-@dataclass(frozen=True)
-class Lookup:
-    """What the input says of a value."""
-
-    found: Sequence[Span] = ()
-    fault: str | None = None
-    doubt: str | None = None
-    others: Sequence[Span] = ()
-    """The input's values of the same kind, among which the right one may be."""
-
-
 @dataclass(eq=False)
-class Material:
+class InputIndex:
     text: str
     instructions: str = ""
     """Never evidence, but it may say what day it is."""
     _kept: dict[Hashable, object] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.text)
 
     @cached_property
     def phrases(self) -> Phrases:
@@ -60,7 +57,11 @@ class Material:
     def quantities(self) -> list[Quantity]:
         return [value for value in self.values if isinstance(value, Quantity)]
 
-    def index(self) -> None:
+    @cached_property
+    def units(self) -> dict[Span, Unit | None]:
+        return {one.at: one.unit for one in self.quantities}
+
+    def prepare(self) -> None:
         """Build now what most look-ups need."""
         _ = self.quantities, self.anchors
 
@@ -70,8 +71,17 @@ class Material:
             self._kept[key] = make()
         return cast(T, self._kept[key])
 
+    def written(self, at: Span) -> str:
+        """On one line."""
+        return " ".join(at.of(self.text).split())
+
     def quote(self, at: Span) -> str:
-        return '"' + " ".join(at.of(self.text).split())[:80] + '"'
+        return f'"{self.written(at)[:_LONGEST_QUOTE]}"'
+
+    def context(self, at: Span) -> Span:
+        """The passage around a place, or of a long one the part that is near."""
+        passage = self.layout.passage(at)
+        return Span(max(passage.start, at.start - _LONGEST_QUOTE), min(passage.end, at.end + _LONGEST_QUOTE))
 
 
 def _dates(text: str) -> list[Date]:
