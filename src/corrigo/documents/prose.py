@@ -70,7 +70,7 @@ class Prose:
             start, new = start + 1, new[1:]
         while start < end and self.starts[end - 1] == _BORROWED and new.endswith(self.text[end - 1]):
             end, new = end - 1, new[:-1]
-        if not self.owns(start, end):
+        if not self.owns(start, end) or max(self.ends, default=0) == _BORROWED:
             return []
         at = self.span(start, end)
         if any(map(at.overlaps, self.markup.locked)):

@@ -37,6 +37,10 @@ class Statement:
     setting: Setting = NO_SETTING
     may_be_label: bool = False
     """It may only name a topic, so the silence of the sources is no error."""
+    question: str = ""
+    """The message or heading that it is the first answer to."""
+    yes: bool | None = None
+    """What it says, if it is a yes or a no to that question."""
     lead: str = ""
     """Words to read before it, such as whom "he" means. They are not judged. The fact check fills in from here on."""
     hints: str = ""
@@ -47,6 +51,10 @@ class Statement:
     """Its neighbours in its section, which help to tell its source among many."""
     softened: bool = False
     """It is marked as unverified."""
+    affirmative: str = ""
+    """For a yes or a no: what a yes would assert."""
+    explanation: str = ""
+    """For a yes or a no: what the answer goes on to say."""
 
     @property
     def text(self) -> str:
@@ -60,7 +68,8 @@ class Statement:
     @property
     def wording(self) -> tuple[str, ...]:
         """What a verdict rests on. An edit to its neighbours, or a move, is no change to it."""
-        return self.text, self.lead, self.hints, self.heads
+        answer = (self.affirmative, self.explanation) if self.affirmative else ()
+        return self.text, self.lead, self.hints, self.heads, *answer
 
     def reworded(self, text: str) -> "Statement":
         """Other words in its place, to try them out. No edit can reach them."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from corrigo.core.limits import Limit
 from corrigo.core.records import Edit, Finding, SetAside, SetAsideReason, Span
 from corrigo.documents import coverage, grammar, places
+from corrigo.documents.answering import yes_or_no
 from corrigo.documents.asserting import Place, as_lead_in, divide, is_question, is_source_line, may_be_label
 from corrigo.documents.citations import Citation
 from corrigo.documents.document import Block, Document, Item, Kind, Unclosed
@@ -36,12 +37,12 @@ class Account:
     warnings: list[Finding]
 
 
-def read_draft(draft: str) -> Account:
-    """Read a Markdown or plain-text draft. Raises `UsageError` past a limit."""
+def read_draft(draft: str, question: str = "") -> Account:
+    """Read a Markdown or plain-text draft, which may answer a `question`. Raises `UsageError` past a limit."""
     STATEMENTS.enforce(count_sentences(draft, STATEMENTS.most), "The document")
     page = parse(draft)
     body, lists = separate(page)
-    reader = _Reader(page)
+    reader = _Reader(page, question)
     for block, following in zip(body, [*body[1:], None], strict=False):
         reader.take(block, following)
     found = reader.found
@@ -95,7 +96,7 @@ class _Said(NamedTuple):
 class _Reader:
     """Walks the blocks, and remembers what a reader would."""
 
-    def __init__(self, page: Document) -> None:
+    def __init__(self, page: Document, question: str) -> None:
         self.found: list[Statement] = []
         self.aside: list[SetAside] = []
         self.citations: list[Citation] = []
@@ -103,6 +104,8 @@ class _Reader:
         self._section = 0
         self._headings: dict[int, str] = {}
         self._previous = ""
+        self._asked = question
+        """A question that nothing has answered yet."""
         self._lead_in = ""
         self._lead_citations: tuple[Citation, ...] = ()
         self._listing = False
@@ -182,7 +185,7 @@ class _Reader:
         if said := self._asserted(prose, "title"):
             removal = remove_block(self._page.text, block)
             self._add(block, said.prose, "heading", tuple(reading.citations), removal, unsure=said.may_be_label)
-        self._lead_in = prose.text if is_question(prose.text) else ""
+        self._lead_in = self._asked = prose.text if is_question(prose.text) else ""
         self._headings[block.level] = prose.text[:_MAX_CONTEXT]
 
     def _paragraph(self, block: Block, reading: Reading, following: Block | None) -> None:
@@ -201,6 +204,7 @@ class _Reader:
                 self.aside.append(SetAside(whole.span(0, len(whole.text)), "advice"))
                 to_do = block.item is not None
                 continue
+            whole, says_yes_or_no = self._after_yes_or_no(block, whole, cited)
             said = self._asserted(whole, place)
             listed = block.item is not None or is_bulleted(whole.text)
             leads = whole.text.endswith(places.COLONS) and not is_source_line(whole.text)
@@ -209,7 +213,11 @@ class _Reader:
                 self._lead_citations = tuple(cited[:_MAX_SHARED]) if leads else ()
             if said:
                 prose = said.prose
-                removal = None if leads else self._removal(block, reading.prose, span, alone=len(spans) == 1)
+                removal = (
+                    None
+                    if leads or says_yes_or_no
+                    else self._removal(block, reading.prose, span, alone=len(spans) == 1)
+                )
                 leans = grammar.leans(prose.text + "." * introduces)
                 before = previous or (self._previous if leans and not (listed and lead_in) else "")
                 kind: StatementKind = "item" if listed else "sentence"
@@ -230,12 +238,30 @@ class _Reader:
                 self._cite(len(self.found) - 1 if previous else self._run, cited)
             if leads := introduces:
                 lead_in = as_lead_in(whole.text)
+            if is_question(whole.text):
+                self._asked = whole.text
         self._previous = previous or self._previous
         if block.item:
             self._item_texts.setdefault(block.item, reading.prose.text)
         else:
             # A lead-in holds for the next list, table or paragraph, and only if nothing came after it.
             self._lead_in = lead_in if leads else ""
+
+    def _after_yes_or_no(self, block: Block, sentence: Prose, cited: Sequence[Citation]) -> tuple[Prose, bool]:
+        """A yes or a no is a statement of its own. What follows it still answers the question."""
+        asked = self._asked
+        is_first = not (self.found and self.found[-1].yes is not None and self.found[-1].question == asked)
+        if not asked or not (opening := yes_or_no(asked, sentence.text)):
+            return sentence, False
+        words = sentence.cut(0, opening.end).stripped()
+        if is_first or self.found[-1].yes != opening.yes or self.found[-1].section != self._section:
+            self._add(block, words, "sentence", tuple(cited), None, yes=opening.yes)
+        else:  # "Yes. You can."
+            self.found[-1] = replace(
+                self.found[-1], at=Span(self.found[-1].at.start, words.span(0, len(words.text)).end)
+            )
+        self._asked = asked
+        return sentence.cut(opening.end, len(sentence.text)), True
 
     def _cite(self, first: int, cited: Sequence[Citation]) -> None:
         """Markers on a line of their own back the statement before them, and those from `first` on that have none."""
@@ -271,6 +297,7 @@ class _Reader:
         lead_in: str = "",
         previous: str = "",
         leans: bool = False,
+        yes: bool | None = None,
     ) -> None:
         STATEMENTS.enforce(len(self.found) + 1, "The document")
         at = prose.markup.balanced(prose.span(0, len(prose.text)))
@@ -281,6 +308,6 @@ class _Reader:
         context = self._section, headings, lead_in, previous, leans
         setting = replace(block.setting, headings=headings, lead_in=lead_in)
         english = is_english(prose.text)
-        self.found.append(
-            Statement(prose, at, kind, *context, cited, removal, english, setting=setting, may_be_label=unsure)
-        )
+        said = Statement(prose, at, kind, *context, cited, removal, english, setting=setting, may_be_label=unsure)
+        self.found.append(replace(said, question=self._asked, yes=yes) if self._asked else said)
+        self._asked = ""

@@ -73,7 +73,7 @@ class Judging:
         key = (scope, claim.wording, claim.setting)
         if key not in self.looks:
             selection = await self.retrieval.first(claim, scope)
-            judgement = await self._ask(claim, selection) if selection else _NOTHING_FOUND
+            judgement = await self.ask(claim, selection) if selection else _NOTHING_FOUND
             self.looks[key] = Look(claim, scope, selection or Selection.empty(scope.index), judgement)
         return self.looks[key]
 
@@ -88,7 +88,7 @@ class Judging:
         """Judge again with more evidence. The two looks err differently, so both count."""
         if not (selection := await self.retrieval.wider(first.claim, first.scope, first.selection)):
             return first
-        judgement = await self._ask(first.claim, selection)
+        judgement = await self.ask(first.claim, selection)
         if (second := judgement.assessment) and not second.by_rule:
             risk, safety = math.sqrt(first.risk * second.risk), math.sqrt((1 - first.risk) * (1 - second.risk))
             both = Judgement.of(replace(second, risk=risk / (risk + safety)))
@@ -101,10 +101,10 @@ class Judging:
         if key not in self.looks:
             if not (selection := await on_core(elsewhere, look.claim, look.selection, number)):
                 return None
-            self.looks[key] = Look(look.claim, look.scope, selection, await self._ask(look.claim, selection))
+            self.looks[key] = Look(look.claim, look.scope, selection, await self.ask(look.claim, selection))
         return self.looks[key]
 
-    async def _ask(self, claim: Statement, selection: Selection) -> Judgement:
+    async def ask(self, claim: Statement, selection: Selection) -> Judgement:
         cautions: list[Caution] = []
         for judge in self.judges:
             answer = await call(judge, claim, selection)

@@ -13,11 +13,10 @@ from corrigo.core.limits import MB, Limit
 from corrigo.core.records import Finding, Report, Skipped
 from corrigo.core.waiting import all_of, call
 from corrigo.documents.silencing import silencers
-from corrigo.documents.statements import Account, Statement, read_draft
+from corrigo.documents.statements import Account, Statement
 from corrigo.jobs.facts import conflicts
 from corrigo.jobs.facts.citations.outside import Outside
 from corrigo.jobs.facts.citations.weighing import Weigher
-from corrigo.jobs.facts.claims import in_context
 from corrigo.jobs.facts.code import check_code
 from corrigo.jobs.facts.judges.denials import Denials
 from corrigo.jobs.facts.judges.figures import Figures
@@ -34,6 +33,7 @@ from corrigo.jobs.facts.retrieval import Retrieval, Retriever
 from corrigo.jobs.facts.rulings import Ruling, report_of
 from corrigo.jobs.facts.silencing import silence
 from corrigo.jobs.facts.turns.conversation import Conversation
+from corrigo.jobs.facts.turns.turn import Turn
 from corrigo.jobs.references import Audit, Auditor
 from corrigo.sources.index import Scope
 from corrigo.sources.knowledge import KnowledgeBase
@@ -102,6 +102,7 @@ class Pipeline:
         self.sections: list[list[Statement]] = []
         self._account = Account([], [], [])
         self._claims: list[Statement] = []
+        self._turn = Turn(draft, self._context.background, state.shelf.index)
         self._judging = self._judging_of(0)
         self._done = 0
         self._audit: Audit | None = None
@@ -118,6 +119,11 @@ class Pipeline:
     async def run(self) -> Report:
         if not self.stop:
             await self.screen()
+        elif self._turn.is_asked:
+            # Small talk needs no evidence.
+            account, claims = await call(self._turn.read)
+            if not claims and self._turn.stop:
+                self._account, self.stop = account, self._turn.stop
         if self.cites:
             await self.follow_citations()
         report: Report = await call(self.assemble, await all_of(map(self.check_section, range(len(self.sections)))))
@@ -125,14 +131,13 @@ class Pipeline:
 
     async def screen(self) -> None:
         """Find the claims, and group them by section."""
-        index, background = self._state.shelf.index, self._context.background
-        self._account = await call(read_draft, self._draft)
-        self._claims = await call(lambda: [*in_context(self._account.statements, index, background)])
+        self._account, self._claims = await call(self._turn.read)
         self.sections = [[*group] for _, group in groupby(self._claims, lambda claim: claim.section)]
         self._judging = self._judging_of(len(self._claims))
         self.cites = self._parts.auditor.is_needed(self._draft, self._claims)
         if not self._claims:
-            self.stop = Skipped("no-claims", "The text has no claims to check.")
+            self.stop = self._turn.stop or Skipped("no-claims", "The text has no claims to check.")
+            await self._turn.weigh_refusal(self._account, self._judging)
         elif self._parts.consultant:
             self._chat = self._parts.consultant.for_draft(self._judging, self._scope)
 
@@ -171,7 +176,7 @@ class Pipeline:
         if not self.stop:
             whole = replace(whole, findings=[*whole.findings, *check_code(self._draft, self._claims, shelf.index)])
             whole = conflicts.within_draft(whole, self._claims, shelf.index)
-        whole = self._audit.complete(whole) if self._audit else whole
+        whole = self._turn.complete(self._audit.complete(whole) if self._audit else whole)
         if not self._parts.options.silencing or self.stop:
             return whole
         comments = silencers(self._draft, [claim.at for claim in self._claims])
@@ -196,11 +201,17 @@ class Pipeline:
         return await all_of(map(self._weigher.weigh, rulings)) if self._weigher else [*rulings]
 
     def _judging_of(self, claims: int) -> Judging:
-        verifier = Entailment(self._parts.verifier, glance_threshold(claims) if self._preset.glances else 0)
         threshold = self._parts.options.threshold or error_threshold(claims)
+        # Word signals alone cannot tell a yes from a no, so an answer is always read by the model.
+        careful = Judging(self._state.retrieval, self._judges(0), self._preset, threshold, self._state.looks)
+        ours = self._judges(glance_threshold(claims)) if self._preset.glances else careful.judges
+        turn = self._turn.judge(careful.ask, self._parts.verifier)
+        return replace(careful, judges=[*self._parts.judges, turn, *ours])
+
+    def _judges(self, clear_below: float) -> list[AnyJudge]:
+        verifier = Entailment(self._parts.verifier, clear_below)
         exact: list[AnyJudge] = [judge_quotations, judge_namesakes, Denials(verifier), Figures(verifier)]
-        judges: list[AnyJudge] = [*self._parts.judges, *exact, verifier]
-        return Judging(self._state.retrieval, judges, self._preset, threshold, self._state.looks)
+        return [*exact, verifier]
 
     def _scope(self, claim: Statement) -> Scope | str:
         """What a claim is checked against first, or why there is nothing."""

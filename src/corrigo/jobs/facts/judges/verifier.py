@@ -55,6 +55,16 @@ class Verifier:
         asked = (self.identity, claim.wording, evidence.chosen, evidence.candidates, clear_below)
         return Assessment(*remembered("assessment", evidence.sources, asked, work, cached=self.cached))
 
+    def probabilities(self, claim: Statement, evidence: Selection) -> list[float]:
+        """The model's own, without the head: entailment, neutral and contradiction."""
+
+        def work() -> object:
+            reader = self._reader or model.load(self.name)
+            return reader.read(evidence.reading(), claim.alone.split()).probabilities.tolist()
+
+        asked = (self.identity, claim.alone, evidence.chosen)
+        return list(remembered("probabilities", evidence.sources, asked, work, cached=self.cached))
+
     def _glance(self, pair: Comparison, clear_below: float) -> Assessment | None:
         """Cheap signals may clear a claim. They never condemn one."""
         if not (clear_below and self.head):

@@ -42,7 +42,7 @@ class Conversation:
 
     @classmethod
     def of(cls, background: Mapping[str, str]) -> "Conversation":
-        """Without a `question`, a transcript's last message from the user is it, unless that has been answered."""
+        """Without a `question`, a transcript's last message from the user is it."""
         before, *parts = _SPEAKER.split(background.get("context") or "")
         history = [
             Message(_ROLES[role.lower()], text.replace(f"\n{_INDENT}", "\n").strip())
@@ -50,9 +50,9 @@ class Conversation:
             if not before.strip()
         ]
         question = (background.get("question") or "").strip()
-        spoken = [number for number, message in enumerate(history) if message.role in ("user", "assistant")]
-        if spoken and history[spoken[-1]].role == "user" and question in ("", history[spoken[-1]].text):
-            question = history.pop(spoken[-1]).text
+        asked = [number for number, message in enumerate(history) if message.role == "user"]
+        if asked and question in ("", history[asked[-1]].text):
+            question = history.pop(asked[-1]).text
         return cls(question, history)
 
     def said_by(self, role: Role) -> list[str]:

@@ -1,0 +1,188 @@
+"""The judge of a turn's claims. It decides what the other judges are asked, and on what evidence."""
+
+from dataclasses import astuple, replace
+
+from corrigo.documents.patterns import lazy
+from corrigo.documents.source import Passage
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts.evidence import FIRST_LOOK, Selection, from_ranking
+from corrigo.jobs.facts.judges.protocol import Judgement
+from corrigo.jobs.facts.judges.verifier import Verifier
+from corrigo.jobs.facts.presets import DOUBT
+from corrigo.jobs.facts.turns.applying import applied
+from corrigo.jobs.facts.turns.asking import Ask, backing, given, refuting, telling_terms
+from corrigo.jobs.facts.turns.bounds import bounds_in
+from corrigo.jobs.facts.turns.own_words import OwnWords, is_about_the_user
+from corrigo.jobs.facts.turns.sums import workings
+from corrigo.models.runtime import on_core
+from corrigo.values import Quantity, agrees, find_values
+from corrigo.values.names import find_names
+from corrigo.values.words import NEGATION, terms, tokens
+
+_PLAINLY, _SURE = 1 - DOUBT, 0.8
+_MODELS_SAY = 2
+"""How many times the head's say the model has in whether evidence is a denial."""
+_MOST_SAID = 3
+_MOST_UNMET = 1 / 3
+"""The share of a question's words that neither the reason nor the evidence need have."""
+_IN_DOUBT = 0.55
+"""The backing of a yes or no whose reason is to the point and does not settle it. That earns a warning."""
+_RESTRICTS = lazy(r"(?i)\b(?:only|must|unless|except|exclud\w+|requir\w+)\b")
+_FLAGS = dict.fromkeys(["yes", "true", "included", "✓", "✔", "✅"], True)
+_FLAGS |= dict.fromkeys(["no", "false", "not included", "none", "✗", "✘", "❌"], False)
+_NOTHING = lazy(r"\D?0(?:\.0+)?\D?")
+
+
+class TurnJudge:
+    """`ask` puts a claim to the judges after this one."""
+
+    def __init__(self, ask: Ask, verifier: Verifier, own: OwnWords, *, is_turn: bool) -> None:
+        self._ask, self._verifier, self._own, self._is_turn = ask, verifier, own, is_turn
+
+    async def __call__(self, claim: Statement, evidence: Selection) -> Judgement | None:
+        if not claim.english or not (claim.question or self._is_turn):
+            return None
+        if claim.affirmative:
+            return await self._yes_or_no(claim, evidence)
+        has_more = self._own.sentences or self._own.figures or workings(claim.text, evidence, self._own)
+        return await self._judge(claim, evidence) if claim.question or has_more or _flag(claim, evidence) else None
+
+    async def _judge(self, claim: Statement, evidence: Selection) -> Judgement:
+        if found := await applied(claim, evidence, self._own, self._ask):
+            return found
+        if flag := _flag(claim, evidence):
+            sentence, row = flag
+            found = await self._ask(claim, given(claim, [sentence]))
+            if max(backing(found), refuting(found)) >= _PLAINLY:
+                return replace(found, evidence=[row])
+        found = await self._ask(claim, evidence)
+        if found.verdict == "unchecked" or backing(found) >= _SURE:
+            return found
+        if found.verdict == "supported" and (focus := _focus(claim, evidence)):
+            nearer = await self._ask(claim, focus)
+            if backing(nearer) < DOUBT and (backing(found) < _PLAINLY or refuting(nearer) >= _PLAINLY):
+                return replace(nearer, evidence=focus.passages)
+        return found if backing(found) >= _PLAINLY else await self._with_own_words(claim, evidence, found)
+
+    async def _with_own_words(self, claim: Statement, evidence: Selection, first: Judgement) -> Judgement:
+        """The user knows their own case. On anything else, the sources overrule them."""
+        said = [
+            sentence
+            for sentence in self._own.bearing_on(claim.text)[:_MOST_SAID]
+            if is_about_the_user(sentence) or refuting(await self._ask(claim.reworded(sentence), evidence)) < 0.5
+        ]
+        sums = workings(claim.text, evidence, self._own) if self._is_turn else []
+        if not (said or sums) or not _has_each_value(claim, [*said, *sums, *(one.text for one in evidence)]):
+            return first
+        second = await self._ask(claim, given(claim, [*said, *sums, *evidence]))
+        if backing(second) < _PLAINLY:
+            return first
+        why = "The evidence backs it, with what the user said." if said else "It follows from the source."
+        return Judgement("supported", why, risk=second.risk, working=" ".join(sums))
+
+    async def _weighed(self, claim: Statement, evidence: Selection, found: Judgement) -> tuple[float, float]:
+        """The chances that the evidence backs the claim, and that it denies it.
+
+        The head is fitted to tell what is backed, and not a denial from silence. Where it is unsure, the model's own
+        word counts too.
+        """
+        backed, denied = backing(found), refuting(found)
+        if not found.assessment or backed >= _SURE or denied >= _PLAINLY:
+            return backed, denied
+        entailment, neutral, contradiction = await on_core(self._verifier.probabilities, claim, evidence)
+        backed = min(backed, (backed + entailment) / 2) if backed > 0.5 else backed
+        models = contradiction / max(neutral + contradiction, 1e-9)
+        return backed, (1 - backed) * (found.assessment.contradiction + _MODELS_SAY * models) / (1 + _MODELS_SAY)
+
+    async def _yes_or_no(self, claim: Statement, evidence: Selection) -> Judgement:
+        """A yes needs evidence for the affirmative, and a no needs evidence against it. Silence backs neither."""
+        affirmative = replace(claim.reworded(claim.affirmative), affirmative="")
+        found = await self._judge(affirmative, evidence)
+        if found.verdict == "unchecked":
+            return found
+        if found.working and 0.5 < backing(found) < _PLAINLY and not claim.yes:
+            return found  # Two rules disagree, which puts a no in the same doubt.
+        agreeing, opposing = await self._sides(claim, affirmative, evidence, found)
+        why = "The evidence backs it."
+        if claim.explanation and not (found.working and found.verdict != "unsubstantiated") and agreeing < _PLAINLY:
+            by_reason = await self._by_its_reason(claim, affirmative, evidence, opposing)
+            if by_reason > agreeing:
+                agreeing, why = by_reason, "It follows from the rest of the answer."
+        answer = Judgement("supported", why, evidence=found.evidence, working=found.working)
+        says, other = ("yes", "no") if claim.yes else ("no", "yes")
+        means = f'This {says} means "{claim.text}"'
+        if agreeing > 0.5:
+            why = why if agreeing >= _PLAINLY else f"{means} The evidence does not plainly back that."
+            return replace(answer, reasoning=why, risk=1 - agreeing)
+        if opposing > 0.5:
+            why = f"{means} By the source, the answer is {other}."
+            return replace(answer, verdict="contradicted", reasoning=why, risk=max(opposing, 1 - agreeing))
+        why = f"{means} The sources do not settle that."
+        return replace(answer, verdict="unsubstantiated", reasoning=why, risk=1 - agreeing)
+
+    async def _sides(
+        self, claim: Statement, affirmative: Statement, evidence: Selection, found: Judgement
+    ) -> tuple[float, float]:
+        """The chances that the evidence agrees with the yes or no, and that it opposes it."""
+        sides = await self._weighed(affirmative, evidence, found)
+        return sides if claim.yes else sides[::-1]
+
+    async def _by_its_reason(
+        self, claim: Statement, affirmative: Statement, evidence: Selection, opposing: float
+    ) -> float:
+        """The reason is checked as a claim of its own, so here it may serve as a premise."""
+        reason = claim.explanation
+        asked, met = telling_terms(affirmative.text), set(terms(reason))
+        # A no may rest on an exception to the rule that the evidence gives. Nothing else outweighs the evidence.
+        is_exception = not claim.yes and bool(NEGATION.search(reason) or _RESTRICTS.search(reason))
+        is_on_it = bool(met & {*asked, *terms(" ".join(self._own.sentences))})
+        if opposing >= _PLAINLY and not (is_exception and is_on_it):
+            return 0
+        premises = given(affirmative, [*[*filter(is_about_the_user, self._own.sentences)][:_MOST_SAID], reason])
+        agreeing, against = await self._sides(claim, affirmative, premises, await self._ask(affirmative, premises))
+        if agreeing > 0.5 and (claim.yes or is_exception or is_on_it):
+            return agreeing
+        if is_exception and opposing < _PLAINLY and against < _SURE:
+            return _IN_DOUBT
+        if max(opposing, against) >= 0.5:
+            return 0
+        unmet = asked - met - evidence.covered
+        names = {term for at in find_names(affirmative.text) for term in terms(at.of(affirmative.text))}
+        takes_it_up = len(unmet) <= _MOST_UNMET * len(asked) and unmet.isdisjoint(names)
+        applies_a_rule = any(bounds_in(reason)) and any(figure.text in reason for figure in self._own.figures)
+        return _IN_DOUBT if applies_a_rule or (takes_it_up and is_on_it) else 0
+
+
+def _has_each_value(claim: Statement, premises: list[str]) -> bool:
+    known = [value for premise in premises for value in find_values(premise)]
+    values = (one for one in find_values(claim.text) if not (isinstance(one, Quantity) and one.figurative))
+    return all(any(agrees(value, other) for other in known) for value in values)
+
+
+def _focus(claim: Statement, evidence: Selection) -> Selection | None:
+    """For a short answer, the passage that the question alone leads to. A wrong answer's own words lead elsewhere."""
+    index = evidence.sources
+    asked = [token.stem for token in tokens(claim.text) if token.is_term and not claim.prose.owns(*astuple(token.at))]
+    if not claim.question or claim.yes is not None or len(asked) < 2 or not evidence.scope:
+        return None
+    best = index.search({term: index.rarity(term) for term in asked}, 1, evidence.scope.among)
+    return from_ranking(claim, index, best, FIRST_LOOK) if best else None
+
+
+def _flag(claim: Statement, evidence: Selection) -> tuple[str, Passage] | None:
+    """The one cell of yes or no whose row and column the claim names, as a sentence, and its row.
+
+    Shown a whole row, the verifier takes the column's head for a yes.
+    """
+    named, found = set(terms(claim.alone)), []
+    for row in evidence:
+        cells = [*row.cells]
+        name = row.text[cells[0].start : cells[0].end] if cells else ""
+        for cell in cells[1:] if terms(name) and set(terms(name)) <= named else ():
+            flag, head = _FLAGS.get(row.text[cell.start : cell.end].lower()), " ".join(cell.column_heads[-1:])
+            if flag is None and _NOTHING.fullmatch(row.text, cell.start, cell.end) and not find_values(claim.text):
+                flag = False
+            if flag is not None and terms(head) and set(terms(head)) <= named:
+                kind = " ".join(cells[0].column_heads[-1:]).lower()
+                found.append((f"The {name} {kind} {'has' if flag else 'does not have'} {head}.", row))
+    return found[0] if len(found) == 1 else None

@@ -1,0 +1,71 @@
+"""One draft as a turn: the steps that the pipeline takes for it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from corrigo.core.records import Finding, Report, Skipped
+from corrigo.documents.questions import questions_in
+from corrigo.documents.statements import Account, Statement, read_draft
+from corrigo.jobs.facts.claims import in_context
+from corrigo.jobs.facts.judges.verifier import Verifier
+from corrigo.jobs.facts.judging import Judging
+from corrigo.jobs.facts.turns import declining
+from corrigo.jobs.facts.turns.answers import written_out
+from corrigo.jobs.facts.turns.asking import Ask
+from corrigo.jobs.facts.turns.conversation import Conversation
+from corrigo.jobs.facts.turns.follow_ups import resolved
+from corrigo.jobs.facts.turns.judge import TurnJudge
+from corrigo.jobs.facts.turns.own_words import OwnWords
+from corrigo.sources.index import Index
+
+
+class Turn:
+    """A draft with no question is no turn, and then only the answers under its own questions are written out."""
+
+    def __init__(self, draft: str, background: Mapping[str, str], index: Index) -> None:
+        self._draft, self._background, self._index = draft, background, index
+        self._conversation = Conversation.of(background)
+        self._own = OwnWords.of(self._conversation)
+        self._kind: declining.Kind | None = None
+        self._findings: list[Finding] = []
+
+    @property
+    def is_asked(self) -> bool:
+        return bool(self._conversation.question)
+
+    @property
+    def stop(self) -> Skipped | None:
+        """Why it has no claims, if it is small talk or a refusal."""
+        return declining.STOPS.get(self._kind) if self._kind else None
+
+    def read(self) -> tuple[Account, list[Statement]]:
+        """The draft's account, and its claims."""
+        question = self._conversation.question
+        account = read_draft(self._draft, question)
+        if question:
+            account = declining.as_a_turn(self._draft, account)
+            self._kind = declining.kind_of(self._draft, account, question)
+        claims = [*in_context(account.statements, self._index, {**self._background, "question": question})]
+        claims = [*written_out(claims, self._conversation, self._index)]
+        return account, [*map(self._own.kept_in, claims)] if question else claims
+
+    def judge(self, ask: Ask, verifier: Verifier) -> TurnJudge:
+        return TurnJudge(ask, verifier, self._own, is_turn=self.is_asked)
+
+    async def weigh_refusal(self, account: Account, judging: Judging) -> None:
+        """An answer that goes on may refuse only a part of the question, or give the answer after all."""
+        if self._kind != "refusal" or account.statements:
+            return
+        for question in questions_in(self._conversation.question)[-2:]:
+            question = resolved(question, self._conversation.history, self._index)
+            if found := await declining.false_refusal(self._draft, account.set_aside, question, self._index, judging):
+                self._findings = [found]
+                return
+
+    def complete(self, report: Report) -> Report:
+        if not self._kind:
+            return report
+        findings: Sequence[Finding] = report.findings
+        if all(finding.rule != "false-refusal" for finding in findings):
+            findings = [*findings, *self._findings]
+        return replace(report, findings=findings, details={**report.details, "turn": self._kind})
