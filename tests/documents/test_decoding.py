@@ -47,7 +47,7 @@ def test_an_accent_far_into_the_file_decides():
     ("data", "named"),
     [
         (b"%PDF-1.7\nall ASCII", "a PDF"),
-        (b"PK\x03\x04....word/document.xml", "a Word document"),
+        (b"PK\x03\x04PK\x01\x02" + bytes(42) + b"word/document.xml", "a Word document"),
         (b"\x89PNG\r\n\x1a\n", "an image"),
         (gzip.compress(b"text"), "a compressed archive"),
         (random.Random(1).randbytes(4000), "not a text file"),

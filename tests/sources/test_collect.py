@@ -10,6 +10,7 @@ from corrigo.core.errors import UsageError
 from corrigo.documents.decoding import read_bytes
 from corrigo.documents.source import Text
 from corrigo.sources.collect import SOURCE_SIZE, collect
+from corrigo.sources.library import Library
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")
 
@@ -17,7 +18,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs links and named pip
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ["b.md", "a é.TXT", "sub/c.json", "photo.png", ".git/x.md", ".hidden.md", "node_modules/y.md"]:
+    for name in ["b.md", "a é.TXT", "sub/c.json", "movie.mp4", ".git/x.md", ".hidden.md", "node_modules/y.md"]:
         path = Path("notes", name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text('{"dam": 1961}')
@@ -31,8 +32,8 @@ def test_a_folder_is_walked_in_order_and_says_what_it_left_out():
     found = collect(["notes"])
     assert names(found.entries) == ["notes/a é.TXT", "notes/b.md", "notes/sub/c.json"]
     assert not any(entry.named for entry in found.entries)
-    assert names(found.ignored) == ["notes/photo.png"]
-    assert ".png" in found.ignored[0].reason
+    assert names(found.ignored) == ["notes/movie.mp4"]
+    assert ".mp4" in found.ignored[0].reason
 
 
 def test_a_file_counts_once_and_stays_named():
@@ -41,7 +42,7 @@ def test_a_file_counts_once_and_stays_named():
 
 
 def test_a_file_of_any_type_is_read_when_named():
-    found = collect(["notes", "notes/photo.png"])
+    found = collect(["notes", "notes/movie.mp4"])
     assert found.ignored == []
     assert found.entries[-1].read()[0].passages[0].text == "dam: 1961"
 
@@ -64,7 +65,7 @@ def test_links_and_pipes_in_a_folder_do_no_harm():
     os.mkfifo("notes/pipe.txt")
     found = collect(["notes"])
     assert len(found.entries) == 3
-    assert names(found.ignored) == ["notes/gone.md", "notes/photo.png", "notes/pipe.txt", "notes/self.md"]
+    assert names(found.ignored) == ["notes/gone.md", "notes/movie.mp4", "notes/pipe.txt", "notes/self.md"]
 
 
 @posix
@@ -84,7 +85,7 @@ def test_a_mistyped_path_is_not_evidence(typo):
 
 def test_an_address_is_not_evidence():
     with pytest.raises(UsageError, match="is an address"):
-        collect(["https://example.org/dam"])
+        Library(["https://example.org/dam"])
 
 
 @pytest.mark.parametrize(
@@ -124,7 +125,7 @@ def test_binary_and_oversized_files_are_refused_on_reading():
     with Path("huge.txt").open("wb") as file:
         file.truncate(SOURCE_SIZE.most + 1)
     picture, huge = collect(["picture.txt", "huge.txt"]).entries
-    with pytest.raises(UsageError, match="is an image"):
+    with pytest.raises(UsageError, match="is not a picture"):
         picture.read()
     with pytest.raises(UsageError, match="more than 200,000,000 bytes"):
         huge.read()
@@ -139,7 +140,7 @@ def test_a_copy_is_left_out_of_a_folder_and_read_when_named():
     for document in ("report.md", Text(REPORT)):
         assert "notes/saved.md" in names(collect(["notes"], exclude=[document]).ignored)
     found = collect(["notes", "notes/saved.md"], exclude=["report.md"])
-    assert ("notes/saved.md" in names(found.entries), names(found.ignored)) == (True, ["notes/photo.png"])
+    assert ("notes/saved.md" in names(found.entries), names(found.ignored)) == (True, ["notes/movie.mp4"])
 
 
 @pytest.mark.parametrize(

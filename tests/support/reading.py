@@ -37,3 +37,9 @@ def grid(data, suffix):
         for block in document.blocks
         if block.cells
     ]
+
+
+def placed(data, suffix):
+    """Each passage's text, by where its evidence says that it is."""
+    source = read(data, suffix)
+    return [(source.quote(passage).where, passage.text) for passage in source.passages]

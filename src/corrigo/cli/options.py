@@ -1,6 +1,7 @@
 """The options that commands share."""
 
 import inspect
+import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -13,16 +14,16 @@ from corrigo.core.errors import UsageError
 from corrigo.service.settings import FailOn, Format, Quality, load_settings
 
 
-def _source(given: str) -> Path:
+def _source(given: str) -> Path | str:
     # As a path it would be the working folder, so an unset shell variable would make all that is there evidence.
     if not given:
         raise BadParameter("it is empty. Name a file or a folder.")
-    return Path(given)
+    return given if re.match(r"[a-z]+://", given) else Path(given)
 
 
 Sources = Annotated[
     list[Path] | None,
-    Option("--source", "-s", metavar="PATH", parser=_source, help="A file or folder of evidence. Repeat -s for more."),
+    Option("--source", "-s", metavar="PATH", parser=_source, help="A file, folder, glob or URL. Repeat -s for more."),
 ]
 KnowledgeBase = Annotated[
     list[Path] | None,

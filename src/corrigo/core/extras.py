@@ -9,7 +9,7 @@ from importlib.util import find_spec
 
 from packaging.requirements import Requirement
 
-EXTRAS = ("bedrock", "datamodel", "mcp", "postgres", "serve", "temporal")
+EXTRAS = ("bedrock", "datamodel", "mcp", "ocr", "postgres", "serve", "temporal")
 
 
 def lacking(extra: str) -> list[str]:

@@ -110,6 +110,13 @@ class Evidence:
     """The page that it is from, where `source` is a file that holds many."""
     setting: str | None = codec.optional()
     """Where it stands: the title, date, headings and caption that it lies under, outermost first."""
+    place: str | None = codec.optional()
+    """Where to look, if no line or page says so: `Sales!A4:D4`, `slide 3`, `00:12:40`, a section or a URL."""
+
+    @property
+    def where(self) -> str:
+        """Its place, page or line in words, or nothing if it has none."""
+        return self.place or (f"page {self.page}" if self.page else f"line {self.line}" if self.line else "")
 
 
 @dataclass(frozen=True)

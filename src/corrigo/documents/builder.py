@@ -39,6 +39,7 @@ class GridCell:
     content: Content
     head: bool = False
     """The file marks it as a head. Where none is marked, the content tells."""
+    place: str = ""
 
 
 class GridRow(NamedTuple):
@@ -67,12 +68,14 @@ class Builder:
         self._blocks: list[Block] = []
         self._runs: list[Run] = []
         self._pages: list[tuple[int, int]] = []
+        self._places: list[tuple[int, str]] = []
 
     def document(self, identity: Identity | None = None, *, unread_pages: Sequence[int] = ()) -> Document:
         text, identity = "".join(self._parts), identity or Identity()
         document = Document(
             self._name, text, identity=identity, runs=self._runs, pages=self._pages, unread_pages=unread_pages
         )
+        document.places = self._places
         document.blocks = with_settings(document, self._blocks)
         return document
 
@@ -80,6 +83,11 @@ class Builder:
         """What is added next lies on this page."""
         if not self._pages or self._pages[-1][1] != number:
             self._pages.append((self._length, number))
+
+    def place(self, name: str) -> None:
+        """What is added next lies in this cell, slide or section."""
+        if name != (self._places[-1][1] if self._places else ""):
+            self._places.append((self._length, name))
 
     def paragraph(self, content: Content, *, line: int | None = None, item: Item | None = None) -> None:
         """A line end in it is only a space. The paragraphs of a list's item share one `Item(parent)`."""
@@ -110,6 +118,8 @@ class Builder:
             cells: list[Cell] = []
             for cell, columns in groupby(row.cells):
                 self._write(_BETWEEN_CELLS if cells else "")
+                if cell.place:
+                    self.place(cell.place)
                 at = self._write(cell.content)
                 cells += [Cell(at.start, at.end)] * len(list(columns))
             at = Span(start, self._length)

@@ -19,18 +19,19 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 PDF, WORD, OFFICE = "a PDF", "a Word document", "an old or password-protected Office file"
+WORKBOOK, OPEN_WORKBOOK, SLIDES, IMAGE = "an Excel workbook", "a workbook", "a PowerPoint file", "an image"
 _SIGNATURES = (
     (re.compile(rb"\s{0,8}%PDF-\d"), PDF),
-    (re.compile(rb"PK\x03\x04(?=.*word/)", re.DOTALL), WORD),
-    (re.compile(rb"PK\x03\x04(?=.*xl/)", re.DOTALL), "an Excel workbook"),
+    (re.compile(rb"PK\x03\x04.{26}mimetype.{0,99}opendocument\.spreadsheet", re.DOTALL), OPEN_WORKBOOK),
     (re.compile(rb"PK\x03\x04"), "a ZIP archive"),
     (re.compile(rb"\xd0\xcf\x11\xe0"), OFFICE),
-    (re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*", re.DOTALL), "an image"),
+    (re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*", re.DOTALL), IMAGE),
     (re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd"), "a compressed archive"),
     (re.compile(rb"SQLite format 3\x00"), "an SQLite database"),
     (re.compile(rb"\{\\rtf1"), "an RTF document"),
 )
 _SAMPLE = 65_536
+_MAIN_PART = re.compile(rb"PK\x01\x02.{42}(word|xl|ppt)/", re.DOTALL)
 _CHUNK = 1 << 20
 _CONTROLS = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _WIDE_ASCII = re.compile(rb"[ -~]\0|\0[ -~]")
@@ -85,8 +86,21 @@ def read_text(path: Path, limit: Limit) -> Decoded:
 
 def binary_kind(data: bytes) -> str | None:
     """What a file is by its signature, in words ("a PDF"), if it is a known kind that is not text."""
+    if data.startswith(b"PK") and (kind := _office_kind(data)):
+        return kind
     ends = data if len(data) < 2 * _SAMPLE else data[:_SAMPLE] + data[-_SAMPLE:]
     return next((kind for signature, kind in _SIGNATURES if signature.match(ends)), None)
+
+
+def _office_kind(data: bytes) -> str | None:
+    """By the last folder that its directory names. Slides may hold a Word file, and a Word file a workbook."""
+    folders = _MAIN_PART.findall(data, max(0, len(data) - _SAMPLE))
+    return {b"word": WORD, b"xl": WORKBOOK, b"ppt": SLIDES}[folders[-1]] if folders else None
+
+
+def is_locked(data: bytes) -> bool:
+    """Office puts a .docx, .xlsx or .pptx that has a password into its old container, under this name."""
+    return binary_kind(data) == OFFICE and "EncryptedPackage".encode("utf-16-le") in data
 
 
 def decode(data: bytes, where: str) -> Decoded:

@@ -22,6 +22,7 @@ NOT_PROSE: frozenset[Kind] = frozenset({"code", "markup", "reasoning"})
 NO_SETTING = Setting()
 
 _WORD = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+(?![-‐]\s)")
+_CELL = re.compile(r"[A-Z]+\d+")
 _WORDS_SAMPLE = 1_000_000
 _NOT_LINE_END = re.compile(r"[^\r\n]")
 
@@ -134,6 +135,15 @@ class Excerpt(NamedTuple):
     line: int
 
 
+class Unread(NamedTuple):
+    """Part of a file that is in no block."""
+
+    reason: str
+    """A sentence that names the part."""
+    expected: bool = False
+    """Nothing is wrong: a reader would not see it either."""
+
+
 @dataclass(frozen=True)
 class Identity:
     """What a document says that it is, by which citations find it."""
@@ -174,6 +184,11 @@ class Document:
     """Where each page starts in the text, and its number."""
     unread_pages: Sequence[int] = ()
     """The pages that are pictures, where others have text."""
+    scanned_pages: frozenset[int] = frozenset()
+    """Those that were read by OCR. All that is on them is in doubt."""
+    unread: Sequence[Unread] = ()
+    places: Sequence[tuple[int, str]] = ()
+    """Where each cell, slide or message starts in the text, and what it is called. An empty name ends the last."""
     excerpts: Sequence[Excerpt] = ()
     """For one of several documents in a file: the stretches of text that are its own, in the order of its blocks."""
 
@@ -206,6 +221,18 @@ class Document:
             first, last = (bisect_left(self.runs, (edge,)) for edge in (start, start + len(source)))
             found += [run._replace(start=run.start - start, end=run.end - start) for run in self.runs[first:last]]
         return found
+
+    def place_of(self, start: int, end: int) -> str:
+        """What the file calls the place of this text, such as `slide 3` or `Sales!A4:D4`, if it has such names."""
+        if not self.places or start < self.places[0][0]:
+            return ""
+        first, last = (
+            self.places[bisect_right(self.places, offset, key=lambda place: place[0]) - 1][1]
+            for offset in (start, max(start, end - 1))
+        )
+        sheet, _, cell = last.rpartition("!")
+        is_range = first != last and sheet and _CELL.fullmatch(cell) and first.rpartition("!")[0] == sheet
+        return f"{first}:{cell}" if is_range else first
 
     def page_at(self, offset: int) -> int | None:
         if not self.pages:

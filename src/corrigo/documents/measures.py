@@ -61,7 +61,7 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
         | \bshares\ used\b""",
         re.VERBOSE | re.IGNORECASE,
     ),
-    "each": lazy(r"(?i)\bper[- ](?!cent)\w|\bEPS\b|\b(?:share|exercise|average|unit) price\b"),
+    "each": lazy(r"(?i)(?<!\bas )\bper[- ](?!cent)\w|\bEPS\b|\b(?:share|exercise|average|unit) price\b"),
     "count": lazy(_COUNT, re.VERBOSE | re.IGNORECASE),
     "rate": lazy(
         r"""\b(?:margin|rate|ratio|yield|growth|multiple|days|life|age|coverage|leverage|occupancy|utili[sz]ation)s?\b

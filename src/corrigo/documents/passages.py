@@ -121,8 +121,9 @@ class _Cutter:
         self, at: tuple[int, int], text: str, topic: str, record: bool, doubt: bool, cells: RowCells | None = None
     ) -> None:
         if _CONTENT.search(text):
-            page = self._document.page_at(at[0])
-            self.found.append(Passage(*at, text, topic, self._block, record, page, self._setting, doubt, cells or ()))
+            page, place = self._document.page_at(at[0]), self._document.place_of(*at)
+            setting, doubt = self._setting, doubt or page in self._document.scanned_pages
+            self.found.append(Passage(*at, text, topic, self._block, record, page, setting, doubt, cells or (), place))
             PASSAGES.enforce(len(self.found), self._document.name)
 
     def _sentences(self, lines: Sequence[Span], topic: str, *, whole: bool = False, record: bool = False) -> None:
@@ -145,6 +146,9 @@ class _Cutter:
         for passage in passages(inner.document, self._topic):
             start, end = inner.locate(passage.start, passage.end)
             self._block = first if as_one else first + passage.block
+            if outer := self._document.place_of(start, end):
+                place = _joined(outer, passage.place or (f"page {passage.page}" if passage.page else ""))
+                passage = passage._replace(place=place, page=None)
             self.found.append(passage._replace(start=start, end=end, block=self._block))
         PASSAGES.enforce(len(self.found), self._document.name)
 

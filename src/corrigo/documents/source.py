@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from corrigo.core.records import Evidence, Setting
+from corrigo.documents.document import Unread
 
 _STRIDE = 65_536
 
@@ -81,6 +82,8 @@ class Passage(NamedTuple):
     """It could be read in another way, and so backs no edit."""
     cells: RowCells | tuple[()] = ()
     """Of a row or a record: iterate for each `RowCell`."""
+    place: str = ""
+    """In a file whose lines and pages say nothing: its cells, slide, time or section."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,7 @@ class Source:
     unread_pages: Sequence[int] = ()
     """The pages of a PDF that are pictures, where others have text. What they say is in no passage."""
     _: KW_ONLY
+    unread: Sequence[Unread] = ()
     url: str | None = None
     doi: str | None = None
     title: str | None = None
@@ -119,13 +123,22 @@ class Source:
             start,
             start + len(text),
             text,
-            line=line if passage.page is None and not self.external else None,
+            line=line if passage.page is None and not (self.external or passage.place) else None,
             page=passage.page,
             reading=passage.text if passage.text.split() != text.split() else None,
             external=self.external or None,
             url=self.url if self.origins else None,
             setting=passage.setting.text or None,
+            place=passage.place or self._place_in_file(passage),
         )
+
+    def _place_in_file(self, passage: Passage) -> str | None:
+        """A dump, or a program's output, may be all on one line. Then the page or the record says more."""
+        if self.origins:
+            return self.url or self.label or self.title
+        if passage.record and self._line_end not in self.text[:_STRIDE].strip():
+            return " > ".join(filter(None, (passage.setting.title, *passage.setting.headings))) or None
+        return None
 
     def line_at(self, offset: int) -> int:
         stride = offset // _STRIDE

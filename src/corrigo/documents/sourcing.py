@@ -23,6 +23,7 @@ def source_of(document: Document) -> Source:
         text,
         found,
         document.unread_pages,
+        unread=document.unread,
         url=identity.url,
         doi=identity.doi,
         title=identity.title,

@@ -23,6 +23,7 @@ class Quote(_Described):
     text: str
     line: int | None
     page: int | None
+    place: str | None
 
 
 class JudgedClaim(_Described):
@@ -132,6 +133,12 @@ def _fault(finding: Finding, lines: Lines) -> Fault:
 
 def _quotes(evidence: Sequence[Evidence]) -> list[Quote]:
     return [
-        Quote(source=each.source, text=shorten(each.reading or each.text, 600), line=each.line, page=each.page)
+        Quote(
+            source=each.source,
+            text=shorten(each.reading or each.text, 600),
+            line=each.line,
+            page=each.page,
+            place=each.place,
+        )
         for each in evidence[:_QUOTED]
     ]

@@ -109,7 +109,7 @@ def _related(number: int, evidence: Evidence) -> dict[str, Any]:
     place: dict[str, Any] = {"artifactLocation": _artifact(evidence.source), "region": {"startLine": 1}}
     if evidence.line:
         place["region"] = {"startLine": evidence.line, "snippet": {"text": evidence.text}}
-    page = f"Page {evidence.page}: " if evidence.page else ""
+    page = f"{evidence.place}: " if evidence.place else f"Page {evidence.page}: " if evidence.page else ""
     return {"id": number, "physicalLocation": place, "message": _message(page + (evidence.reading or evidence.text))}
 
 

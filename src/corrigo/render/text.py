@@ -169,10 +169,10 @@ def _under(evidence: Evidence) -> str:
 
 
 def _origin(evidence: Evidence) -> str:
-    place = f", page {evidence.page}" if evidence.page else f":{evidence.line}" if evidence.line else ""
-    # A research agent's dump may hold all of its pages in one line.
-    site = f" ({evidence.url.rpartition('://')[2].partition('/')[0]})" if evidence.url else ""
-    return f"{evidence.source}{place}{' (outside)' if evidence.external else site}"
+    # Editors open `file:line`. All of a dump may be its first line, and then that says nothing.
+    line = f":{evidence.line}" if evidence.line and not (evidence.place and evidence.line == 1) else ""
+    place = f", {evidence.where}" if evidence.place or evidence.page else ""
+    return f"{evidence.source}{line}{place}{' (outside)' if evidence.external else ''}"
 
 
 def _order(finding: Finding) -> int:

@@ -1,18 +1,20 @@
-"""From what the user passed (files, folders and text) to a list of sources, without parsing any of them."""
+"""From what the user passed (files, folders, globs, URLs and text) to a list of sources, none of them parsed."""
 
+import glob
 import hashlib
 import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
 from corrigo.documents import formats
 from corrigo.documents.decoding import as_stored, read_bytes
+from corrigo.documents.formats import ocr
 from corrigo.documents.source import Source, Text
 from corrigo.sources.copies import Copies
 
@@ -20,14 +22,21 @@ SOURCE_SIZE = Limit(200 * MB, "bytes", "Split it into smaller files.")
 TEXT_SIZE = Limit(200 * MB, "characters", "Split it into smaller sources.")
 FILES = Limit(100_000, "files and folders", "Pass the folders that hold the sources, and not one above them.")
 
-_PASSED_OVER = {"node_modules", "__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"}
+_PASSED_OVER = {"node_modules", "__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini", "site-packages", "corrigo.toml"}
+_MADE_BY_TOOLS = re.compile(r".+(?:\.min\.js|-lock\.yaml)")
+_WILDCARD = re.compile(r"[*?]|\[.+\]")
 _LONGEST_PATH = 1024
 _ROOTED = re.compile(r"(?:~|\.\.?)[/\\]|/[^\s/*]|[A-Za-z]:[/\\]|\\\\\w")
 _ADDRESS = re.compile(r"[a-z]+://\S+")
 _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z\d]{1,4}$")
 _WORD = re.compile(r"(?=.*[A-Za-z])[\w./\\*-]*[\w*]")
 _SENTENCE = re.compile(r" (?:is|are|was|were|has|have) ")
-_DOCUMENT = re.compile(r"\.(?:docx?|xlsx?|pptx?|odt|rtf|pdf|html?|[ct]sv|xml|bib|epub)$", re.IGNORECASE)
+_DOCUMENT = re.compile(
+    r"""\.(?:docx?|xlsx?|pptx?|od[ts]|rtf|pdf|x?html?|[ct]sv|xml|bib(?:tex)?|epub|mdx?|markdown|te?xt|rst|tex|jsonl?|ndjson
+    |eml|mbox|srt|vtt)$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""Files whose names often have spaces. Text may well end in "Node.js" or "setup.py", and is no path."""
 
 StrPath = str | os.PathLike[str]
 _Identity = tuple[int, int] | str
@@ -37,6 +46,11 @@ _Identity = tuple[int, int] | str
 class Ignored:
     name: str
     reason: str
+
+
+@dataclass(frozen=True)
+class Address:
+    url: str
 
 
 @dataclass
@@ -49,6 +63,11 @@ class Entry:
     path: Path | None = None
     _content: str | bytes | None = field(default=None, repr=False)
     """The text that was given, or what came out of a pipe, which can be read only once."""
+    url: str | None = None
+    _served_as: str = ""
+
+    def fetched(self, content: bytes, suffix: str) -> "Entry":
+        return replace(self, _content=content, _served_as=suffix)
 
     def digest(self, content: str | bytes) -> str:
         """A hash of the entry's `content()` and of what decides how it is read."""
@@ -65,11 +84,12 @@ class Entry:
         content = self.content()
         if isinstance(content, str):
             return formats.read_text(content, self.name)
-        return formats.read_file(content, self.name, self._suffix)
+        sources = formats.read_file(content, self.name, self._suffix)
+        return [replace(sources[0], url=self.url)] if self.url and len(sources) == 1 else sources
 
     @property
     def _suffix(self) -> str:
-        return self.path.suffix.lower() if self.path else ""
+        return self.path.suffix.lower() if self.path else self._served_as
 
     def content(self) -> str | bytes:
         """Raises `UsageError` for a file that is unreadable or too big."""
@@ -100,23 +120,31 @@ def collect(sources: Iterable[StrPath | Text], *, exclude: Iterable[StrPath | Te
     for source in identify(sources):
         if isinstance(source, Text):
             finder.entries.append(Entry(source.name or "", True, None, source.text))
+        elif isinstance(source, Address):
+            finder.entries.append(Entry(source.url, True, url=source.url))
         else:
             finder.given(source)
     return Collection(finder.entries, [*finder.ignored.values()])
 
 
-def identify(sources: Iterable[StrPath | Text]) -> list[Path | Text]:
-    """Each source as a path that exists, or as a text with a name. No folder is listed, and no file is read."""
-    found: list[Path | Text] = []
+def identify(sources: Iterable[StrPath | Text]) -> list[Path | Text | Address]:
+    """Each source as a path that exists, a pattern that matches, an address, or a text with a name. Nothing is read."""
+    found: list[Path | Text | Address] = []
     for number, source in enumerate(as_list(sources), 1):
+        if isinstance(source, str) and is_address(source):
+            found.append(Address(source))
+            continue
         if isinstance(source, str) and not _is_path(source):
             source = Text(source)
         if isinstance(source, Text):
             found.append(Text(source.text, source.name or f"source {number}"))
         elif isinstance(source, str | os.PathLike):
             found.append(path := _located(source))
-            with _explained(path):
-                path.stat()
+            if not _is_pattern(path):
+                with _explained(path):
+                    path.stat()
+            elif not next(_matches(path), None):
+                raise UsageError(f"No file matches the source {path}. Check the pattern.")
         else:
             raise UsageError(f"Source {number} is a {type(source).__name__}. Pass a path, a string or a Text.")
     return found
@@ -125,9 +153,35 @@ def identify(sources: Iterable[StrPath | Text]) -> list[Path | Text]:
 def names_in_order(sources: Iterable[StrPath | Text]) -> list[str]:
     """What evidence calls each source, in the user's order. With a folder among them, there is no such order."""
     given = identify(sources)
-    if any(isinstance(one, Path) and one.is_dir() for one in given):
+    if any(isinstance(one, Path) and (one.is_dir() or _is_pattern(one)) for one in given):
         return []
-    return [_name(one) if isinstance(one, Path) else one.name or "" for one in given]
+    return [
+        _name(one) if isinstance(one, Path) else one.url if isinstance(one, Address) else one.name or ""
+        for one in given
+    ]
+
+
+def is_address(source: str) -> bool:
+    return _ADDRESS.fullmatch(source) is not None
+
+
+def _is_pattern(path: Path) -> bool:
+    """A file whose own name has such signs comes first."""
+    return _WILDCARD.search(str(path)) is not None and not os.path.lexists(path)
+
+
+def _matches(pattern: Path) -> Iterator[Path]:
+    """`**` stands for any folders. Hidden files match only a pattern that spells their dot."""
+    spelled = set(pattern.parts)
+    for count, found in enumerate(glob.iglob(str(pattern), recursive=True)):  # noqa: PTH207
+        FILES.enforce(count, str(pattern))
+        if not any(map(_is_passed_over, set(Path(found).parts) - spelled)):
+            yield Path(found)
+
+
+def _is_passed_over(name: str) -> bool:
+    # Word keeps a "~$" file beside each open document.
+    return name.startswith("~$") or name in _PASSED_OVER or _MADE_BY_TOOLS.fullmatch(name) is not None
 
 
 @contextmanager
@@ -150,8 +204,6 @@ def _is_path(source: str) -> bool:
         return False
     if os.path.lexists(source):
         return True
-    if _ADDRESS.fullmatch(source):
-        raise UsageError(f"The source {source} is an address. Save the page, and pass the file.")
     words = len(source.split())
     if words > 8 or source[0] in '{["<':
         return False
@@ -159,8 +211,7 @@ def _is_path(source: str) -> bool:
         return True
     if words == 1:  # One word is no evidence for anything, and may well be a folder's name.
         return bool(_SUFFIX.search(source) or _WORD.fullmatch(source))
-    is_document = _DOCUMENT.search(source) or Path(source).suffix.lower() in formats.READERS
-    return bool(is_document) and not _SENTENCE.search(source)
+    return bool(_DOCUMENT.search(source)) and not _SENTENCE.search(source)
 
 
 def _identity(path: Path) -> _Identity:
@@ -181,17 +232,21 @@ class _Finder:
         self.visited = 0
 
     def given(self, path: Path) -> None:
+        if _is_pattern(path):
+            # What a pattern matches was not named, so one bad file, or a copy of the document, is only left out.
+            self.take(sorted(_matches(path), reverse=True), path, any_suffix=bool(path.suffix.strip(".*")))
+            return
         with _explained(path):
             identity = _identity(path)
             if path.is_dir():
-                self.walk(path)
+                self.take(self.listing(path), path)
             elif identity in self.excluded:
                 self.ignore(path, "It is a document that is being checked, and so is no evidence.")
             else:
                 self.add(path, identity, named=True)
 
-    def walk(self, root: Path) -> None:
-        pending = self.listing(root)
+    def take(self, pending: list[Path], root: Path, *, any_suffix: bool = False) -> None:
+        """These paths, last first, and all that is under them."""
         while pending:
             path = pending.pop()
             self.visited += 1
@@ -203,7 +258,7 @@ class _Finder:
                     if not (path.is_symlink() and root.resolve().is_relative_to(path.resolve())):
                         pending += self.listing(path)
                 else:
-                    self.file(path, mode)
+                    self.file(path, mode, any_suffix and path.match(root.name))
             except OSError as error:
                 self.ignore(path, f"It cannot be read: {error.strerror}.")
 
@@ -212,16 +267,17 @@ class _Finder:
         if (identity := _identity(folder)) in self.folders:
             return []
         self.folders.add(identity)
-        # Word keeps a "~$" file beside each open document.
-        paths = (path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
-        return sorted((path for path in paths if path.name not in _PASSED_OVER), key=lambda path: path.name)[::-1]
+        paths = [path for path in folder.iterdir() if not (path.name.startswith(".") or _is_passed_over(path.name))]
+        return sorted(paths, key=lambda path: path.name, reverse=True)
 
-    def file(self, path: Path, mode: int) -> None:
+    def file(self, path: Path, mode: int, any_suffix: bool) -> None:
         if (identity := _identity(path)) in self.excluded or identity in self.files:
             return
         if not stat.S_ISREG(mode):
             self.ignore(path, "It is not a regular file.")
-        elif path.suffix.lower() not in formats.READERS:
+        elif path.suffix.lower() in formats.PICTURES and not ocr.is_installed():
+            self.ignore(path, f"It is an image. {ocr.how_to_install()}")
+        elif path.suffix.lower() not in formats.READERS and not any_suffix:
             kind = f"{path.suffix} files" if path.suffix else "files without an extension"
             self.ignore(path, f"Corrigo does not read {kind} in a folder. If it is text, pass it by name.")
         elif objection := self.copies.objection(path):

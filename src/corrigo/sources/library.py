@@ -9,8 +9,9 @@ from corrigo.core import cache
 from corrigo.core.context import current
 from corrigo.core.errors import UsageError
 from corrigo.documents import formats
+from corrigo.documents.formats import ocr
 from corrigo.documents.source import Source, Text
-from corrigo.sources.collect import Collection, Entry, Ignored, StrPath, as_list, collect, identify
+from corrigo.sources.collect import Address, Collection, Entry, Ignored, StrPath, as_list, collect, identify
 from corrigo.sources.index import VERSION, Index, Indexed
 from corrigo.sources.packing import pack, unpack
 from corrigo.sources.quoting import Quoting
@@ -27,6 +28,7 @@ class Omission:
     reason: str
     expected: bool
     """Nothing is wrong with it: it is empty, or not a kind of file that we read."""
+    partly: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,14 +45,24 @@ class Shelf:
 
 class Library:
     def __init__(
-        self, sources: Iterable[StrPath | Text], *, exclude: Iterable[StrPath | Text] = (), cached: bool = True
+        self,
+        sources: Iterable[StrPath | Text],
+        *,
+        exclude: Iterable[StrPath | Text] = (),
+        cached: bool = True,
+        online: bool = False,
+        allow_hosts: Iterable[str] = (),
     ) -> None:
         self._sources, self._exclude, self._cached = as_list(sources), as_list(exclude), cached
+        self._allow_hosts = [*allow_hosts]
         self._lock = threading.Lock()
         self._last: tuple[object, Shelf] | None = None
-        self._pipes: dict[str, Entry] = {}
+        self._read_once: dict[str, Entry] = {}
         # A mistyped path is reported at once, and not at the first run.
-        identify(self._sources)
+        for source in identify(self._sources):
+            if isinstance(source, Address) and not online:
+                advice = "Pass --online (online=True in Python) to have it fetched, or save it and pass the file."
+                raise UsageError(f"The source {source.url} is an address. {advice}")
 
     def open(self) -> Shelf:
         """The sources as they are now. A source that was named and cannot be read raises `UsageError`."""
@@ -62,13 +74,18 @@ class Library:
             return self._last[1]
 
     def _collect(self) -> Collection:
-        # A pipe can be read only once, so its entry is kept.
         found = collect(self._sources, exclude=self._exclude)
-        found.entries = [
-            self._pipes.setdefault(entry.name, entry) if entry.path and not entry.path.is_file() else entry
-            for entry in found.entries
-        ]
+        found.entries = [*map(self._kept, found.entries)]
         return found
+
+    def _kept(self, entry: Entry) -> Entry:
+        """A pipe can be read only once, and a page is fetched only once, so their entries are kept."""
+        if entry.url and entry.name not in self._read_once:
+            from corrigo.sources.web.downloads import download
+
+            entry = entry.fetched(*download(entry.url, self._allow_hosts))
+        is_kept = entry.url or (entry.path and not entry.path.is_file())
+        return self._read_once.setdefault(entry.name, entry) if is_kept else entry
 
     def _screened(self, found: Collection) -> tuple[Collection, list[str]]:
         """The sources without those that quote the document, and the digest of each, from one look at their content."""
@@ -108,17 +125,23 @@ class Library:
 
     def _indexed(self, entry: Entry, digest: str) -> list[Indexed]:
         store = cache.open_cache(enabled=self._cached and entry.path is not None)
-        key = cache.key("index", f"{formats.VERSION} {VERSION}", digest, entry.name)
+        key = cache.key("index", f"{formats.VERSION} {VERSION} {ocr.is_installed()}", digest, entry.name)
         if packed := store.get(key):
             return unpack(packed)
         parts = [Indexed.of(source) for source in entry.read()]
-        if self._cached and entry.path and sum(len(part.source.text) for part in parts) > _WORTH_CACHING:
+        # A picture has little text, and takes seconds.
+        size = max(sum(len(part.source.text) for part in parts), entry.path.stat().st_size if entry.path else 0)
+        if self._cached and entry.path and size > _WORTH_CACHING:
             store.put(key, pack(parts))
         return parts
 
 
 def _gaps(name: str, sources: Sequence[Source]) -> list[Omission]:
+    gaps = [Omission(name, *unread, partly=True) for source in sources for unread in source.unread]
     if not any(source.passages for source in sources):
-        return [Omission(name, "It holds no text.", True)]
+        return gaps or [Omission(name, "It holds no text.", True)]
     pages = ", ".join(str(page) for source in sources for page in source.unread_pages)
-    return [Omission(name, f"These pages are pictures, and were not read: {pages}.", False)] if pages else []
+    if not pages:
+        return gaps
+    advice = "" if ocr.is_installed() else f" {ocr.how_to_install()}"
+    return [Omission(name, f"These pages are pictures, and were not read: {pages}.{advice}", False), *gaps]

@@ -4,12 +4,13 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import astuple, fields
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any
 
 import numpy as np
 
 from corrigo.core.records import Setting
+from corrigo.documents.document import Unread
 from corrigo.documents.source import Passage, RowCells, Source
 from corrigo.sources.index import Indexed
 
@@ -23,9 +24,9 @@ def pack(parts: Sequence[Indexed]) -> bytes:
     heads: dict[tuple[tuple[str, ...], ...], int] = {}
 
     def row(passage: Passage) -> tuple[Any, ...]:
-        start, end, text, topic, block, record, page, setting, doubt, cells = passage
+        start, end, text, topic, block, record, page, setting, doubt, cells, place = passage
         shared = topics.setdefault(topic, len(topics)), settings.setdefault(setting, len(settings))
-        own = start, end, text, block, record, page, doubt, *shared
+        own = start, end, text, block, record, page, doubt, place, *shared
         if not isinstance(cells, RowCells):
             return own
         return (
@@ -58,9 +59,9 @@ def unpack(packed: bytes) -> list[Indexed]:
     heads = [tuple(map(tuple, columns)) for columns in heads]
 
     def passage(row: list[Any]) -> Passage:
-        start, end, text, block, record, page, doubt, topic, setting, *rest = row
+        start, end, text, block, record, page, doubt, place, topic, setting, *rest = row
         cells = RowCells(text, bytes.fromhex(rest[0]), heads[rest[1]], tuple(rest[2]), rest[3]) if rest else ()
-        return Passage(start, end, text, topics[topic], block, record, page, settings[setting], doubt, cells)
+        return Passage(start, end, text, topics[topic], block, record, page, settings[setting], doubt, cells, place)
 
     found: list[Passage] = []
     for size in sizes:
@@ -69,6 +70,7 @@ def unpack(packed: bytes) -> list[Indexed]:
     postings = np.split(np.frombuffer(packed, np.uint64, offset=end).copy(), np.cumsum(counts)[:-1])
     parts, done = [], 0
     for source, own in zip(sources, postings, strict=True):
-        parts.append(Indexed(Source(**source | {"passages": found[done : done + source["passages"]]}), own))
+        restored = {"passages": found[done : done + source["passages"]], "unread": [*starmap(Unread, source["unread"])]}
+        parts.append(Indexed(Source(**source | restored), own))
         done += source["passages"]
     return parts

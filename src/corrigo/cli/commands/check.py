@@ -56,7 +56,7 @@ def check(
 
 def _strays(documents: list[Path], sources: list[Path]) -> list[Path]:
     """The shell turns `-s notes/*.md` into one source and several documents."""
-    folders = {source.parent for source in sources if source.is_file()} - {documents[0].parent}
+    folders = {source.parent for source in map(Path, sources) if source.is_file()} - {documents[0].parent}
     return [document for document in documents if document.parent in folders]
 
 

@@ -3,16 +3,19 @@
 import json
 import re
 from collections.abc import Callable
+from importlib import import_module
+from pathlib import PurePath
+from typing import Any
 
 from corrigo.documents import markdown
-from corrigo.documents.decoding import PDF, WORD, binary_kind, decode
+from corrigo.documents.decoding import IMAGE, OPEN_WORKBOOK, PDF, SLIDES, WORD, WORKBOOK, binary_kind, decode
 from corrigo.documents.document import Document
-from corrigo.documents.formats import csv_tables, dumps, json_records
+from corrigo.documents.formats import csv_tables, dumps, json_records, ocr
 from corrigo.documents.json_values import not_json
 from corrigo.documents.source import Source
 from corrigo.documents.sourcing import source_of
 
-VERSION = 11
+VERSION = 12
 """Part of the index's cache key: raise it whenever the same file would give other passages."""
 
 Reader = Callable[[bytes, str], list[Document]]
@@ -50,24 +53,6 @@ def _records(text: str, name: str) -> list[Document]:
     return dumps.read_json(text, name) or [json_records.read(text, name)]
 
 
-def _page(text: str, name: str) -> list[Document]:
-    from corrigo.documents.formats import web_pages
-
-    return web_pages.read(text, name)
-
-
-def _word(data: bytes, name: str) -> list[Document]:
-    from corrigo.documents.formats import word
-
-    return word.read(data, name)
-
-
-def _bibtex(text: str, name: str) -> list[Document]:
-    from corrigo.documents.formats import bibtex
-
-    return bibtex.read(text, name)
-
-
 def _json(text: str, name: str) -> list[Document]:
     try:
         return _records(text, name)
@@ -75,15 +60,31 @@ def _json(text: str, name: str) -> list[Document]:
         raise not_json(error, name, "Mend it, or rename it to .txt to have it read as text.") from error
 
 
-def _pdf(data: bytes, name: str) -> list[Document]:
-    from corrigo.documents.formats import pdf
+def _mail(data: bytes, name: str) -> list[Document]:
+    from corrigo.documents.formats import mail
 
-    return pdf.read(data, name)
+    return mail.read(data, name, _attachment)
+
+
+def _attachment(data: bytes, name: str) -> list[Document] | None:
+    suffix = _suffix(data, PurePath(name).suffix.lower())
+    return READERS[suffix](data, name) if data and is_read(suffix) and READERS[suffix] is not _mail else None
+
+
+def _lazy(module: str, function: str = "read") -> Callable[[Any, str], list[Document]]:
+    """A reader whose module, and the libraries that it needs, are imported when it is first used."""
+    return lambda content, name: getattr(import_module(f"{__name__}.{module}"), function)(content, name)
 
 
 def _decoded(read: Callable[[str, str], list[Document]]) -> Reader:
     return lambda data, name: read(decode(data, name).text, name)
 
+
+_page = _lazy("web_pages")
+
+PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
+_CODE = """.py .pyi .js .jsx .mjs .cjs .ts .tsx .java .kt .scala .go .rs .c .h .cc .cpp .hpp .cs .swift .rb .php
+    .lua .r .jl .dart .ex .exs .hs .sh .bash .ps1 .sql .proto .graphql .tf .ini .cfg"""
 
 READERS: dict[str, Reader] = {
     **dict.fromkeys([".md", ".markdown", ".mdx"], _decoded(_markdown)),
@@ -91,16 +92,38 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], _decoded(_json)),
     **dict.fromkeys([".csv", ".tsv"], _decoded(csv_tables.read)),
     **dict.fromkeys([".html", ".htm", ".xhtml"], _decoded(_page)),
-    **dict.fromkeys([".bib", ".bibtex"], _decoded(_bibtex)),
-    ".pdf": _pdf,
-    ".docx": _word,
+    **dict.fromkeys([".bib", ".bibtex"], _decoded(_lazy("bibtex"))),
+    **dict.fromkeys([".srt", ".vtt"], _decoded(_lazy("subtitles"))),
+    **dict.fromkeys([".yaml", ".yml"], _decoded(_lazy("trees", "read_yaml"))),
+    ".toml": _decoded(_lazy("trees", "read_toml")),
+    ".xml": _decoded(_lazy("trees", "read_xml")),
+    **dict.fromkeys(_CODE.split(), _decoded(_lazy("source_code"))),
+    ".pdf": _lazy("pdf"),
+    ".docx": _lazy("word"),
+    **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], _lazy("workbooks")),
+    **dict.fromkeys([".pptx", ".pptm", ".ppsx"], _lazy("slides")),
+    **dict.fromkeys([".eml", ".mbox"], _mail),
+    **dict.fromkeys(PICTURES, _lazy("pdf", "read_picture")),
 }
 """By lower-case suffix. A folder's other files are left out."""
 
+_SIGNED = {PDF: ".pdf", WORD: ".docx", WORKBOOK: ".xlsx", OPEN_WORKBOOK: ".ods", SLIDES: ".pptx", IMAGE: ".png"}
+
+
+def is_read(suffix: str) -> bool:
+    """Whether such a file is read where nobody has named it: in a folder, or as an attachment."""
+    return suffix in READERS and (suffix not in PICTURES or ocr.is_installed())
+
 
 def read_file(data: bytes, name: str, suffix: str) -> list[Source]:
-    """A signature outranks the suffix: downloads and pipes often have the wrong one, or none."""
     if not data:
         return [Source(name, "", [])]
-    suffix = {PDF: ".pdf", WORD: ".docx"}.get(binary_kind(data) or "", suffix)
-    return [*map(source_of, READERS.get(suffix, _decoded(_text))(data, name))]
+    return [*map(source_of, READERS.get(_suffix(data, suffix), _decoded(_text))(data, name))]
+
+
+def _suffix(data: bytes, own: str) -> str:
+    """A signature outranks the suffix: downloads and pipes often have the wrong one, or none."""
+    kind = binary_kind(data)
+    if kind is None and own == ".xls":  # Many programs export a web page's table, or CSV, under this name.
+        return ".html" if data.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"<") else own if b"\0" in data else ".csv"
+    return _SIGNED.get(kind or "", own)

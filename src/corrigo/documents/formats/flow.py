@@ -49,13 +49,14 @@ class _Table:
 
 
 class Flow:
-    """`level`, `item` and `preformatted` apply to the paragraph that is being gathered when it ends."""
+    """`level`, `item`, `preformatted` and `place` apply to the paragraph that is being gathered when it ends."""
 
     def __init__(self, where: str) -> None:
         self.where = where
         self.level = 0
         self.item: Item | None = None
         self.preformatted = False
+        self.place = ""
         self._parts: list[Part] = []
         self._tables: list[_Table] = []
         self._pieces: list[tuple[Mark | None, str]] = []
@@ -124,6 +125,7 @@ class Flow:
         self.add(paragraph)
 
     def add(self, part: Part) -> None:
+        part.place = self.place
         if not self._tables:
             self._parts.append(part)
             return

@@ -42,12 +42,15 @@ class Paragraph:
     """None where it can be no heading."""
     item: Item | None = None
     preformatted: bool = False
+    place: str = ""
+    """Its cell, slide or section, where no line or page finds it."""
 
 
 @dataclass(slots=True)
 class Grid:
     rows: list[GridRow]
     caption: str = ""
+    place: str = ""
 
 
 Part = Paragraph | Grid
@@ -90,6 +93,7 @@ def _date(body: Sequence[Part]) -> str | None:
 
 
 def _add(builder: Builder, part: Part) -> None:
+    builder.place(part.place)
     if isinstance(part, Grid):
         builder.table(part.rows, part.caption)
     elif part.level:

@@ -74,6 +74,8 @@ def as_markdown(text: str) -> str:
 
 
 def _places(quotes: Sequence[Evidence]) -> str:
+    if named := [*dict.fromkeys(quote.place for quote in quotes if quote.place and not quote.line)]:
+        return f", {as_markdown('; '.join(named))}" if len(named) <= _MOST_PLACES else ""
     unit = "page" if quotes[0].page else "line"
     places = sorted({place for quote in quotes if (place := quote.page or quote.line)})
     if not places or len(places) > _MOST_PLACES:

@@ -70,7 +70,9 @@ class FactCheck:
             raise UsageError("retriever is no function. Pass one of a claim and the passages to pick from.")
         if not isinstance(knowledge_base, KnowledgeBase | None):
             raise UsageError(f"knowledge_base is a {type(knowledge_base).__name__}. Pass KnowledgeBase(sources).")
-        library = Library(options.sources, exclude=options.exclude, cached=cache)
+        library = Library(
+            options.sources, exclude=options.exclude, cached=cache, online=online, allow_hosts=options.allow_hosts
+        )
         auditor = Auditor(
             [*options.sources],
             exclude=[*options.exclude],

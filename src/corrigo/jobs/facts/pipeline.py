@@ -95,7 +95,7 @@ class Pipeline:
         self._draft, self._parts, self._state, self._context = draft, parts, state, current()
         self._preset = PRESETS[parts.options.quality]
         has_evidence = state.shelf.index.passages or parts.auditor.looks_outside
-        self.stop = None if has_evidence else _no_evidence(state.shelf)
+        self.stop = None if has_evidence else _no_evidence(state.shelf, draft)
         """Why no claim is judged."""
         self.cites = self.stop is not None and parts.auditor.may_cite(draft)
         """Whether there are citations to follow, or searches to make. Even with no evidence, a marker can dangle."""
@@ -222,12 +222,15 @@ class Pipeline:
         self._context.emit("progress", "Checking claims", done=self._done, total=len(self._claims))
 
 
-def _no_evidence(shelf: Shelf) -> Skipped:
+def _no_evidence(shelf: Shelf, draft: str) -> Skipped:
     why = "The sources hold no text" if shelf.omissions else "There are no sources"
-    return Skipped("no-evidence", f"{why}, so nothing was checked. Pass the files that the text was written from.")
+    online = ", or --online to have the pages that it links to read" if "://" in draft else ""
+    advice = f"Pass the files that the text was written from{online}."
+    return Skipped("no-evidence", f"{why}, so nothing was checked. {advice}")
 
 
 def _omitted(omission: Omission) -> Finding:
     name, why = omission.name, omission.reason
     message = f"A source was skipped. {why}" if name in why else f"Skipped {name}: {why}"
+    message = f"Skipped part of {name}. {why}" if omission.partly else message
     return Finding("skipped-source", message, severity="note" if omission.expected else "warning")

@@ -29,8 +29,8 @@ def references(
 
     `exclude` names files that are never among the sources, such as the document itself.
     """
-    given, documents = as_list(sources), as_list(exclude)
-    library = Library(given, exclude=documents, cached=cache)
+    given, documents, allow_hosts = as_list(sources), as_list(exclude), [*allow_hosts]
+    library = Library(given, exclude=documents, cached=cache, online=online, allow_hosts=allow_hosts)
     auditor = Auditor(given, exclude=documents, online=online, allow_hosts=allow_hosts, cached=cache)
 
     async def citations(draft: str) -> Report:

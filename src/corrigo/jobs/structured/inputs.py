@@ -10,7 +10,7 @@ from typing import Any
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
-from corrigo.documents.decoding import PDF, WORD, binary_kind, decode, read_bytes
+from corrigo.documents.decoding import binary_kind, decode, read_bytes
 from corrigo.jobs.structured.shapes import Shape
 from corrigo.jobs.structured.syntax import data_in
 from corrigo.jobs.structured.terms import Contract, not_json
@@ -18,7 +18,7 @@ from corrigo.jobs.structured.terms import Contract, not_json
 INPUT_SIZE = Limit(4_000_000, "characters", "No model reads that much at once. Split it, and extract from each part.")
 INPUT_FILE_SIZE = Limit(50 * MB, "bytes", "Split it into smaller files.")
 
-_NOT_PLAIN_TEXT = (".pdf", ".docx", ".html", ".htm", ".xhtml")
+_NOT_PLAIN_TEXT = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".eml", ".mbox", ".xls")
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,9 @@ class Input:
 
 
 def text_in(path: Path) -> str:
-    """A text file as it stands, or the words of a PDF, a Word document or a web page, whatever it is called."""
+    """A text file as it stands, or the words of a file in another format, such as a PDF, a mail or a web page."""
     data, suffix = read_bytes(path, INPUT_FILE_SIZE), path.suffix.lower()
-    if suffix not in _NOT_PLAIN_TEXT and binary_kind(data) not in (PDF, WORD):
+    if suffix not in _NOT_PLAIN_TEXT and not binary_kind(data):
         return decode(data, str(path)).text
     from corrigo.documents.formats import read_file
 

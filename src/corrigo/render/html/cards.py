@@ -45,7 +45,7 @@ def quotes(evidence: Sequence[Evidence], telling: Sequence[str] = ()) -> Iterato
     for quote in {(each.source, each.start, each.text): each for each in evidence}.values():
         text = shorten(quote.reading or quote.text, 1200)
         pieces = re.split(rf"(?<!\w)({words})(?!\w)", text) if words else [text]
-        place = f", page {quote.page}" if quote.page else f", line {quote.line}" if quote.line else ""
+        place = f", {quote.where}" if quote.where else ""
         place += f" · {shorten(quote.setting, 160)}" if quote.setting else ""
         outside = " · outside your sources" if quote.external else None
         yield tag(

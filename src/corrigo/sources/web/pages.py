@@ -55,15 +55,21 @@ async def page(web: Web, url: str) -> Record | None:
     return Record(host, titles, source.authors, doi=source.doi, text=text, registered=scholarly)
 
 
-def _read(reply: Reply, url: str) -> Source | None:
-    """None for a picture, a scan or anything else without text."""
+def as_file(reply: Reply) -> tuple[bytes, str]:
+    """The body as if it had been saved, and the suffix that its type calls for, if any."""
     data = reply.body
     if reply.media_type.startswith("text/") and (charset := _CHARSET.search(reply.headers["content-type"])):
         # Servers say Latin-1 of anything, and the readers tell that from UTF-8 themselves.
         with suppress(LookupError, ValueError):
             data = data if charset[1].lower() == "iso-8859-1" else data.decode(charset[1]).encode()
+    return data, _SUFFIXES.get(reply.media_type, "")
+
+
+def _read(reply: Reply, url: str) -> Source | None:
+    """None for anything without text."""
+    data, suffix = as_file(reply)
     try:
-        sources = formats.read_file(data, url, _SUFFIXES.get(reply.media_type, ""))
+        sources = formats.read_file(data, url, suffix)
     except UsageError:
         return None
     return sources[0] if len(sources) == 1 and sources[0].passages else None

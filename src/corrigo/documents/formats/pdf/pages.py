@@ -41,6 +41,8 @@ class Page(NamedTuple):
     """The one with most words comes first."""
     slanted: str
     is_picture: bool
+    is_scan: bool = False
+    """Its words were read by OCR."""
 
 
 @contextmanager

@@ -104,5 +104,4 @@ class Trial:
 
     def where(self, number: int) -> str:
         quote = self.index.quote(number)
-        place = f", page {quote.page}" if quote.page else f", line {quote.line}" if quote.line else ""
-        return quote.source + place
+        return f"{quote.source}, {quote.where}" if quote.where else quote.source
