@@ -267,3 +267,8 @@ def test_what_may_be_true_and_cannot_be_worked_out_neither_fails_nor_passes(text
 
 def test_an_invented_cause_is_an_error_beside_a_figure_that_was_not_worked_out():
     assert errors("The southern markets brought in 40% of revenues, thanks to a celebrity campaign.")
+
+
+def test_a_growth_that_has_lost_its_minus_is_offered_it():
+    source = "| Region | Sales growth (%) |\n|---|---|\n| North | -4.5 |\n| South | 2.1 |\n"
+    assert replacements("Sales growth in the North was 4.5%.", source) == ["-4.5%"]

@@ -64,7 +64,8 @@ def ruling(claim: Statement, look: Look, threshold: float, correction: Correctio
         alternatives=alternatives,
     )
     may_be_true = objection is not None and objection.speaks_for_the_claim
-    return Ruling(claim, record, (finding, *cautions), corrected=correction is not None, may_be_true=may_be_true)
+    by_rule = look.judgement.risk is None and bool(look.judgement.evidence)
+    return Ruling(claim, record, (finding, *cautions), correction is not None, may_be_true, by_rule)
 
 
 def not_checked(claim: Statement, look: Look) -> Ruling:

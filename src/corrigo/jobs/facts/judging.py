@@ -124,5 +124,5 @@ class Judging:
             look_at, look_elsewhere = partial(self.look, scope=look.scope), partial(self._look_without, look)
             correction = await correct(claim, look, look_at, look_elsewhere, self.preset)
         ruling = findings.ruling(claim, look, self.threshold, correction)
-        disputes = await on_core(conflicts.between_sources, claim, look) if ruling.backed else []
+        disputes = await conflicts.between_sources(claim, look, self.look) if ruling.backed else []
         return ruling.saying("", *disputes)

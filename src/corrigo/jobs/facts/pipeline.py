@@ -14,7 +14,7 @@ from corrigo.core.records import Finding, Report, Skipped
 from corrigo.core.waiting import all_of, call
 from corrigo.documents.silencing import silencers
 from corrigo.documents.statements import Account, Statement
-from corrigo.jobs.facts import conflicts
+from corrigo.jobs.facts import inconsistencies
 from corrigo.jobs.facts.citations.outside import Outside
 from corrigo.jobs.facts.citations.weighing import Weigher
 from corrigo.jobs.facts.code import check_code
@@ -175,7 +175,7 @@ class Pipeline:
         )
         if not self.stop:
             whole = replace(whole, findings=[*whole.findings, *check_code(self._draft, self._claims, shelf.index)])
-            whole = conflicts.within_draft(whole, self._claims, shelf.index)
+            whole = inconsistencies.within_draft(whole, self._claims, shelf.index)
         whole = self._turn.complete(self._audit.complete(whole) if self._audit else whole)
         if not self._parts.options.silencing or self.stop:
             return whole

@@ -23,6 +23,8 @@ class Ruling:
     """With a value or name from the evidence in the place of its own, the claim is backed."""
     may_be_true: bool = False
     """The rule for safe edits found something that speaks for the claim as it is."""
+    by_rule: bool = False
+    """An exact judge ruled, which does so only on a passage about the same thing."""
     whole: Statement | None = None
     """The sentence that it was split from."""
 
@@ -54,12 +56,13 @@ class Ruling:
     @property
     def denied(self) -> bool:
         """The evidence speaks of the same thing, and says otherwise."""
-        return self.claim.verdict == "contradicted" and (self.corrected or self._share >= _ON_TOPIC)
+        return self.claim.verdict == "contradicted" and (self.by_rule or self.corrected or self._share >= _ON_TOPIC)
 
     @property
     def refuted(self) -> bool:
         """Denied beyond doubt. Text on something else that is merely alike often reads as a contradiction."""
-        return self.denied and self.risk >= 0.75 and self._share >= (0.5 if self.corrected else _SAME_MATTER)
+        is_the_same_matter = self.by_rule or self._share >= (0.5 if self.corrected else _SAME_MATTER)
+        return self.denied and self.risk >= 0.75 and is_the_same_matter
 
     def saying(self, more: str, *findings: Finding) -> "Ruling":
         claim = replace(self.claim, reasoning=f"{self.claim.reasoning} {more}".strip())

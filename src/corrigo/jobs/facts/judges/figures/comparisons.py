@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from corrigo.core.records import Span
@@ -14,6 +14,7 @@ from corrigo.jobs.facts.judges.figures.printed import Printed, printed_in
 from corrigo.jobs.facts.judges.figures.search import rows_around
 from corrigo.jobs.facts.judges.figures.settled import Settled, words_left
 from corrigo.jobs.facts.judges.figures.vocabulary import LESS_IS_BETTER, PLAIN, said
+from corrigo.values import Quantity, find_values
 from corrigo.values.words import NEGATION
 
 _MORE, _LESS = "higher|larger|bigger|greater|longer|more", "lower|smaller|shorter|less|fewer"
@@ -29,15 +30,17 @@ _PIVOT = lazy(
 _SENSES = {"more": 1, "exceeds": 1, "most": 1, "less": -1, "least": -1}
 _MERITS = {"better": 1, "beats": 1, "best": 1, "worse": -1, "loses": -1, "worst": -1}
 _SUPERLATIVES = ("most", "least", "best", "worst")
-_CLAUSE_END = lazy(r"[;:]|,? (?:but|while|whereas|although|though|which|because|that(?! of))\b|, (?=\w+ing\b)")
+_CLAUSE_END = lazy(r"[;:]|,? (?:but|while|whereas|although|though|which|because|that(?! of))\b|, (?=\w+ing\b)|, and ")
 _UNSURE = lazy(
     r"\b(?:except|second|third|one of|among the \w+est|only|not always|necessarily|some|grow\w*|fast\w*)\b", re.I
 )
 _OTHERS = lazy(r"\b(?:all|any|every|others?|rest|baselines|previous|existing)\b", re.I)
 _OURS = lazy(r"\b(?:ours?|proposed)\b", re.I)
+_CODE = lazy(r"\b[A-Za-z]+\d[A-Za-z\d]*\b")
 _EVERY = lazy(r"\b(?:all|every|both|each|always|consistently)\b", re.I)
 _MUCH = lazy(r"\b(?:significantly|substantially|slightly|marginally|much|far)\b", re.I)
 """How much is that is not for arithmetic to say."""
+_BY = lazy(r"\bby (?:(?:about|around|roughly|nearly|almost|over|more than|at least|an? \w+ of) )?$")
 _SIZES = frozenset(said("param parameters size dim"))
 """These describe what is compared, and are no measure of its merit."""
 _TABLES = 4
@@ -59,9 +62,27 @@ class _Side:
 
 
 def compared(text: str, evidence: Selection) -> Settled | None:
-    pivots = [*_PIVOT.finditer(text)]
-    if len(pivots) != 1 or _UNSURE.search(text):
+    """A sentence may make a comparison in each of its clauses, and one that fails is enough."""
+    clauses = {_clause(text, pivot): pivot for pivot in _PIVOT.finditer(text)}
+    if len(clauses) < len(_PIVOT.findall(text)) or _UNSURE.search(text):
         return None
+    found = [one for pivot in clauses.values() if (one := _comparison(text, pivot, evidence))]
+    if not found or not all(one.holds for one in found):
+        return next((one for one in found if not one.holds), None)
+    return replace(
+        found[0],
+        working=" ".join(one.working for one in found),
+        passages=[*dict.fromkeys(number for one in found for number in one.passages)],
+        left=[at for at in found[0].left if all(at in one.left for one in found)],
+    )
+
+
+def _clause(text: str, pivot: re.Match[str]) -> Span:
+    start = max((end.end() for end in _CLAUSE_END.finditer(text, 0, pivot.start())), default=0)
+    return Span(start, next((end.start() for end in _CLAUSE_END.finditer(text, pivot.end())), len(text)))
+
+
+def _comparison(text: str, pivot: re.Match[str], evidence: Selection) -> Settled | None:
     index = evidence.sources
     tables: set[Hashable] = set()
     found = []
@@ -71,7 +92,7 @@ def compared(text: str, evidence: Selection) -> Settled | None:
             tables.add(own[0].table)
             cells = [one for row in rows for one in printed_in(index, row) if not one.is_change and not one.is_total]
             answers = (
-                _in_table(text, pivots[0], _sides(cells, evidence, by_row=by_row), evidence) for by_row in (True, False)
+                _in_table(text, pivot, _sides(cells, evidence, by_row=by_row), evidence) for by_row in (True, False)
             )
             found += [*filter(None, answers)][:1]
     return min(found, key=lambda one: (len(one.left), not one.holds), default=None)
@@ -92,15 +113,15 @@ def _sides(cells: Sequence[Printed], evidence: Selection, *, by_row: bool) -> li
 
 
 def _words(text: str) -> frozenset[str]:
-    """With "our", which is a stop word."""
+    """With "our", which is a stop word, and with a name such as "S2S" in one piece."""
     ours = ["our"] if _OURS.search(text) else []
-    return frozenset([*said(text), *ours])
+    return frozenset([*said(_CODE.sub(" ", text)), *map(str.lower, _CODE.findall(text)), *ours])
 
 
 def _named(words: frozenset[str], sides: Sequence[_Side]) -> list[_Side]:
     """Those whose whole name is there, less any whose name is part of another's. Else those that match best."""
     common = frozenset.intersection(*(side.words for side in sides))
-    whole = [side for side in sides if side.words - common and side.words - common <= words]
+    whole = [side for side in sides if (side.words - common or side.words) <= words]
     if whole:
         return [side for side in whole if not any(side.words < other.words for other in whole)]
     telling = words - common - PLAIN - _OF_A_COMPARISON
@@ -112,27 +133,27 @@ def _in_table(text: str, pivot: re.Match[str], sides: Sequence[_Side], evidence:
     if len(sides) < 2:
         return None
     kind = next(name for name in (*_SENSES, *_MERITS) if pivot[name])
-    start = max((end.end() for end in _CLAUSE_END.finditer(text, 0, pivot.start())), default=0)
-    end = next((end.start() for end in _CLAUSE_END.finditer(text, pivot.end())), len(text))
+    own = _clause(text, pivot)
+    start, end = own.start, own.end
     before, after = text[start : pivot.start()], text[pivot.end() : end]
-    ours = _named(_words(before), sides) or _named(_words(pivot["between"] or ""), sides)
+    # A row's columns may be different measures, so they are compared only where the claim names both.
+    is_by_column = len({cell.passage for cell in sides[0].cells.values()}) > 1 and not any(
+        cell.period for cell in sides[0].cells.values()
+    )
+    ours = _named(_words(before), sides) or _named(_words("" if is_by_column else pivot["between"] or ""), sides)
     others = [side for side in sides if side not in ours]
     if kind in _SUPERLATIVES and not ours:
         ours = _named(_words(after), sides)
         others = [side for side in sides if side not in ours]
     theirs = others if kind in _SUPERLATIVES else others and _named(_words(after), others)
     theirs = theirs or (others if _OTHERS.search(after) else [])
-    # A row's columns may be different measures, so they are compared only where the claim names both.
-    is_by_column = len({cell.passage for cell in sides[0].cells.values()}) > 1 and not any(
-        cell.period for cell in sides[0].cells.values()
-    )
     if is_by_column and (len(theirs) == len(others) > 1 or not all(side.words <= _words(text) for side in ours)):
         return None
     if not ours or not theirs or (kind in _SUPERLATIVES and len(ours) > 1):
         return None
     clause = text[start:end]
     names = frozenset[str]().union(*(side.words for side in (*ours, *(theirs if kind not in _SUPERLATIVES else ()))))
-    measures, is_named = _measures(kind, clause, _words(clause) - names, ours[0])
+    measures = _measures(kind, clause, _words(clause) - names, ours[0])
     pairs = [[*_pairs(ours, theirs, measure)] for measure in measures]
     wins = [[_wins(kind, one, other) for one, other in group] for group in pairs if group]
     outcomes = [all(group) for group in wins] if kind in _SUPERLATIVES else [won for group in wins for won in group]
@@ -140,29 +161,55 @@ def _in_table(text: str, pivot: re.Match[str], sides: Sequence[_Side], evidence:
         return None
     share = sum(outcomes) / len(outcomes)
     is_true = share == 1 or (share >= _MOSTLY and not _EVERY.search(clause))
-    if not is_true and share > 1 - _MOSTLY:
-        return None
-    if is_true and _MUCH.search(clause):
-        return None
     is_denied = bool(NEGATION.search(before))
+    is_by_name = all(side.words <= _words(text) or "our" in side.words for side in ours)
+    if (not is_true and share) or (is_true and _MUCH.search(clause)):
+        return None
+    if is_true == is_denied and not (is_by_name and share in (0, 1)):
+        return None
     one, other = max(
         (pair for group in pairs for pair in group),
         key=lambda pair: (_wins(kind, *pair) == is_true, abs(pair[1].value.amount)),
     )
-    passages = [*dict.fromkeys([one.passage, other.passage])]
+    holds, at = is_true != is_denied, Span(*pivot.span(kind))
     known = _OF_A_COMPARISON.union(
         names, one.heads, one.context, one.owner, *(_words(ours[0].cells[key].name) for key in measures)
     )
     done = [Span(pivot.start(), pivot.end(kind)), Span(pivot.end() - 1, pivot.end())]
+    done += [Span(*code.span()) for code in _CODE.finditer(text) if code[0].lower() in known]
+    margins = [value for value in find_values(text) if isinstance(value, Quantity) and _is_a_margin(text, value)]
+    if len(margins) == 1 and is_true and not is_denied:
+        nearest = [min(group, key=lambda pair: abs(_gap(*pair))) for group in pairs if group]
+        led = next((pair for pair in nearest if _is_ahead_by(margins[0], *pair)), None)
+        if not led and (len(nearest) > 1 or len(theirs) == 1):
+            return None
+        one, other = led or nearest[0]
+        holds, at = bool(led), margins[0].at
+        done.append(at)
+    passages = [*dict.fromkeys([one.passage, other.passage])]
     left = words_left(text, done, known, passages, evidence.sources)
     shown = " against ".join(f'{_written(cell, evidence)} for "{cell.name}"' for cell in (one, other))
-    is_sure = share in (0, 1) and not left and (is_named or len(measures) == 1)
-    return Settled(
-        is_true != is_denied, Span(*pivot.span(kind)), f"The source has {shown}.", passages, left, sure=is_sure
-    )
+    is_sure = not any(map(own.contains, left))
+    return Settled(holds, at, f"The source has {shown}.", passages, left, sure=is_sure)
 
 
-def _measures(kind: str, clause: str, words: frozenset[str], side: _Side) -> tuple[list[Hashable], bool]:
+def _is_a_margin(text: str, value: Quantity) -> bool:
+    return bool(_BY.search(text, 0, value.at.start)) and not value.in_range
+
+
+def _gap(one: Printed, other: Printed) -> Decimal:
+    return one.value.amount - other.value.amount
+
+
+def _is_ahead_by(margin: Quantity, one: Printed, other: Printed) -> bool:
+    gap = abs(_gap(one, other))
+    is_percent = margin.unit is not None and margin.unit.measures == "share" and bool(other.value.amount)
+    gaps = [gap, gap / abs(other.value.amount) * 100] if is_percent else [gap]
+    bare = replace(margin, direction=None)
+    return any(bare.fits(replace(bare, amount=amount, hedge=None)) for amount in gaps)
+
+
+def _measures(kind: str, clause: str, words: frozenset[str], side: _Side) -> list[Hashable]:
     """The columns, or rows, in which to compare: those that the claim names, for its period or else the latest."""
     cells = dict(side.cells)
     dates = [period for _, period in periods_in(clause)]
@@ -176,7 +223,7 @@ def _measures(kind: str, clause: str, words: frozenset[str], side: _Side) -> tup
         cells = {key: one for key, one in cells.items() if _SIZES.isdisjoint(one.heads)}
     shared = {key: len((_words(one.name) - side.words - PLAIN) & words) for key, one in cells.items()}
     most = max(shared.values(), default=0)
-    return [key for key in cells if shared[key] == most], most > 0
+    return [key for key in cells if shared[key] == most]
 
 
 def _pairs(ours: Sequence[_Side], theirs: Sequence[_Side], measure: Hashable) -> Iterator[tuple[Printed, Printed]]:
@@ -194,7 +241,7 @@ def _pairs(ours: Sequence[_Side], theirs: Sequence[_Side], measure: Hashable) ->
 
 
 def _wins(kind: str, one: Printed, other: Printed) -> bool:
-    difference: Decimal = one.value.amount - other.value.amount
+    difference = _gap(one, other)
     if kind in _SENSES:
         return difference * _SENSES[kind] > 0
     less_is_better = "↓" in one.name or not LESS_IS_BETTER.isdisjoint(one.heads)

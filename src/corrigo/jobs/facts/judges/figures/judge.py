@@ -10,6 +10,7 @@ from corrigo.jobs.facts import stance
 from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.judges.figures import wording
 from corrigo.jobs.facts.judges.figures.anchors import anchored
+from corrigo.jobs.facts.judges.figures.bounds import bounded
 from corrigo.jobs.facts.judges.figures.comparisons import compared
 from corrigo.jobs.facts.judges.figures.counts import counted
 from corrigo.jobs.facts.judges.figures.directions import is_steady, last_change
@@ -105,14 +106,22 @@ def _examine(claim: Statement, evidence: Selection) -> Judgement | _Partly | Non
     if not stance.asserts(claim, Span(0, 0)):
         return None
     is_negated = bool(NEGATION.search(text))
-    if not is_negated and (settled := counted(text, evidence) or spanned(text, evidence)):
+    if not is_negated and (plain := counted(text, evidence) or spanned(text, evidence) or bounded(text, evidence)):
+        return _answer(claim, plain, evidence)
+    settled = compared(text, evidence)
+    if settled and _has_its_figures(text, settled):
         return _answer(claim, settled, evidence)
     if found := _tie(claim, evidence):
         return found
     if not is_negated and not figures_in(text) and (found := _movement(claim, evidence)):
         return found
-    settled = compared(text, evidence)
     return _answer(claim, settled, evidence) if settled else None
+
+
+def _has_its_figures(text: str, settled: Settled) -> bool:
+    """As it has in "the largest by 2 points", which is a lead over whoever comes second."""
+    places = [figure.value.at for figure in figures_in(text)]
+    return bool(places) and not any(at.overlaps(word) for at in places for word in settled.left)
 
 
 def _movement(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:

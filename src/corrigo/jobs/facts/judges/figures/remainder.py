@@ -83,7 +83,9 @@ def unaccounted(
     """The words that the workings do not account for. `moved` are the levels whose direction was checked."""
     by_figure = {working.question.figure.value.at: working for working in tied}
     found = [Span(*match.span()) for pattern in (_TELLING, BOASTS) for match in pattern.finditer(text)]
-    found += [Span(*match.span(group)) for match in RANK.finditer(text) for group in ("rank", "kind") if match[group]]
+    printed = " ".join(index.passages[one.passage].text for working in tied for one in working.operands).lower()
+    ranks = (match for match in RANK.finditer(text) if match["rank"] not in printed)
+    found += [Span(*match.span(group)) for match in ranks for group in ("rank", "kind") if match[group]]
     bare = without_values(text, Span(0, len(text)))
     for figure in figures:
         if not (working := by_figure.get(figure.value.at)):

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from corrigo.core.records import Span
 from corrigo.documents.patterns import lazy
+from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.judges.figures.printed import setting_words
 from corrigo.jobs.facts.judges.figures.vocabulary import DIRECTIONS, PLAIN, said
 from corrigo.sources.index import Index
@@ -13,6 +14,8 @@ from corrigo.values import Quantity, find_values
 from corrigo.values.words import stems
 
 _WORD = lazy(r"[^\s,;:()]*[\w%]")
+_ONE_OF_A_UNIT = lazy(r"\b(?:than|over|under|about|nearly|almost) ((an?) [a-z]+)\b(?! and a| earlier| ago)")
+_FIELDS = 16
 _ABOUT = 0.12
 """The share by which "about 40" may be off."""
 
@@ -44,6 +47,30 @@ def words_left(
         if not any(map(at.overlaps, done)) and (is_new_value or not set(said(word[0])) <= accounted):
             found.append(at)
     return found
+
+
+def with_articles(text: str) -> list[Quantity]:
+    """Its quantities, with the "an hour" of "over an hour"."""
+    found = [value for value in find_values(text) if isinstance(value, Quantity)]
+    for match in _ONE_OF_A_UNIT.finditer(text):
+        at = Span(*match.span(1))
+        # The same length keeps the places.
+        read = find_values(text[: at.start] + "1".rjust(len(match[2])) + text[match.end(2) :])
+        ones = (one for one in read if isinstance(one, Quantity) and one.unit and one.at.end == at.end)
+        found += [replace(one, at=at) for one in ones if not any(at.overlaps(other.at) for other in found)]
+    return found
+
+
+def fields_near(evidence: Selection) -> list[int]:
+    """The evidence and the other fields of its record: a claim about an age seldom has the word "born"."""
+    others = fields_of(evidence.sources, evidence.chosen[0]) if evidence.scope else []
+    return [*dict.fromkeys([*evidence.chosen, *others])]
+
+
+def fields_of(index: Index, number: int) -> list[int]:
+    extent, block = index.extent(index.source_of(number)), index.passages[number].block
+    around = range(max(number - _FIELDS, extent.start), min(number + _FIELDS, extent.stop))
+    return [other for other in around if index.passages[other].block == block]
 
 
 def admits(claimed: Quantity, amount: float, worth: float = 1) -> bool:

@@ -9,14 +9,25 @@ from typing import NamedTuple
 from corrigo.core.records import Span
 from corrigo.documents.patterns import lazy
 from corrigo.jobs.facts.evidence import Selection
-from corrigo.jobs.facts.judges.figures.settled import Settled, admits, is_strict, words_left
+from corrigo.jobs.facts.judges.figures.settled import (
+    Settled,
+    admits,
+    fields_near,
+    fields_of,
+    is_strict,
+    with_articles,
+    words_left,
+)
 from corrigo.jobs.facts.judges.figures.vocabulary import TIME, said
 from corrigo.jobs.facts.surroundings import in_passage, passage_labels
 from corrigo.sources.index import Index
 from corrigo.values import Date, Quantity, find_values
+from corrigo.values.units import UNITS
 
-_YEARS_IN = {"year": 1, "decade": 10, "century": 100}
-_PASSAGES = 16
+_YEARS_IN = {"month": 1 / 12, "year": 1, "decade": 10, "century": 100}
+_SLACK = 0.9
+"""Of a year, or of a month. Dates are cut to whole ones."""
+_AGED = lazy(r"\(age (\d{1,3})\)")
 _AGE_BEFORE = lazy(r"\bage(?:d| of)? $", re.I)
 _AGE = lazy(r"\b(?:old|older|younger|aged?|lived)\b", re.I)
 _FROM_NOW = lazy(r"\bago\b|\b(?:is|are) [^,;]{0,30}\bold\b", re.I)
@@ -51,7 +62,7 @@ class _Event(NamedTuple):
 
 
 def spanned(text: str, evidence: Selection) -> Settled | None:
-    claims = [value for value in find_values(text) if isinstance(value, Quantity) and _worth(text, value)]
+    claims = [value for value in with_articles(text) if _worth(text, value)]
     index = evidence.sources
     if (
         len(claims) != 1
@@ -63,17 +74,20 @@ def spanned(text: str, evidence: Selection) -> Settled | None:
     if not claimed.hedge and _AGE.search(text) and (bound := _BOUND.search(text, 0, claimed.at.start)):
         claimed = replace(claimed, hedge="under" if bound["under"] else "over")
         done.append(Span(*bound.span()))
-    events = [event for number in _near(evidence) for event in _events(index, number)]
-    asked = frozenset(said(text)).difference(
-        *(said(" ".join(passage_labels(index, event.passage))) for event in events)
-    )
-    asked = (asked - TIME).union(*(words for words in _EVENTS if asked & words))
+    events = [event for number in fields_near(evidence) for event in _events(index, number)]
+    asked = _asked(text, events, index)
     results = [(start, end, _years(start.when, end.when)) for start, end in _pairs(text, asked, events)]
     if not results:
         return None
     fitting = [one for one in results if any(_fits(text, claimed, years) for years in one[2])]
     start, end, years = (fitting or results)[0]
-    is_far_off = not claimed.hedge and abs(float(claimed.amount) * _worth(text, claimed) - max(years)) > 2
+    worth = _worth(text, claimed)
+    if worth < 1 and not (start.when.month and end.when.month):
+        return None
+    off = min(abs(float(claimed.amount) * worth - one) for one in years)
+    is_bound = claimed.hedge in ("over", "under")
+    step = _YEARS_IN["month"] if start.when.month and end.when.month else 1
+    is_far_off = off > _SLACK * step if is_bound else not claimed.hedge and off > 2 * min(worth, 1)
     # Without a hedge the figure vouches for its dates. With one, only the words do.
     if len(results) > 1 and (claimed.hedge or not fitting):
         return None
@@ -81,13 +95,21 @@ def spanned(text: str, evidence: Selection) -> Settled | None:
     known = _OF_A_SPAN.union(start.words, end.words, *(words for words in _EVENTS if words & (start.words | end.words)))
     left = words_left(text, done, known, passages, index)
     working = f"From {start.when.year} to {end.when.year} is {int(max(years))} in whole years."
-    may_be_a_bound = _MAY_BOUND.search(text, 0, claimed.at.start)
-    if not fitting and (left or may_be_a_bound or not is_far_off or not end.words & asked):
+    if worth < 1:
+        working = f"That is {round(years[0] * 12)} months."
+    may_be_a_bound = not is_bound and _MAY_BOUND.search(text, 0, claimed.at.start)
+    if not fitting and (may_be_a_bound or not is_far_off):
         return None
-    return Settled(bool(fitting), claimed.at, working, passages, left)
+    return Settled(bool(fitting), claimed.at, working, passages, left, sure=not left and bool(end.words & asked))
 
 
-def _worth(text: str, value: Quantity) -> int:
+def _asked(text: str, events: list[_Event], index: Index) -> frozenset[str]:
+    """The words that may name an event, with the others for that event."""
+    asked = frozenset(said(text)).difference(*(said(" ".join(passage_labels(index, one.passage))) for one in events))
+    return (asked - TIME).union(*(words for words in _EVENTS if asked & words))
+
+
+def _worth(text: str, value: Quantity) -> float:
     """In years, or 0 if it is no age or span."""
     if value.ordinal or value.in_range or value.period:
         return 0
@@ -97,23 +119,21 @@ def _worth(text: str, value: Quantity) -> int:
 
 
 def _states(text: str, claimed: Quantity) -> bool:
-    return any(isinstance(value, Quantity) and value.amount == claimed.amount for value in find_values(text))
+    return any(
+        isinstance(one, Quantity) and one.amount == claimed.amount and one.unit in (None, claimed.unit, UNITS["year"])
+        for one in find_values(text)
+    )
 
 
 def _fits(text: str, claimed: Quantity, years: float) -> bool:
     worth = _worth(text, claimed)
     if claimed.hedge:
-        return admits(claimed, years, worth) and not (is_strict(text, claimed) and years == claimed.amount * worth)
+        is_just_that = years == float(claimed.amount) * worth
+        return admits(claimed, years, worth) and not (is_strict(text, claimed) and is_just_that)
     # An age is cut to whole years, and "two decades" is a round figure.
-    return 0 <= years - float(claimed.amount) * worth < 1 or abs(years / worth - float(claimed.amount)) < 0.2
-
-
-def _near(evidence: Selection) -> list[int]:
-    """The other fields of a record count too: a claim about an age seldom has the word "born"."""
-    index, first = evidence.sources, evidence.chosen[0]
-    extent, block = index.extent(index.source_of(first)), index.passages[first].block
-    around = range(max(first - _PASSAGES, extent.start), min(first + _PASSAGES, extent.stop)) if evidence.scope else ()
-    return [*dict.fromkeys([*evidence.chosen, *(number for number in around if index.passages[number].block == block)])]
+    return (
+        0 <= years - float(claimed.amount) * worth < min(worth, 1) or abs(years / worth - float(claimed.amount)) < 0.2
+    )
 
 
 def _events(index: Index, number: int) -> Iterator[_Event]:
@@ -138,8 +158,17 @@ def _events(index: Index, number: int) -> Iterator[_Event]:
 
 def _written(index: Index, number: int) -> Date | None:
     """What "the present" means in a source. If it is not dated, that cannot be told."""
-    values = find_values(index.passages[number].setting.date)
-    return next((value for value in values if isinstance(value, Date) and value.year), None)
+    if dated := _first_date(index.passages[number].setting.date):
+        return dated
+    # "Born 1969 (age 48)" says when its record was written.
+    for text in (index.passages[one].text for one in fields_of(index, number)):
+        if (age := _AGED.search(text)) and (born := _first_date(text)):
+            return Date(born.at, (born.year or 0) + int(age[1]) + 1)
+    return None
+
+
+def _first_date(text: str) -> Date | None:
+    return next((value for value in find_values(text) if isinstance(value, Date) and value.year), None)
 
 
 def _pairs(text: str, asked: frozenset[str], events: list[_Event]) -> Iterator[tuple[_Event, _Event]]:
@@ -151,7 +180,9 @@ def _pairs(text: str, asked: frozenset[str], events: list[_Event]) -> Iterator[t
         if births:
             yield from ((births[0], event) for event in later if (event.when.year or 0) > (births[0].when.year or 0))
         return
-    ranges = [event for event in events if event.until and (event in named or event.words & _ACTIVE)]
+    is_of_a_career = not any(asked & words for words in _EVENTS if not words & _ACTIVE)
+    ranges = [one for one in named if one.until]
+    ranges = ranges or [one for one in events if one.until and is_of_a_career and one.words & _ACTIVE]
     if (
         len(ranges) == 1
         and sum(event.passage == ranges[0].passage for event in events) == 1
@@ -161,7 +192,13 @@ def _pairs(text: str, asked: frozenset[str], events: list[_Event]) -> Iterator[t
     # "Opened in 1961 and closed in 1999" tells of one thing.
     for one, other in pairwise(events):
         is_alone = sum(event.passage == one.passage for event in events) == 2
-        if one.passage == other.passage and is_alone and one in named and other not in named and not ranges:
+        if (
+            one.passage == other.passage
+            and is_alone
+            and one in named
+            and other.words & asked <= one.words
+            and not ranges
+        ):
             yield one, other
     for one, other in combinations(sorted(named, key=lambda event: event.when.year or 0), 2):
         if not ranges and one.words & asked - other.words and other.words & asked - one.words:

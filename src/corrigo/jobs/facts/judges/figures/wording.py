@@ -33,12 +33,15 @@ def contradiction(text: str, wrong: Sequence[Outcome], index: Index) -> Judgemen
     # "Growth was 4.5%" takes a minus, and "grew 4.5%" another verb.
     follows_verb = not text[: figure.value.at.start].endswith((" was ", " is ", " were "))
     is_direction = not first.fits_in_sign and figure.is_change and figure.trend and follows_verb
+    instead = _instead(text, first, index) if _keeps_sign(first) else None
+    if figure.is_change and not follows_verb and first.fits_in_size and first.result < 0 < figure.value.amount:
+        instead = f"-{figure.value.at.of(text)}"
     return Judgement(
         "contradicted",
         " ".join(_difference(text, outcome, index) for outcome in wrong),
         evidence=passages_of([*rights, *owners], index),
         at=direction_word(text, first) if is_direction else first.claimed.at,
-        instead=_instead(text, first, index) if not wrong[0].has_rivals and _keeps_sign(first) else None,
+        instead=instead if not wrong[0].has_rivals else None,
         working=sums(rights),
     )
 
