@@ -66,15 +66,12 @@ class TurnJudge:
 
     async def _with_own_words(self, claim: Statement, evidence: Selection, first: Judgement) -> Judgement:
         """The user knows their own case. On anything else, the sources overrule them."""
-        said = [
-            sentence
-            for sentence in self._own.bearing_on(claim.text)[:_MOST_SAID]
-            if is_about_the_user(sentence) or refuting(await self._ask(claim.reworded(sentence), evidence)) < 0.5
-        ]
+        is_refuted = refuting(first) >= 0.5
+        said = [one for one in self._own.bearing_on(claim.text) if is_about_the_user(one) or not is_refuted]
         sums = workings(claim.text, evidence, self._own) if self._is_turn else []
         if not (said or sums) or not _has_each_value(claim, [*said, *sums, *(one.text for one in evidence)]):
             return first
-        second = await self._ask(claim, given(claim, [*said, *sums, *evidence]))
+        second = await self._ask(claim, given(claim, [*said[:_MOST_SAID], *sums, *evidence]))
         if backing(second) < _PLAINLY:
             return first
         why = "The evidence backs it, with what the user said." if said else "It follows from the source."
@@ -87,6 +84,8 @@ class TurnJudge:
         word counts too.
         """
         backed, denied = backing(found), refuting(found)
+        if found.assessment and telling_terms(claim.text).isdisjoint(terms(" ".join(evidence.reading()))):
+            return backed, 0  # Text on another matter often reads as a denial.
         if not found.assessment or backed >= _SURE or denied >= _PLAINLY:
             return backed, denied
         entailment, neutral, contradiction = await on_core(self._verifier.probabilities, claim, evidence)

@@ -16,6 +16,7 @@ from corrigo.values.words import terms
 _MESSAGES_READ = 6
 _OWN = lazy(r"(?i)\b(?:you|your)\b")
 _SOMEONE = lazy(r"(?i)(?:he|she)\b")
+_ORDER = lazy(r"(?i)(?:please )?\w+ (?:me|us)\b")
 _OURS = lazy(r"(?i)\b(?:we|us|our)\b")
 _SECOND_HAND = lazy(
     r"(?i)\b(?:says?|said|told|tells?|hear[d]?|read|saw|think|thought|believe|assume|guess|apparently|supposed\w*"
@@ -94,7 +95,7 @@ def _statements(message: str) -> list[str]:
         said = other_person(asked[0].before if asked else sentence).rstrip(".!, ")
         # A few words without a verb are a search, and say nothing.
         is_statement = is_about_the_user(said) or (has_verb(said) and not _OURS.search(said))
-        if is_statement and not _SECOND_HAND.search(said):
+        if is_statement and not _ORDER.match(sentence) and not _SECOND_HAND.search(said):
             found.append(f"{capitalised(said)}.")
     return found
 
