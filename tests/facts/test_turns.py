@@ -136,6 +136,10 @@ def test_small_talk_and_refusals_are_outcomes_of_their_own(question, answer, out
     assert [finding.rule for finding in run.final.findings] == ["false-refusal"] * (run.status == "failed")
 
 
+def test_to_repeat_the_users_figure_is_to_apply_no_rule():
+    assert turn("My lamp arrived 45 days ago.", "Your lamp arrived 45 days ago.").status == "passed"
+
+
 def test_small_talk_needs_no_sources():
     reasons = [corrigo.facts().run(text, background={"question": "hi"}).reason for text in ("Hello!", "It is $5.")]
     assert reasons == ["small-talk", "no-evidence"]

@@ -151,6 +151,8 @@ async def _by_rules(claim: Statement, evidence: Selection, rules: Sequence[_Rule
         supposed = replace(claim.reworded(rule.supposed(claim.text)), lead="")
         answer = await ask(supposed, given(supposed, [*rule.supposition, rule.passage]))
         if backing(answer) > 0.5:
+            if rule.supposition and backing(await ask(supposed, given(supposed, rule.supposition))) >= _PLAINLY:
+                return None  # It only repeats what the user said.
             # Another passage may make an exception to the rule.
             others = [passage for passage in evidence if not any(bounds_in(passage.text))]
             whole = given(supposed, [*rule.supposition, rule.passage, *others])

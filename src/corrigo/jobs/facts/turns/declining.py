@@ -34,27 +34,34 @@ _SURE = 0.75
 """That the sources give an answer. A false alarm here fails a bot for being careful."""
 _ON_TOPIC = 0.6
 """The share of an answer's words that its evidence must have."""
+_LONGEST_WISH = 4
 _PASSAGES_READ, _MOST_TRIED = 2, 4
 _CANNOT = lazy(r"(?i)(?:\w+, )?I(?:['’]m| am)?(?: \w+){0,2}?(?:n['’]t| not| unable| cannot| no| only)\b")
 _HEARD = lazy(r"(?i)\b(?:hear|learn)(?: that| about)?$")
 
 
-def as_a_turn(draft: str, account: Account) -> Account:
+def as_a_turn(draft: str, account: Account, question: str) -> Account:
     """What the assistant says that it cannot do is a refusal, and what it is sorry to hear is the user's own news."""
     kept, aside = [], [*account.set_aside]
+    is_chat = _is_chat(question)
     heard = {one.at.end + 1 for one in aside if one.reason == "courtesy" and _HEARD.search(one.at.of(draft))}
     for statement in account.statements:
         text = statement.text
         is_plain = statement.yes is None and len(clauses(text)) == 1 and not any(map(str.isdigit, text))
         if is_plain and _CANNOT.match(text) and classify(text)[1] == "refusal":
             aside = [one for one in aside if not statement.at.contains(one.at)] + [SetAside(statement.at, "refusal")]
-        elif is_plain and statement.question and says_only_yes_or_no(text) and _is_chat(statement.question):
+        elif is_plain and is_chat and (says_only_yes_or_no(text) or _is_a_wish(text)):
             aside = [one for one in aside if not statement.at.contains(one.at)] + [SetAside(statement.at, "courtesy")]
         else:
             kept.append(
                 replace(statement, may_be_label=True) if is_plain and statement.at.start in heard else statement
             )
     return Account(kept, sorted(aside, key=lambda one: one.at), account.warnings)
+
+
+def _is_a_wish(text: str) -> bool:
+    """As "Safe travels!". In a document, so few words would be a headline."""
+    return len(text.split()) <= _LONGEST_WISH and not grammar.has_verb(text) and classify(text)[1] == "courtesy"
 
 
 def _is_chat(message: str) -> bool:

@@ -13,7 +13,7 @@ from corrigo.jobs.facts.turns.applying import applied
 from corrigo.jobs.facts.turns.asking import Ask, backing, given, refuting, telling_terms
 from corrigo.jobs.facts.turns.bounds import bounds_in
 from corrigo.jobs.facts.turns.own_words import OwnWords, is_about_the_user
-from corrigo.jobs.facts.turns.sums import workings
+from corrigo.jobs.facts.turns.sums import without_results, workings
 from corrigo.models.runtime import on_core
 from corrigo.values import Quantity, agrees, find_values
 from corrigo.values.names import find_names
@@ -71,6 +71,7 @@ class TurnJudge:
         sums = workings(claim.text, evidence, self._own) if self._is_turn else []
         if not (said or sums) or not _has_each_value(claim, [*said, *sums, *(one.text for one in evidence)]):
             return first
+        claim = claim.reworded(without_results(claim.text, sums))
         second = await self._ask(claim, given(claim, [*said[:_MOST_SAID], *sums, *evidence]))
         if backing(second) < _PLAINLY:
             return first
@@ -149,7 +150,7 @@ class TurnJudge:
         names = {term for at in find_names(affirmative.text) for term in terms(at.of(affirmative.text))}
         takes_it_up = len(unmet) <= _MOST_UNMET * len(asked) and unmet.isdisjoint(names)
         applies_a_rule = any(bounds_in(reason)) and any(figure.text in reason for figure in self._own.figures)
-        return _IN_DOUBT if applies_a_rule or (takes_it_up and is_on_it) else 0
+        return _IN_DOUBT if applies_a_rule or (takes_it_up and (is_on_it or not asked)) else 0
 
 
 def _has_each_value(claim: Statement, premises: list[str]) -> bool:

@@ -5,11 +5,16 @@ from decimal import Decimal
 from itertools import permutations
 from typing import NamedTuple
 
+from corrigo.documents.patterns import lazy
 from corrigo.documents.source import Passage
 from corrigo.jobs.facts.turns.own_words import OwnWords
 from corrigo.values import Quantity, agrees, find_values
+from corrigo.values.words import terms
 
 _PASSAGES_READ = 2
+_LONGEST_RESULT = 4
+"""In terms."""
+_LAST_CLAUSE = lazy(r", (?:so|which|or|for)\b(?:(?!, ).)*$")
 _IN_A_YEAR = {"year": 1, "quarter": 4, "month": 12, "week": 52, "day": 365}
 
 
@@ -33,6 +38,16 @@ def workings(claim: str, evidence: Sequence[Passage], own: OwnWords) -> list[str
             found.append(working)
             known.append(result)
     return found
+
+
+def without_results(claim: str, sums: Sequence[str]) -> str:
+    """The claim without a closing ", so $90 in total", in which the sums leave nothing to read."""
+    last = _LAST_CLAUSE.search(claim)
+    values = [value.at.of(last[0]) for value in find_values(last[0])] if last else []
+    is_worked = values and all(any(value in working for working in sums) for value in values)
+    if last and is_worked and len(terms(last[0])) <= _LONGEST_RESULT and find_values(claim[: last.start()]):
+        return f"{claim[: last.start()]}."
+    return claim
 
 
 def _terms(text: str, *, is_said: bool) -> list[_Term]:

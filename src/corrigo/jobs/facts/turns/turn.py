@@ -43,7 +43,7 @@ class Turn:
         question = self._conversation.question
         account = read_draft(self._draft, question)
         if question:
-            account = declining.as_a_turn(self._draft, account)
+            account = declining.as_a_turn(self._draft, account, question)
             self._kind = declining.kind_of(self._draft, account, question)
         claims = [*in_context(account.statements, self._index, {**self._background, "question": question})]
         claims = [*written_out(claims, self._conversation, self._index)]
