@@ -67,6 +67,7 @@ def test_answers_meet_the_specification(serve):
     for name, answer in answers.items():
         jsonschema_rs.validate(specification | {"$ref": f"#/components/schemas/{name}"}, answer)
     runs = {f"/v1/runs{rest}" for rest in ("", "/{id}", "/{id}/text", "/{id}/events", "/{id}/decision", "/{id}/resume")}
+    runs.add("/v1/runs/{id}/file")
     assert set(specification["paths"]) == {"/health", "/v1/check", "/v1/fix", "/v1/extract", *runs}
     assert client.get("/docs").status_code == 404
 

@@ -11,18 +11,24 @@ _UNSHOWN = ("annotation", "tracked-changes", "note-citation", "binary-data", "ob
 
 
 def resolved(python, soffice, wanted):
-    """For each file's content and `Accept`, `Reject` or `Keep`: its paragraphs, and the texts of its comments."""
-    from lxml import etree
+    """For each file's content and `Accept`, `Reject` or `Keep`: its paragraphs, and the texts of its comments.
 
+    A file that LibreOffice cannot open gives None.
+    """
     with tempfile.TemporaryDirectory() as folder:
         for number, (data, action) in enumerate(wanted):
             Path(folder, f"{number}.{action}.docx").write_bytes(data)
         subprocess.run([python, "-I", __file__, soffice, folder], check=True, timeout=60 + 10 * len(wanted))
-        parser = etree.XMLParser(huge_tree=True)
-        bodies = [etree.parse(Path(folder, f"{n}.fodt"), parser).find("{*}body") for n in range(len(wanted))]
-    return [
-        ([*_paragraphs(body)], [" ".join(_paragraphs(each)) for each in body.iter("{*}annotation")]) for body in bodies
-    ]
+        return [_read(Path(folder, f"{number}.fodt")) for number in range(len(wanted))]
+
+
+def _read(path):
+    from lxml import etree
+
+    if not path.exists():
+        return None
+    body = etree.parse(path, etree.XMLParser(huge_tree=True)).find("{*}body")
+    return [*_paragraphs(body)], [" ".join(_paragraphs(each)) for each in body.iter("{*}annotation")]
 
 
 def _paragraphs(element):
@@ -70,6 +76,8 @@ def _serve(soffice, folder):
             number, action, _ = path.name.split(".")
             # An update mode of 0 leaves linked pictures alone.
             document = desktop.loadComponentFromURL(path.as_uri(), "_blank", 0, setting(Hidden=True, UpdateDocMode=0))
+            if not document:
+                continue
             if action != "Keep":
                 commands.executeDispatch(document.CurrentController.Frame, f".uno:{action}AllTrackedChanges", "", 0, ())
             document.storeToURL((folder / f"{number}.fodt").as_uri(), setting(FilterName="OpenDocument Text Flat XML"))

@@ -95,7 +95,8 @@ def unpacked(data):
 
 
 def text_parts(data):
-    return {name: etree.fromstring(xml) for name, xml in unpacked(data).items() if _TEXT_PARTS.fullmatch(name)}
+    parser = etree.XMLParser(remove_comments=True)
+    return {name: etree.fromstring(xml, parser) for name, xml in unpacked(data).items() if _TEXT_PARTS.fullmatch(name)}
 
 
 def own(element, name):

@@ -3,6 +3,7 @@
 import codecs
 import sys
 from dataclasses import replace
+from pathlib import Path
 from typing import NoReturn
 
 import typer
@@ -12,6 +13,7 @@ from corrigo.core.diffs import unified
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Run
 from corrigo.documents.draft_file import DraftFile
+from corrigo.render.style import count
 from corrigo.service.request import Request
 from corrigo.service.settings import Settings
 from corrigo.service.writing import write_value
@@ -33,22 +35,22 @@ def review_and_exit(settings: Settings, request: Request, document: DraftFile) -
     with running.service_for(settings) as service:
         run = running.watched(settings, lambda bars: service.decide_now(request, waiting, decision, on_event=bars))
     write = request.write is not None
-    may_write = run.value != run.original and not document.read_only
+    has_comments = document.revise and run.final and run.final.findings
+    may_write = (run.value != run.original or has_comments) and not document.read_only
     if not write and may_write and (write := reviewing.confirm(f"Write {document.name}?")):
         write_value(run, document.path)
-    finish_edit(settings, run, document, write=write)
+    finish_edit(settings, run, document, write=write, to=request.write)
 
 
-def finish_edit(settings: Settings, run: Run, document: DraftFile, *, write: bool) -> NoReturn:
-    """With `write`, the service has written the file, or the text of stdin is printed in place of a diff."""
+def finish_edit(settings: Settings, run: Run, document: DraftFile, *, write: bool, to: Path | None = None) -> NoReturn:
+    """With `write`, the service has written the file or its copy `to`, or stdin's is printed in place of a diff."""
     changed = isinstance(run.value, str) and run.value != run.original
     written = write and run.status != "waiting"
     if settings.format != "text":
         running.show(settings, [run], written=written)
     elif written and document.path:
         running.show_text(run, sys.stdout)
-        if changed:
-            terminal.note(f"Wrote {document.name}.")
+        note_written(run, document, to or document.path)
     else:
         if written:
             _print_value(run, document)
@@ -56,12 +58,29 @@ def finish_edit(settings: Settings, run: Run, document: DraftFile, *, write: boo
             print_diff(run, document)
         running.show_text(run, sys.stderr)
         if changed and not write and document.path and run.status != "waiting":
-            terminal.note(f"{document.name} is unchanged. {document.read_only or 'Pass --write to apply this diff.'}")
+            terminal.note(f"{document.name} is unchanged. {_how_to_write(document)}")
     if settings.format == "text" and run.reason == "stalled" and not run.review and _has_offers(run):
         terminal.note("Fixes marked (review) were not applied. Pass --apply all to take them.")
     # A diff that was only printed leaves the file as wrong as it was.
     still_wrong = changed and not written and run.status != "waiting"
     raise typer.Exit(1 if still_wrong else running.EXIT_CODES[run.status])
+
+
+def note_written(run: Run, document: DraftFile, path: Path) -> None:
+    if not document.revise:
+        if run.value != run.original or path != document.path:
+            terminal.note(f"Wrote {path}.")
+        return
+    revision = document.revised(run)
+    gained = f"{count(revision.changes, 'tracked change')} and {count(revision.comments, 'new comment')}"
+    is_unchanged = path == document.path and revision.data == document.data
+    terminal.note(f"{path} is unchanged: there is nothing new to mark." if is_unchanged else f"Wrote {path}: {gained}.")
+
+
+def _how_to_write(document: DraftFile) -> str:
+    if document.revise:
+        return "Pass --write, or --out FILE for a copy, to get tracked changes and comments."
+    return document.read_only or "Pass --write to apply this diff."
 
 
 def print_diff(run: Run, document: DraftFile) -> None:

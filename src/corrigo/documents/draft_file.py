@@ -3,13 +3,16 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Origin, Run
 from corrigo.documents.decoding import Decoded, decode
 from corrigo.documents.source import Text
-from corrigo.documents.writing import encode_like, write_back, write_copy
+from corrigo.documents.writing import encode_like, require_closed, write_back, write_copy
+
+_SAVED_AS = ".docx"
+"""The one format that is written, and is no text."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,19 @@ class DraftFile:
         """What to exclude from its sources."""
         return self.path or Text(self.text)
 
-    def require_writable(self) -> None:
+    def require_writable(self, to: Path | None = None) -> None:
+        """Ask this before a run, so that none is wasted on a file that cannot take its edits or be saved `to` there."""
         if not self.decoded and not self.revise:
             raise UsageError(f"Edits cannot be written into {self.name}. {self.read_only}")
+        if to is None:
+            return
+        is_renamed = to.suffix.lower() != PurePath(self.name).suffix.lower()
+        if is_renamed and self.revise and to.suffix.lower() != _SAVED_AS:
+            raise UsageError(f"The copy of {self.name} is a Word file too. Give it a name that ends in {_SAVED_AS}.")
+        if is_renamed and self.decoded and to.suffix.lower() == _SAVED_AS:
+            raise UsageError(f"{self.name} is a text file, and so is its copy. Do not call it {to.name}.")
+        if self.revise:
+            require_closed(to)
 
     def revised(self, run: Run) -> Revision:
         """The file with the run's edits. A Word file gets them as tracked changes, and the findings as comments."""
@@ -64,6 +77,7 @@ class DraftFile:
 
     def save(self, run: Run, to: str | os.PathLike[str] | None = None) -> Revision:
         """Write `revised(run)` over the file, unless that has changed since, or `to` another file."""
+        self.require_writable(self.path if to is None else Path(to))
         revision = self.revised(run)
         if to is not None and not (self.path and _is_same(Path(to), self.path)):
             write_copy(Path(to), revision.data)

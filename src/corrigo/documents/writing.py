@@ -12,11 +12,21 @@ from corrigo.core.errors import UsageError
 from corrigo.documents.decoding import Decoded
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_SHORT_NAME = 6
 
 
 def encode_like(name: str, original: Decoded, text: str) -> bytes:
     """`text` with the encoding and line ends of `original`. Raises `UsageError` if that encoding cannot hold it."""
     return _encode(name, original, _with_line_ends_of(original.text, text))
+
+
+def require_closed(path: Path) -> None:
+    """Word and LibreOffice leave a small file beside one that they have open, and their next save would undo ours."""
+    # Word makes room for its two characters by dropping as many from the start of a longer name.
+    cut = min(max(len(path.stem) - _SHORT_NAME, 0), 2)
+    for name in f"~${path.name[cut:]}", f".~lock.{path.name}#":
+        if os.path.lexists(lock := path.parent / name):
+            raise UsageError(f"{path} is open in a word processor, so it was not changed. Close it, or delete {lock}.")
 
 
 def write_copy(path: Path, data: bytes) -> None:
@@ -28,6 +38,15 @@ def write_copy(path: Path, data: bytes) -> None:
             path.write_bytes(data)
     except OSError as error:
         raise UsageError(f"Cannot write to {path}: {error.strerror}. Check its folder, and the space there.") from error
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """Make a file, and never replace one or follow a link that has its name."""
+    try:
+        with path.open("xb") as file:
+            file.write(data)
+    except OSError as error:
+        raise UsageError(f"Cannot write to {path}: {error.strerror}. Name another file.") from error
 
 
 def write_back(path: Path, old: bytes, data: bytes) -> None:

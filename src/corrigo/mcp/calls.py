@@ -1,6 +1,7 @@
 """What every tool does: gather its input, run it with progress, and turn an error into one that an agent can read."""
 
 import asyncio
+import base64
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -13,11 +14,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from corrigo.core.context import Event
 from corrigo.core.errors import CorrigoError, StoreError, UsageError
-from corrigo.core.records import Run
-from corrigo.documents.decoding import read_text
-from corrigo.documents.formats.drafts import DOCUMENT_SIZE
+from corrigo.core.records import Origin, Run
+from corrigo.documents.draft_file import DraftFile
+from corrigo.documents.formats.drafts import open_draft
 from corrigo.documents.source import Text
-from corrigo.service.fields import NamedText
+from corrigo.documents.writing import write_new
+from corrigo.service.fields import NamedText, SentFile
 from corrigo.service.folders import Folders
 from corrigo.service.intake import Intake
 from corrigo.service.request import Request
@@ -34,10 +36,16 @@ class Given:
     file: Path | None = None
     sources: list[Path | Text] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    draft: DraftFile | None = None
+    """Unless the document came as text."""
+
+    @property
+    def origin(self) -> Origin | None:
+        return self.draft.origin if self.draft else None
 
     @property
     def name(self) -> str | None:
-        return str(self.file) if self.file else None
+        return self.draft.name if self.draft else None
 
     @property
     def evidence(self) -> dict[str, Any]:
@@ -46,12 +54,18 @@ class Given:
 
 
 def gather(
-    folders: Folders, text: str | None, path: str | None, sources: Sequence[str | NamedText], paths: Sequence[str]
+    folders: Folders,
+    text: str | None,
+    path: str | None,
+    sources: Sequence[str | NamedText],
+    paths: Sequence[str],
+    sent: SentFile | None = None,
 ) -> Given:
-    if (text is None) == (path is None):
-        raise UsageError("Pass either `text` or `path`: the document itself, or its file.")
+    if [text, path, sent].count(None) != 2:
+        raise UsageError("Pass either `text` or `path`: the document itself, or its file. Or else only `file`.")
     file = None if path is None else folders.locate(path)
-    text = read_text(file, DOCUMENT_SIZE).text if file else text or ""
+    draft = open_draft(file) if file else open_draft(sent.data, name=sent.name) if sent else None
+    text = draft.text if draft else text or ""
     files, left_out = folders.sources(paths, file or Text(text))
     warnings = [f"{each} was not read. {why}" for each, why in left_out.items()][:20]
     warnings += [
@@ -59,7 +73,29 @@ def gather(
         for each in sources
         if isinstance(each, str) and len(each) < 200 and len(each.split()) == 1
     ]
-    return Given(text, file, [*as_texts(sources), *files], warnings)
+    return Given(text, file, [*as_texts(sources), *files], warnings, draft)
+
+
+def output(given: Given, run: Run, out: Path | None, *, return_file: bool) -> dict[str, Any]:
+    """The fields of a result that tell of the document's marked-up copy. The document itself is never written."""
+    if not given.draft or not (out or return_file):
+        return {}
+    revision = given.draft.revised(run)
+    given.warnings += revision.unwritten
+    if out:
+        write_new(out, revision.data)
+    return {"out": out and str(out), "file": base64.b64encode(revision.data).decode() if return_file else None}
+
+
+def destination(folders: Folders, given: Given, out: str | None, *, return_file: bool) -> Path | None:
+    """Where the copy will go. All that is known to stand in its way is said before the run."""
+    if out is None and not return_file:
+        return None
+    if not given.draft:
+        raise UsageError("`out` and `return_file` give a copy of the document's file. Pass `path` or `file`.")
+    path = None if out is None else folders.new_file(out)
+    given.draft.require_writable(path)
+    return path
 
 
 def contract(folders: Folders, terms: dict[str, Any] | None, path: str | None) -> dict[str, Any] | Path:

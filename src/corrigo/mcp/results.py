@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from corrigo.core.origins import Places
 from corrigo.core.records import Evidence, Finding, Round, Run, Severity, Span, Status, Verdict
 from corrigo.render import summary
 from corrigo.render.positions import Lines
@@ -44,6 +45,8 @@ class Fault(_Described):
     where: str | None
     """The words at fault, or a JSON Pointer."""
     line: int | None
+    place: str | None
+    """In a file whose lines mean nothing, such as a Word file: its paragraph, row or page."""
     fixes: list[str]
     """Ways to mend it, the gentlest first."""
     evidence: list[Quote]
@@ -61,15 +64,22 @@ class Result(_Described):
     """About the call, and not about the text."""
 
 
-class FactResult(Result):
+class DocumentResult(Result):
+    out: str | None = None
+    """The copy that was saved."""
+    file: str | None = None
+    """The copy in Base64, if `return_file` asked for it."""
+
+
+class FactResult(DocumentResult):
     confidence: float | None
     """The share of the checked claims that are supported."""
     claims: list[JudgedClaim]
 
 
-class FixResult(Result):
+class FixResult(DocumentResult):
     text: str
-    """The fixed text. No file was changed."""
+    """The fixed text, as Markdown if the file is no text. The file was not changed."""
     changed: bool
     diff: str
     kept: float | None
@@ -100,7 +110,7 @@ def common(run: Run, warnings: Sequence[str]) -> dict[str, Any]:
     return {
         "status": run.status,
         "summary": "; ".join([summary.tally(run), *summary.details(run)]),
-        "findings": [*_faults(run.final)] if run.final else [],
+        "findings": [*_faults(run, run.final)] if run.final else [],
         "run_id": run.id,
         "warnings": warnings,
     }
@@ -113,19 +123,22 @@ def claims(run: Run) -> list[JudgedClaim]:
     ]
 
 
-def _faults(round_: Round) -> Iterable[Fault]:
+def _faults(run: Run, round_: Round) -> Iterable[Fault]:
     lines = Lines(round_.draft if isinstance(round_.draft, str) else "")
-    return (_fault(finding, lines) for finding in round_.findings)
+    places = Places(run, round_)
+    return (_fault(finding, lines, places) for finding in round_.findings)
 
 
-def _fault(finding: Finding, lines: Lines) -> Fault:
+def _fault(finding: Finding, lines: Lines, places: Places) -> Fault:
     at = finding.at
+    place = places.name(at.start) if isinstance(at, Span) else None
     return Fault(
         rule=finding.rule,
         severity=finding.severity,
         message=finding.message,
         where=shorten(at.of(lines.text), 300) if isinstance(at, Span) else at,
-        line=lines.position(at.start)[0] if isinstance(at, Span) else None,
+        line=lines.position(at.start)[0] if isinstance(at, Span) and not place else None,
+        place=place,
         fixes=[describe(fix) for fix in (finding.fix, *finding.alternatives) if fix],
         evidence=_quotes(finding.evidence),
     )

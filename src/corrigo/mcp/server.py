@@ -25,8 +25,10 @@ def build(intake: Intake, folders: Folders) -> MCPServer[Any]:
         "corrigo", version=version("corrigo"), instructions=f"{_INSTRUCTIONS} {reach}", log_level="WARNING"
     )
     tools, settings = Tools(intake, folders), intake.service.settings
-    hints = ToolAnnotations(read_only_hint=True, open_world_hint=settings.online or bool(settings.model))
+    reading = ToolAnnotations(read_only_hint=True, open_world_hint=settings.online or bool(settings.model))
+    copying = reading.model_copy(update={"read_only_hint": False, "destructive_hint": False})
     for tool in tools.fact_check, tools.fix_text, tools.schema_check, tools.score, tools.check_references:
+        hints = copying if folders.takes_copies and tool in (tools.fact_check, tools.fix_text) else reading
         server.add_tool(tool, description=getdoc(tool), annotations=hints)
     return server
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver import Context
@@ -12,7 +13,7 @@ from corrigo.core.waiting import call
 from corrigo.mcp import calls, results
 from corrigo.mcp.calls import Given, readable_errors
 from corrigo.mcp.results import FactResult, FixResult, ReferencesResult, SchemaResult, ScoreResult
-from corrigo.service.fields import SOURCES, NamedText, Repairs
+from corrigo.service.fields import SOURCES, NamedText, Repairs, SentFile
 from corrigo.service.folders import Folders
 from corrigo.service.intake import Intake
 from corrigo.service.jobs import facts
@@ -20,7 +21,13 @@ from corrigo.service.request import Request
 from corrigo.service.settings import Quality, Settings
 
 Text = Annotated[str | None, Field(description="The document, as Markdown or plain text. Or pass `path`.")]
-File = Annotated[str | None, Field(description="The document's file, in one of the server's folders.")]
+File = Annotated[str | None, Field(description="The document's file, Word too, in one of the server's folders.")]
+Sent = Annotated[SentFile | None, Field(description="Or the file itself, where the server cannot read it.")]
+Out = Annotated[
+    str | None,
+    Field(description="A new file in the server's folders, for a copy. A .docx gets tracked changes and comments."),
+]
+ReturnFile = Annotated[bool, Field(description="Return that copy as `file`, in Base64. It is long: prefer `out`.")]
 _SOME = Field(max_length=SOURCES.most, fail_fast=True)
 Sources = Annotated[
     tuple[str | NamedText, ...],
@@ -60,6 +67,9 @@ class Tools:
         source_paths: SourcePaths = (),
         question: Question = None,
         quality: Effort = None,
+        file: Sent = None,
+        out: Out = None,
+        return_file: ReturnFile = False,
     ) -> FactResult:
         """Check each claim of a text against its sources, with a local model.
 
@@ -67,10 +77,14 @@ class Tools:
         sources count, not what is generally known.
         """
         with readable_errors():
-            given = await call(calls.gather, self.folders, text, path, sources, source_paths)
+            given = await call(calls.gather, self.folders, text, path, sources, source_paths, file)
+            to = await call(partial(calls.destination, self.folders, given, out, return_file=return_file))
             run = await self._facts(context, given, question, quality, max_repairs=0)
+            copy = await call(partial(calls.output, given, run, to, return_file=return_file))
         confidence = run.final.score if run.final else None
-        return FactResult(**results.common(run, given.warnings), confidence=confidence, claims=results.claims(run))
+        return FactResult(
+            **results.common(run, given.warnings), **copy, confidence=confidence, claims=results.claims(run)
+        )
 
     async def fix_text(
         self,
@@ -85,15 +99,20 @@ class Tools:
             Literal["safe", "all"], Field(description="`all` also trims or removes what the sources do not back.")
         ] = "safe",
         max_repairs: Repairs = 2,
+        file: Sent = None,
+        out: Out = None,
+        return_file: ReturnFile = False,
     ) -> FixResult:
         """Correct a text from its sources with small edits, and check it again.
 
-        Returns the fixed text, the diff and what is still wrong. It never writes a file.
+        Returns the fixed text, the diff and what is still wrong. It never changes the document's file.
         """
         with readable_errors():
-            given = await call(calls.gather, self.folders, text, path, sources, source_paths)
+            given = await call(calls.gather, self.folders, text, path, sources, source_paths, file)
+            to = await call(partial(calls.destination, self.folders, given, out, return_file=return_file))
             run = await self._facts(context, given, question, quality, max_repairs=max_repairs, apply=apply)
-        common = results.common(run, given.warnings)
+            copy = await call(partial(calls.output, given, run, to, return_file=return_file))
+        common = results.common(run, given.warnings) | copy
         return FixResult(**common, text=run.value, changed=run.value != run.original, diff=run.diff(), kept=run.kept)
 
     async def schema_check(
@@ -167,7 +186,7 @@ class Tools:
         with readable_errors():
             given = await call(calls.gather, self.folders, text, path, sources, source_paths)
             options = given.evidence | facts.options(self._settings).keywords("online", "allow_hosts", "cache")
-            request = Request("references", given.text, options, name=given.name)
+            request = Request("references", given.text, options, name=given.name, origin=given.origin)
             run = await calls.run(self.intake, request, given.warnings, context)
         details = run.final.details if run.final else {}
         common = results.common(run, given.warnings)
@@ -178,5 +197,5 @@ class Tools:
     ) -> Run:
         options = facts.options(self._settings, quality=quality, **given.evidence, **more)
         background = {"question": question} if question else {}
-        request = Request("facts", given.text, options, name=given.name, background=background)
+        request = Request("facts", given.text, options, name=given.name, background=background, origin=given.origin)
         return await calls.run(self.intake, request, given.warnings, context)

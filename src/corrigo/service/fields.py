@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from corrigo.core.limits import Limit
 
@@ -20,6 +20,13 @@ class NamedText(BaseModel):
 
     text: str
     name: Name | None = Field(None, description="What evidence calls it.")
+
+
+class SentFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    data: Base64Bytes = Field(description="Its content, in Base64.")
+    name: Name = Field(description="Its name, such as report.docx.")
 
 
 Sources = Annotated[list[str | NamedText], Field(max_length=SOURCES.most, fail_fast=True)]

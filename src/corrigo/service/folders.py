@@ -15,7 +15,8 @@ _ESCAPES = "It is a link that leads out of the server's folders."
 
 
 class Folders:
-    def __init__(self, folders: Sequence[Path]) -> None:
+    def __init__(self, folders: Sequence[Path], *, takes_copies: bool = False) -> None:
+        self.takes_copies = takes_copies
         for folder in folders:
             if not folder.expanduser().is_dir():
                 raise UsageError(f"{folder} is not a folder. Pass the folders that the tools may read.")
@@ -39,6 +40,17 @@ class Folders:
             f"{given[:200]} is not a file or folder in {' or '.join(map(str, self.roots))}. "
             "Hidden files, and links that lead elsewhere, are not read."
         )
+
+    def new_file(self, given: str) -> Path:
+        """A name that nothing has yet, in a folder that may be read."""
+        if not self.takes_copies:
+            raise UsageError("This server writes no files. Pass `return_file`, or start it with --allow-copies.")
+        folder = self.locate(str(Path(given).parent))
+        path = folder / Path(given).name
+        # On Windows a colon names a hidden stream of another file.
+        if not folder.is_dir() or not self._allows(path) or os.path.lexists(path) or {":", "\0"} & {*path.name}:
+            raise UsageError(f"{given[:200]} exists, is hidden or is no file's name. Name a new file.")
+        return path
 
     def sources(self, given: Sequence[str], document: Path | Text) -> tuple[list[Path], dict[Path, str]]:
         """Paths that are safe to hand to the readers, which follow links, and why others were left out."""

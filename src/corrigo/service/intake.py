@@ -40,6 +40,8 @@ class State:
     status: str
     run: Run | None = None
     error: CorrigoError | None = None
+    upload: bytes | None = field(default=None, repr=False)
+    """The file that the run is about, while only memory has it."""
 
     @property
     def text(self) -> str | None:
@@ -105,7 +107,7 @@ class Intake:
         except BaseException:
             self.held -= 1
             raise
-        return self._in_background(id, work)
+        return self._in_background(id, work, request.upload)
 
     async def resume(self, id: str) -> State:
         state = await self.state(id)
@@ -126,6 +128,13 @@ class Intake:
             raise
         assert isinstance(state, State)
         return known if known and state.status == "interrupted" else state
+
+    async def upload(self, state: State) -> bytes | None:
+        """The file that was sent for a run."""
+        if state.upload or self.service.settings.no_store:
+            return state.upload
+        data: bytes | None = await call(self.service.store.upload, state.id)
+        return data
 
     async def entries(self, *, status: str | None, job: str | None = None, limit: int, offset: int = 0) -> list[Entry]:
         if self.service.settings.no_store:
@@ -186,8 +195,8 @@ class Intake:
         finally:
             self.held -= 1
 
-    def _in_background(self, id: str, work: Callable[..., Awaitable[Run]]) -> State:
-        ticket = self._tickets[id] = _Ticket(State(id, "running"))
+    def _in_background(self, id: str, work: Callable[..., Awaitable[Run]], upload: bytes | None = None) -> State:
+        ticket = self._tickets[id] = _Ticket(State(id, "running", upload=upload))
         # Checks report from their own threads.
         on_event = partial(asyncio.get_running_loop().call_soon_threadsafe, ticket.note)
         ticket.task = asyncio.create_task(self._see_through(ticket, partial(work, on_event=on_event)))
@@ -207,6 +216,7 @@ class Intake:
             log.exception("Run %s met a bug in Corrigo.", id)
             state = State(id, "interrupted", error=CorrigoError("This is a bug in Corrigo. The server's log has more."))
         if state.error or self.service.settings.no_store:
+            state = replace(state, upload=ticket.state.upload)
             self._unstored = dict([*self._unstored.items(), (id, state)][-_REMEMBERED:])
         # Events that are still on their way come first.
         await asyncio.sleep(0)

@@ -35,6 +35,8 @@ class Request:
     copy_of: Path | None = None
     """That file, where `write` is to be a copy of it."""
     origin: Origin | None = None
+    upload: bytes | None = field(default=None, repr=False)
+    """The content of the file that `input` is from, where that lies on no disk of ours. The store keeps it."""
 
     @property
     def keywords(self) -> Mapping[str, Any]:

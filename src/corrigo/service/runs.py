@@ -56,12 +56,19 @@ class Service:
         pipeline = await call(request.build, self.settings)
         start = to_start(request, pipeline.job, id=id)
         await self._retain()
-        return await self._written(durable.launch(pipeline, start, store, on_event, resumable=resumable), start)
+        run = await self._written(durable.launch(pipeline, start, store, on_event, resumable=resumable), start)
+        if store and request.upload and not resumable:
+            # The result stands without it, and whoever asks for the file is told that it is not there.
+            with suppress(StoreError):
+                await call(store.keep_upload, run.id, request.upload)
+        return run
 
     async def enqueue(self, request: Request, *, id: str | None = None) -> str:
         """Store a request for any process to `resume`, and return its id. An `id` that exists is left alone."""
         start = to_start(request, request.job, id=id)
         await call(self.store.begin, start)
+        if request.upload:
+            await call(self.store.keep_upload, start.id, request.upload)
         return start.id
 
     async def resume(self, id: str, *, on_event: OnEvent = None) -> Run:

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from corrigo.core.errors import UsageError
 from corrigo.documents import formats
 from corrigo.documents.decoding import binary_kind, decode
+from corrigo.documents.formats.drafts import open_draft
 from corrigo.documents.source import Source, Text
 from corrigo.service.fields import NamedText
 
@@ -26,17 +27,20 @@ class Upload:
     name: str
     text: str
     warning: str | None = None
+    format: str | None = None
+    """Of a document that must be sent as a file, since its text alone would lose something."""
 
 
 def as_document(data: bytes, name: str) -> Upload:
-    return Upload(name, decode(data, name).text)
+    draft = open_draft(data, name=name)
+    return Upload(name, draft.text, format=draft.origin.format if draft.origin else None)
 
 
 def as_source(data: bytes, name: str) -> Upload:
     """Text, Markdown, JSON and HTML are known by their content later. The rest is read here, as a file would be."""
     suffix = PurePosixPath(name).suffix.lower()
     if suffix not in _TABLES and not binary_kind(data):
-        return as_document(data, name)
+        return Upload(name, decode(data, name).text)
     sources = formats.read_file(data, name, suffix)
     if not (text := "\n\n".join(block for source in sources for block in _as_markdown(source))):
         raise UsageError(f"{name} holds no text. Choose another file.")

@@ -1,5 +1,6 @@
 """Every run's record, and the journals of those that have not ended."""
 
+import base64
 import builtins
 import json
 import os
@@ -27,6 +28,8 @@ _ADD = "INSERT INTO corrigo_runs (id, job, name, status, created, updated, start
 _ENDED = "status NOT IN ('waiting', 'running')"
 _STATUS = "CASE WHEN start IS NULL OR status = 'waiting' THEN status ELSE 'running' END"
 """A run keeps its start until its file is written. Until then it is not done, whatever its record says."""
+_UPLOAD = "upload"
+"""A key of the journal that stays once the loop has ended."""
 _TRIES, _PAUSE = 10, 0.02
 
 
@@ -114,6 +117,16 @@ class Store:
             self._connection.use(self._connection.database.erase)
         return removed
 
+    def keep_upload(self, id: str, data: bytes) -> None:
+        """The file that the run of this whole id is about. It goes when the run does."""
+        self.note(id, {_UPLOAD: base64.b64encode(data).decode()})
+
+    def upload(self, id: str) -> bytes | None:
+        sql = "SELECT value FROM corrigo_journal WHERE run = ? AND key = ?"
+        rows = self._connection.read(lambda execute: execute(sql, [id, _UPLOAD]).fetchall())
+        # Decoding passes over the quotation marks of the JSON.
+        return base64.b64decode(rows[0][0]) if rows else None
+
     # The rest is what the loop needs: see `core.journal.RunStore`.
 
     def begin(self, start: Start) -> None:
@@ -142,7 +155,7 @@ class Store:
         self._connection.write(lambda execute: [execute(sql, row) for row in rows])
 
     def entries(self, id: str) -> dict[str, Any]:
-        sql = "SELECT key, value FROM corrigo_journal WHERE run = ?"
+        sql = f"SELECT key, value FROM corrigo_journal WHERE run = ? AND key <> '{_UPLOAD}'"
         rows = self._connection.read(lambda execute: execute(sql, [id]).fetchall())
         try:
             return {key: json.loads(value) for key, value in rows}
@@ -159,7 +172,7 @@ class Store:
         def work(execute: Execute) -> None:
             # The first record stands, even if a lost connection let two processes take up one run.
             execute(f"{_ADD} ON CONFLICT (id) DO UPDATE SET {columns} WHERE corrigo_runs.status = 'running'", row)
-            execute("DELETE FROM corrigo_journal WHERE run = ?", [run.id])
+            execute("DELETE FROM corrigo_journal WHERE run = ? AND key <> ?", [run.id, _UPLOAD])
 
         self._connection.write(work)
 

@@ -69,10 +69,11 @@ def explained(error: RequestValidationError) -> str:
     return f"{'. '.join(map(line, error.errors()[:5]))}. See /openapi.json."
 
 
-def attachment(text: str, name: str | None, kind: str, suffix: str | None = None) -> Response:
+def attachment(content: str | bytes, name: str | None, kind: str, suffix: str | None = None) -> Response:
     """`name` is anyone's text, so only its last part goes into the header, encoded."""
     path = PurePosixPath(re.sub(r"[^\w.()/ -]", "_", (name or "").replace("\\", "/")))
     own = path.suffix if path.suffix.lower() in (".md", ".markdown", ".mdx", ".txt", ".rst") else ".txt"
     file = f"{path.stem[:80].strip('. -') or 'document'}{suffix or own}"
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file)}"}
-    return Response(text.encode("utf-8", "replace"), headers=headers, media_type=kind)
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    return Response(data, headers=headers, media_type=kind)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Coroutine
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Response
@@ -10,11 +11,12 @@ from fastapi.responses import PlainTextResponse, StreamingResponse
 
 from corrigo.core import codec
 from corrigo.core.context import Event
-from corrigo.core.errors import CorrigoError, StoreError
+from corrigo.core.errors import CorrigoError, StoreError, UsageError
 from corrigo.core.limits import Limit
 from corrigo.core.records import Run
 from corrigo.core.waiting import call
-from corrigo.service.intake import Intake, State
+from corrigo.service.downloads import WORD_TYPE, as_file
+from corrigo.service.intake import Intake, QueueFull, State
 from corrigo.store import Entry, StoredStatus
 from corrigo.web.answers import NotReady, attachment, json_response, problem, state_response
 from corrigo.web.bodies import CheckBody, DecisionBody, ExtractBody, FixBody, Health, Pending, Problem
@@ -85,11 +87,22 @@ async def get_run(id: str, intake: OwnIntake) -> Response:
 @router.get("/runs/{id}/text", response_class=PlainTextResponse)
 async def get_text(id: str, intake: OwnIntake) -> Response:
     """The fixed text, as a file."""
+    run = _fixed(await intake.state(id))
+    return attachment(run.value, run.name, "text/plain")
+
+
+@router.get("/runs/{id}/file", response_class=Response, responses={200: {"content": {WORD_TYPE: {}, "text/plain": {}}}})
+async def get_file(id: str, intake: OwnIntake) -> Response:
+    """The result in the format of the `file` that was sent. A Word file has tracked changes and comments."""
     state = await intake.state(id)
-    if not state.run or state.text is None:
-        state_of = "was rejected" if state.run and state.run.reason == "rejected" else f"is {state.status}"
-        raise NotReady(f"Run {state.id} {state_of}, and has no fixed text to give. See its record.")
-    return attachment(state.text, state.run.name, "text/plain")
+    run, upload = _fixed(state), await intake.upload(state)
+    try:
+        file = await intake.queued(lambda: call(as_file, run, upload))
+    except QueueFull:
+        raise
+    except UsageError as error:
+        raise NotReady(str(error)) from error
+    return attachment(file.data, run.name, file.media_type, file.suffix)
 
 
 @router.get(
@@ -126,9 +139,18 @@ async def health(intake: OwnIntake) -> Response:
     return json_response({"status": "ok", "queue": intake.held})
 
 
+def _fixed(state: State) -> Run:
+    if not state.run or state.text is None:
+        state_of = "was rejected" if state.run and state.run.reason == "rejected" else f"is {state.status}"
+        raise NotReady(f"Run {state.id} {state_of}, and has no fixed text to give. See its record.")
+    return state.run
+
+
 async def _start(body: CheckBody | ExtractBody, http: HttpRequest, intake: Intake, wait: bool) -> Response:
     settings = intake.service.settings
-    request = body.request(settings, **intake.knowledge) if isinstance(body, CheckBody) else body.request(settings)
+    make = partial(body.request, settings, **(intake.knowledge if isinstance(body, CheckBody) else {}))
+    # Reading a file is work, which must wait its turn and keep off the event loop.
+    request = await intake.queued(lambda: call(make)) if isinstance(body, CheckBody) and body.file else make()
     return await while_wanted(http, intake.run(request)) if wait else state_response(await intake.accept(request))
 
 

@@ -1,11 +1,13 @@
 """What the API takes and gives. No field names a file, a store or a model: those are the server's own."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Action, Choice, Decision, Run
+from corrigo.documents.formats.drafts import open_draft
 from corrigo.documents.source import Text
 from corrigo.service.fields import NOTE, Name, Repairs, Sources
 from corrigo.service.jobs import facts
@@ -28,6 +30,9 @@ class _Input(_Strict):
 
 
 class CheckBody(_Input):
+    text: str = ""
+    file: Base64Bytes | None = None
+    """In the place of `text`: a Word file or another document, in Base64. `name` should end as the file's does."""
     sources: Sources = Field(default_factory=list)
     """The evidence itself: plain text, Markdown, JSON or HTML. A string is never a path or an address."""
     question: str | None = None
@@ -40,10 +45,15 @@ class CheckBody(_Input):
 
     def request(self, settings: Settings, **knowledge: Any) -> Request:
         chosen = self.model_dump(include={"quality", "threshold", "fail_on", "max_repairs", "apply"})
-        sources = as_texts(self.sources, Text(self.text, self.name))
+        if ("text" in self.model_fields_set) == (self.file is not None):
+            raise UsageError("Send either `text` or `file`: the document itself, or its file in Base64.")
+        draft = None if self.file is None else open_draft(self.file, name=self.name)
+        text = draft.text if draft else self.text
+        sources = as_texts(self.sources, Text(text, self.name))
         options = facts.options(settings, sources=sources, **{"max_repairs": 0} | chosen | knowledge)
         background = self.model_dump(include={"question", "context"}, exclude_none=True)
-        return Request("facts", self.text, options, name=self.name, background=background, approve=self.approve)
+        request = Request("facts", text, options, name=self.name, background=background, approve=self.approve)
+        return replace(request, origin=draft.origin, upload=draft.data) if draft else request
 
 
 class FixBody(CheckBody):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from corrigo.cli import options, running
-from corrigo.cli.documents import read_document
+from corrigo.cli.documents import read_document, with_copy
 from corrigo.cli.editing import finish_edit, review_and_exit
 from corrigo.core.errors import UsageError
 from corrigo.service.jobs import facts
@@ -17,9 +17,10 @@ from corrigo.service.settings import Settings
 @options.with_settings(*options.RUN, *options.FACTS, *options.CHAT, "online", "allow_hosts")
 def fix(
     settings: Settings,
-    path: Annotated[Path, typer.Argument(metavar="DOC", help="A Markdown or text file; - is stdin.")],
+    path: Annotated[Path, typer.Argument(metavar="DOC", help="A Word, Markdown or other file; - is stdin.")],
     sources: options.Sources = None,
     write: options.Write = False,
+    out: Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write a fixed copy.")] = None,
     apply: options.Apply = "safe",
     max_repairs: options.MaxRepairs = 2,
     approve: options.Approve = False,
@@ -28,9 +29,11 @@ def fix(
     """Correct a document from its sources, and print the diff."""
     if approve and interactive:
         raise UsageError("--approve leaves the decision for later, and --interactive takes it now. Pass one of them.")
+    if write and out:
+        raise UsageError("--write changes the document, and --out leaves it alone. Pass one of them.")
     document = read_document(path)
     if write:
-        document.require_writable()
+        document.require_writable(document.path)
     given = facts.options(
         settings, sources=sources, exclude=[document.as_source], silencing=True, max_repairs=max_repairs, apply=apply
     )
@@ -38,9 +41,10 @@ def fix(
     request = Request(
         "facts", document.text, given, name=document.name, approve=approve, write=target, origin=document.origin
     )
+    request = with_copy(request, document, out, sources or []) if out else request
     if interactive:
         review_and_exit(settings, request, document)
-    finish_edit(settings, running.start(settings, request), document, write=write)
+    finish_edit(settings, running.start(settings, request), document, write=write or bool(out), to=request.write)
 
 
 def register(app: typer.Typer) -> None:

@@ -19,6 +19,9 @@ def mcp(
         list[Path] | None, typer.Argument(metavar="FOLDER", help="What the tools may read. By default, nothing.")
     ] = None,
     http: Annotated[bool, typer.Option("--http", help="Serve over HTTP at /mcp, and not over stdio.")] = False,
+    allow_copies: Annotated[
+        bool, typer.Option("--allow-copies", help="Let the tools save a marked-up copy as a new file in the folders.")
+    ] = False,
     host: serving.Host = "127.0.0.1",
     port: serving.Port = 8001,
     token: serving.Token = None,
@@ -37,7 +40,7 @@ def mcp(
     from corrigo.service.listening import listen
 
     with running.service_for(settings) as service:
-        server = build(Intake(service, max_queue), Folders(folders or ()))
+        server = build(Intake(service, max_queue), Folders(folders or (), takes_copies=allow_copies))
         if access:
             listen(
                 over_http(server, access),

@@ -158,7 +158,7 @@ def _end(settings: Settings, run: Run, before: "Stored", code: int | None = None
     written = _writes(before) and run.status != "waiting" and run.reason != "rejected"
     if settings.format != "text" or written or run.reason == "rejected" or run.value in (run.original, None):
         running.show(settings, [run], written=written)
-        if settings.format == "text" and written and run.value != run.original:
+        if settings.format == "text" and written and (run.value != run.original or _adds_more(run, before)):
             terminal.note(f"Wrote {before.start and before.start.write}.")
     else:
         terminal.emit_document(run.diff() if _is_edit(run) else _value(run).removesuffix("\n") + "\n")
@@ -168,6 +168,11 @@ def _end(settings: Settings, run: Run, before: "Stored", code: int | None = None
 
 def _writes(stored: "Stored") -> bool:
     return bool(stored.start and stored.start.write)
+
+
+def _adds_more(run: Run, stored: "Stored") -> bool:
+    """Whether there is something to write even with no edit: a copy, or a Word file's comments."""
+    return bool((stored.start and stored.start.copy_of) or (run.origin and run.origin.places))
 
 
 def _is_edit(run: Run) -> bool:

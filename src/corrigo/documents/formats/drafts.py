@@ -10,6 +10,8 @@ from corrigo.documents.decoding import PDF, WORD, as_stored, binary_kind, read_b
 from corrigo.documents.draft_file import DraftFile, text_file
 
 DOCUMENT_SIZE = Limit(20 * MB, "bytes", "Split it into smaller documents.")
+PICTURED_SIZE = Limit(200 * MB, "bytes", "Split it, or compress its pictures.")
+"""For the formats that hold pictures beside their text."""
 
 Opener = Callable[[bytes, str], DraftFile]
 """From a file's content and name to the draft. The same content always gives the same text."""
@@ -26,18 +28,24 @@ OPENERS: dict[str, Opener] = {
 }
 """By lower-case suffix. Any other file is Markdown or plain text."""
 
+_PICTURED = (".docx", ".pdf", ".pptx")
 _SIGNED = {WORD: ".docx", PDF: ".pdf"}
 
 
 def open_draft(file: str | os.PathLike[str] | bytes, *, name: str | None = None) -> DraftFile:
     """Open a document to check or fix, from its path or from its content. `name` is what the record calls it."""
     if isinstance(file, bytes):
-        DOCUMENT_SIZE.enforce(len(file), name or "The document")
         return _open(file, name or "draft", PurePath(name or "").suffix)
     path = as_stored(Path(file))
-    return replace(_open(read_bytes(path, DOCUMENT_SIZE), name or str(path), path.suffix), path=path)
+    return replace(_open(read_bytes(path, _limit(path.suffix.lower())), name or str(path), path.suffix), path=path)
 
 
 def _open(data: bytes, name: str, suffix: str) -> DraftFile:
     """A signature outranks the suffix: downloads and pipes often have the wrong one, or none."""
-    return OPENERS.get(_SIGNED.get(binary_kind(data) or "", suffix.lower()), text_file)(data, name)
+    suffix = _SIGNED.get(binary_kind(data) or "", suffix.lower())
+    _limit(suffix).enforce(len(data), name)
+    return OPENERS.get(suffix, text_file)(data, name)
+
+
+def _limit(suffix: str) -> Limit:
+    return PICTURED_SIZE if suffix in _PICTURED else DOCUMENT_SIZE

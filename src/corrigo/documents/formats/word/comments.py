@@ -22,6 +22,8 @@ from corrigo.documents.formats.word.package import (
 from corrigo.documents.formats.word.splitting import Maker, Splits
 
 _PART = "word/comments.xml"
+_SIZE = "18"
+"""In half points. A file that has had no comments has no style for them."""
 _TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
 _RELATIONS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _USUAL = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/comments"
@@ -54,8 +56,8 @@ def add(package: Package, comments: Sequence[Comment], splits: Splits, make: Mak
     name = _name(package)
     changed = {name} if name in package.parts else _new_part(package, name, make)
     for comment in comments:
-        first, *rest = (make("r", make.text(line)) for line in comment.lines)
-        first.insert(0, make("rPr", make("b")))
+        first, *rest = (make("r", make("rPr", make("sz", val=_SIZE)), make.text(line)) for line in comment.lines)
+        first[0].insert(0, make("b"))
         paragraphs = [make("p", make("r", make("annotationRef")), first), *(make("p", run) for run in rest)]
         package.parts[name].append(element := make.signed("comment", *paragraphs, initials="C"))
         id_ = value(element, "id")

@@ -76,9 +76,11 @@ def _spans(view: View, changes: Sequence[Proposal]) -> list[tuple[Span, Span]]:
         new = Span(change.at.start - (start - old.start), old.end + shift)
         # Changes that touch are one, unless that would mix the words of two paragraphs.
         is_apart = "\n" in view.text[max(0, old.start - 1) : min(old.start + 1, old.end)]
-        if found and old.start + is_apart <= found[-1][0].end:
+        while found and old.start + is_apart <= found[-1][0].end:
             earlier_old, earlier_new = found.pop()
-            old, new = Span(earlier_old.start, old.end), Span(earlier_new.start, new.end)
+            # A change that was widened to a link's start may reach back past the one before.
+            more = max(earlier_old.start - old.start, 0)
+            old, new = Span(earlier_old.start - more, old.end), Span(earlier_new.start - more, new.end)
         found.append((old, new))
     return found
 

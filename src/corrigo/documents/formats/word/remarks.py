@@ -18,12 +18,16 @@ _WORDS = 80
 _QUOTE = 400
 _MESSAGE = 1000
 _MOST_QUOTES = 3
+_SETTLED = ("dismissed-finding",)
+"""A person has ruled that it is no fault."""
 
 
 def of_findings(view: View, run: Run, final: Round) -> Iterator[Comment]:
     """A note about the run as a whole, such as that a source was a copy of the draft, is not for the file's reader."""
     places = Places(run, final)
     for finding in sorted(final.findings, key=lambda each: each.at.start if isinstance(each.at, Span) else -1):
+        if finding.rule in _SETTLED:
+            continue
         verdict = finding.rule.replace("-", " ").capitalize()
         verdict += "" if finding.severity == "error" else f" ({finding.severity})"
         if isinstance(finding.at, Span):
@@ -68,7 +72,7 @@ def _reasons(finding: Finding) -> Iterator[str]:
 
 def _suggestion(fix: Fix) -> str:
     edit = fix.edits[0] if len(fix.edits) == 1 else None
-    if edit and isinstance(edit.old, str) and edit.new:
+    if edit and isinstance(edit.old, str) and (edit.new or len(edit.old) <= _WORDS):
         return f"Suggestion: {_change(reading(edit.old), reading(edit.new))}."
     title = (fix.title or "Change it").rstrip(".")
     return f"Suggestion: {title[0].lower()}{title[1:]}."
@@ -84,8 +88,7 @@ def _place(evidence: Evidence) -> str:
     """The file will be sent on, so it does not say where on the checker's machine a source lies."""
     path = PurePath(evidence.source)
     source = path.name if path.is_absolute() else evidence.source
-    place = f"page {evidence.page}" if evidence.page else f"line {evidence.line}" if evidence.line else ""
-    return ", ".join(filter(None, [source, evidence.url or place]))
+    return ", ".join(filter(None, [source, evidence.url or evidence.where]))
 
 
 def _quoted(text: str, most: int = _WORDS) -> str:

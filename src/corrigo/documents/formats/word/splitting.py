@@ -106,10 +106,10 @@ class Splits:
         if run is None or name_of(run) != "r":
             return element
         content = [each for each in run if name_of(each) != "rPr"]
+        properties = child(run, "rPr")
         for each in reversed(content[1:]):
             own = self._make.empty_copy(run)
             run.addnext(own)
-            properties = child(run, "rPr")
             own.extend([each] if properties is None else [self._make.copy(properties), each])
         holder = element.getparent()
         assert holder is not None

@@ -14,6 +14,7 @@ from corrigo.documents.formats.word.splitting import AUTHOR, Maker, Splits
 _WHEN_DELETED = {"t": "delText", "instrText": "delInstrText"}
 _WEIGHTLESS = frozenset({"rPr", "tab", "lastRenderedPageBreak", "commentReference", "footnoteRef", "endnoteRef"})
 """What a run may hold and still show nothing that keeps a paragraph alive."""
+_BOOKMARKS = ("{*}bookmarkStart", "{*}bookmarkEnd")
 _MARKER = re.compile(r" *(?:[-*+]|\d+[.)]|\[\d+\]) ")
 _WEB_ADDRESS = re.compile(r'https?://[^\s"\\]+')
 
@@ -98,8 +99,7 @@ class Tracker:
         assert change.beside
         like = child(self._splits.runs(change.like)[0], "rPr") if change.like else None
         anchor = self._anchor(change)
-        paragraph = enclosing(anchor, "p")
-        is_listed = child(paragraph, "pPr", "numPr") is not None or "list" in _style_of(paragraph)
+        is_listed = any(token.kind == "paragraph" for token in change.new) and _is_listed(enclosing(anchor, "p"))
         url = "" if change.is_outside else change.beside.url
         insertion: Element | None = None
         for tokens in _paragraphs(change.new, is_listed=is_listed):
@@ -170,8 +170,9 @@ def _note_key(mark: Element) -> tuple[str, str]:
     return NOTE_MARKS.get(name_of(mark), ""), value(mark, "id")
 
 
-def _style_of(paragraph: Element | None) -> str:
-    return value(child(paragraph, "pPr", "pStyle")).lower()
+def _is_listed(paragraph: Element | None) -> bool:
+    properties = child(paragraph, "pPr")
+    return child(properties, "numPr") is not None or "list" in value(child(properties, "pStyle")).lower()
 
 
 def _paragraphs(tokens: Sequence[Token], *, is_listed: bool) -> list[list[Token]]:
@@ -232,4 +233,8 @@ def mirror_text_box(box: Element, make: Maker) -> None:
     if choice is not None and fallback is not None:
         boxes, copies = ([*each.iter("{*}txbxContent")] for each in (choice, fallback))
         if len(boxes) == len(copies):
-            copies[boxes.index(box)][:] = [*make.copy(box)]
+            old, new = copies[boxes.index(box)], make.copy(box)
+            # The bookmarks of the copy have ids of their own.
+            for before, after in zip(*(each.iter(*_BOOKMARKS) for each in (old, new)), strict=False):
+                after.attrib.update(before.attrib)
+            old[:] = [*new]

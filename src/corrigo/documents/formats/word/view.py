@@ -75,10 +75,17 @@ class View:
         order = chain(range(index, len(self.stretches)), reversed(range(index)))
         return [*islice((self.stretches[each] for each in order if self.stretches[each].piece), 1)]
 
+    def _closes_link(self, index: int) -> bool:
+        return self.stretches[index].role == "markup" and self.stretches[index].text.startswith("](")
+
     def widened(self, at: Span) -> Span:
         """So that it cuts nothing but text."""
         first, last = bisect_right(self.starts, at.start) - 1, bisect_left(self.starts, at.end)
         cuts_first = first < len(self.stretches) and self.stretches[first].role != "text"
+        if cuts_first and self._closes_link(first) and self.starts[first] < at.end:
+            # A link's target belongs to all of its words.
+            while self.stretches[first].piece or self.stretches[first].text != "[":
+                first -= 1
         cuts_last = last > 0 and self.stretches[last - 1].role != "text"
         return Span(self.starts[first] if cuts_first else at.start, self.starts[last] if cuts_last else at.end)
 
