@@ -279,6 +279,8 @@ class Origin:
     format: str
     places: Sequence[Place] = codec.optional(())
     """In order. A file that has them was read out as Markdown, so the draft's lines are not its own."""
+    unread: Sequence[str] = codec.optional(())
+    """A sentence on each part of the file that is not in the draft, and so is not checked."""
 
 
 def now() -> str:

@@ -16,7 +16,7 @@ Kind = Literal["paragraph", "heading", "caption", "head", "row", "record", "defi
 `markup` is all that only instructs a renderer: front matter, comments, rules, imports, tags and directives.
 Maths is `code`."""
 
-Opening = Literal["code fence", "comment", "reasoning block", "tag"]
+Opening = Literal["code fence", "comment", "reasoning block", "tag", "environment"]
 
 NOT_PROSE: frozenset[Kind] = frozenset({"code", "markup", "reasoning"})
 NO_SETTING = Setting()
@@ -106,6 +106,8 @@ class Block:
     """It belongs with the block before it, as the fields of one record do."""
     inner: Inner | None = None
     """What it holds, if that is a text with blocks of its own."""
+    label: str = ""
+    """What citations call it, where its markup says that it is an entry of a reference list, or a footnote."""
 
     @property
     def at(self) -> Span:

@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Origin, Run
 from corrigo.documents.decoding import Decoded, decode
+from corrigo.documents.parsing import parse_as
 from corrigo.documents.source import Text
 from corrigo.documents.writing import encode_like, require_closed, write_back, write_copy
 
@@ -50,6 +51,20 @@ class DraftFile:
     def as_source(self) -> Path | Text:
         """What to exclude from its sources."""
         return self.path or Text(self.text)
+
+    @property
+    def bibliographies(self) -> list[Path]:
+        """The `.bib` files that a LaTeX file names, in or under its own folder, to pass among its sources.
+
+        A chapter that cites, and names none, gets those beside it.
+        """
+        if not (self.path and self.origin and self.origin.format == "latex"):
+            return []
+        folder, named = self.path.parent, parse_as(self.text, "latex").bibliographies
+        found = [folder / f"{name.removesuffix('.bib')}.bib" for name in named]
+        if not named and "cite" in self.text and "\\bibitem" not in self.text:
+            found = sorted(folder.glob("*.bib"))
+        return [path for path in filter(os.path.isfile, found) if path.resolve().is_relative_to(folder.resolve())]
 
     def require_writable(self, to: Path | None = None) -> None:
         """Ask this before a run, so that none is wasted on a file that cannot take its edits or be saved `to` there."""

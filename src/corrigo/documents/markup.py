@@ -1,9 +1,9 @@
-"""Edit the words of one block of Markdown and leave its markup whole."""
+"""Edit the words of one block and leave its markup whole."""
 
 import html
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -55,6 +55,10 @@ class Markup:
     in_html: bool = False
     locked: Sequence[Span] = ()
     """Words that are markup too."""
+    escape: Callable[[str], str] | None = None
+    """How another markup than Markdown writes plain words."""
+    is_rigid: bool = False
+    """It is aligned with the lines around it, so that an edit must keep its length."""
 
     def replace(self, at: Span, new: str, *, keep_markers: bool = True) -> Edit:
         """The smallest edit that puts the text `new` in the place of the words at `at`."""
@@ -128,6 +132,8 @@ class Markup:
         return [space] * new[:1].isspace() + parts + [space] * new[-1:].isspace()
 
     def _escape(self, words: str, at: Span) -> str:
+        if self.escape:
+            return self.escape(words)
         if self.in_html:
             return html.escape(words, quote=False)
         index = self._index(at.start)

@@ -78,4 +78,6 @@ class Prose:
         if start == end and start and self.owns(start - 1, start) and self.text[start - 1] != " ":
             at = Span(self.ends[start - 1], self.ends[start - 1])
         edit = self.markup.replace(at, new)
+        if self.markup.is_rigid and len(edit.old) != len(edit.new):
+            return []
         return [edit] if edit.old != edit.new else []

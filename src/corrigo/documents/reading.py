@@ -4,7 +4,7 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from corrigo.core.records import Span
@@ -12,6 +12,7 @@ from corrigo.documents.citations import CITATIONS, Citation, markers
 from corrigo.documents.document import Document
 from corrigo.documents.markdown.inline import Inline, Swap
 from corrigo.documents.markup import Markup, Piece
+from corrigo.documents.markups.marked_up import MarkedUp, Marks
 from corrigo.documents.prose import Prose
 from corrigo.documents.raised import CONTEXT, read_raised
 from corrigo.documents.seen import typography
@@ -66,12 +67,15 @@ def read(
 
 def _read(page: Document, lines: Sequence[Span], in_table: bool, in_html: bool, citing: bool) -> Reading:
     source, base = page.source(lines).replace("\0", " ").replace("\ufeff", " "), lines[0].start
-    inline = Inline(source, base, page.links)
+    marked_up = page if isinstance(page, MarkedUp) else None
+    inline = marked_up.marks_in(source, base) if marked_up else Inline(source, base, page.links)
     code = [
         Span(piece.start, piece.partner) for piece in inline.pieces if piece.kind == "code" and piece.role == "open"
     ]
     code += [Span(piece.start, piece.end) for piece in inline.pieces if piece.role == "marker"]
     citations = markers(source, base, inline.links, code)
+    if isinstance(inline, Marks):
+        citations = _merged(inline.citations, citations)
     pieces, swaps = inline.pieces, inline.swaps
     pieces += _unread(citations, source, base) if citing else []
     if "\ue200" in source or "[cite_" in source or not source.isprintable():
@@ -93,8 +97,21 @@ def _read(page: Document, lines: Sequence[Span], in_table: bool, in_html: bool, 
     writer = _Writer(source, base)
     for start, end, text in sorted([*((piece.start, piece.end, "") for piece in pieces), *swaps], key=_widest_first):
         writer.swap(start, end, text)
-    prose = writer.finish(Markup(page.text, base, source, pieces, in_table, in_html, inline.locked))
-    return Reading(prose, citations, [(index, hard) for index, hard in writer.breaks if index < len(prose.text)])
+    markup = Markup(page.text, base, source, pieces, in_table, in_html, inline.locked)
+    if marked_up:
+        markup = replace(markup, escape=marked_up.escape, is_rigid=marked_up.is_rigid(base))
+    prose = writer.finish(markup)
+    breaks = [(index, hard) for index, hard in writer.breaks if index < len(prose.text) and (hard or not marked_up)]
+    return Reading(prose, citations, breaks)
+
+
+def _merged(own: Sequence[Citation], written: Sequence[Citation]) -> list[Citation]:
+    """The `[1]` in a markup's own `[1]_` is not a second citation."""
+    merged: list[Citation] = []
+    for citation in sorted([*own, *written], key=lambda each: (each.at.start, -each.at.end)):
+        if not merged or citation.at.start >= merged[-1].at.end:
+            merged.append(citation)
+    return merged
 
 
 def _widest_first(swap: tuple[int, int, str]) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from corrigo.documents import identifiers, sentences
 from corrigo.documents.asserting import divide
 from corrigo.documents.document import Block, Document
 from corrigo.documents.grammar import has_figure, has_verb
-from corrigo.documents.markdown import parse
+from corrigo.documents.parsing import parse
 from corrigo.documents.reading import read
 from corrigo.documents.reference_titles import title_of
 from corrigo.documents.removal import remove_block
@@ -88,7 +88,14 @@ def separate(page: Document) -> tuple[list[Block], list[tuple[Span | None, list[
     for whole in page.prose:
         for block in _pieces(page, whole, listed=heading is not None):
             text = page.source(block.lines)
-            if block.kind in ("heading", "paragraph") and len(text) < 60 and _HEADING.fullmatch(text):
+            if block.label:
+                if not in_list:
+                    lists.append((heading, []))
+                lists[-1][1].append(block)
+                in_list = True
+                if not block.item and _is_prose(text, footnote=True):
+                    body.append(_without_label(block, 0))
+            elif block.kind in ("heading", "paragraph") and len(text) < 60 and _HEADING.fullmatch(text):
                 heading, in_list, level = block.at, False, block.level or 6
                 body.append(block)
             elif block.kind != "heading" and _is_entry(block, text, listed=heading is not None):
@@ -202,10 +209,10 @@ def _without_label(block: Block, length: int) -> Block:
 
 def _entry(page: Document, block: Block) -> Entry:
     source = page.source(block.lines)
-    label, start = None, 0
-    if found := _PAPERQA.match(source) or _LABEL.match(source):
+    label, start, found = block.label or None, 0, None
+    if not label and (found := _PAPERQA.match(source) or _LABEL.match(source)):
         label, start = next(filter(None, found.groups())).removeprefix("^"), found.end()
-    elif number := _ITEM_NUMBER.search(page.text, block.outer.start, block.at.start):
+    elif not label and (number := _ITEM_NUMBER.search(page.text, block.outer.start, block.at.start)):
         label = number[1]
     source = source[start:]
     reading = read(page, [Span(block.at.start + start, block.at.end)], citing=False)
@@ -213,7 +220,7 @@ def _entry(page: Document, block: Block) -> Entry:
     text = reading.prose.text[:_MAX_LENGTH]  # A footnote may be of any length.
     found_in = f"{url or ''} {source}"
     doi, arxiv_id = identifiers.doi(found_in), identifiers.arxiv_id(found_in)
-    ordinal = label is not None and (not found or (found.lastindex == 4 and bool(found[3])))
+    ordinal = label is not None and not block.label and (not found or (found.lastindex == 4 and bool(found[3])))
     return Entry(
         block.at,
         label,

@@ -12,7 +12,6 @@ from corrigo.documents import sentences, tables
 from corrigo.documents.citations import Citation
 from corrigo.documents.document import Block, Cell, Document
 from corrigo.documents.grammar import has_verb
-from corrigo.documents.markup import Markup
 from corrigo.documents.prose import Prose
 from corrigo.documents.reading import Reading, read
 from corrigo.documents.removal import remove_block, remove_sentence
@@ -83,7 +82,7 @@ def row_parts(page: Document, row: Block) -> Iterator[RowPart]:
     pieces = sorted({id(cell.prose.markup): cell.prose.markup for cell in cells}.values(), key=lambda m: m.start)
     locked = [span for each in pieces for span in each.locked]
     all_pieces = [piece for each in pieces for piece in each.pieces]
-    markup = Markup(page.text, row.at.start, page.source(row.lines), all_pieces, True, row.in_html, locked)
+    markup = replace(pieces[0], start=row.at.start, source=page.source(row.lines), pieces=all_pieces, locked=locked)
     subject = cells[0]
     for group in groups:
         borrows = group[0] is not subject
@@ -141,6 +140,8 @@ def _groups(cells: list[_Cell]) -> list[list[_Cell]]:
 
 def _emptied(draft: str, group: list[_Cell], subject: _Cell) -> Edit | None:
     """The edit that empties the group's cells and leaves the rest of the row."""
+    if subject.prose.markup.escape:  # In other markups than Markdown, a cell may hold half of a pair, or have a width.
+        return None
     if group[-1].removal:
         return group[-1].removal
     markups = [cell.prose.markup for cell in group if cell is not subject]

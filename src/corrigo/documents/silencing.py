@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from corrigo.core.records import Span
-from corrigo.documents.document import NOT_PROSE
-from corrigo.documents.markdown import parse
+from corrigo.documents.document import NOT_PROSE, Block
+from corrigo.documents.markups.marked_up import MarkedUp
+from corrigo.documents.parsing import parse
 
 _COMMENT = re.compile(r"<!--\s{0,20}corrigo-ignore\b(?:\[([^\]>]{0,200})\])?((?:(?!<!--|-->).){0,500})-->", re.S)
 
@@ -46,6 +47,8 @@ def _comments(draft: str) -> list[re.Match[str]]:
         return []
     document = parse(draft)
     blocks = list(document.blocks)
+    if isinstance(document, MarkedUp):
+        return [comment for comment in found if _is_unread(document, blocks, comment.start())]
     comments: list[re.Match[str]] = []
     for index, own in groupby(
         found, key=lambda one: bisect_right(blocks, one.start(), key=lambda b: b.outer.start) - 1
@@ -58,6 +61,16 @@ def _comments(draft: str) -> list[re.Match[str]]:
             unread = {base + run.start for run in document.runs_in(source, base)}
             comments += (comment for comment in own if comment.start() in unread)
     return comments
+
+
+def _is_unread(document: MarkedUp, blocks: Sequence[Block], offset: int) -> bool:
+    """Whether it lies in a comment of that markup."""
+    index = bisect_right(blocks, offset, key=lambda block: block.at.start) - 1
+    if index < 0 or offset >= blocks[index].at.end:
+        return True
+    last = bisect_right(document.runs, offset, key=lambda run: run.start)
+    runs = document.runs[max(0, last - 1) : last]
+    return blocks[index].kind not in NOT_PROSE and any(offset < run.end and not run.reads for run in runs)
 
 
 def _target(place: int, lines: Sequence[Span], claims: Sequence[Span]) -> Span:

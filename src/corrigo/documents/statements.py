@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from corrigo.core.context import current
 from corrigo.core.limits import Limit
 from corrigo.core.records import Edit, Finding, SetAside, SetAsideReason, Span
 from corrigo.documents import coverage, grammar, places
@@ -15,8 +16,9 @@ from corrigo.documents.citations import Citation
 from corrigo.documents.document import Block, Document, Item, Kind, Unclosed
 from corrigo.documents.language import is_english
 from corrigo.documents.lines import count_sentences, is_bulleted, sentences_of
-from corrigo.documents.markdown import parse
 from corrigo.documents.markdown.dialects import shown_words
+from corrigo.documents.markups.marked_up import MarkedUp
+from corrigo.documents.parsing import parse
 from corrigo.documents.prose import Prose
 from corrigo.documents.reading import Reading, read
 from corrigo.documents.reference_lists import separate
@@ -38,7 +40,7 @@ class Account:
 
 
 def read_draft(draft: str, question: str = "") -> Account:
-    """Read a Markdown or plain-text draft, which may answer a `question`. Raises `UsageError` past a limit."""
+    """Read a draft, which may answer a `question`. Raises `UsageError` past a limit."""
     STATEMENTS.enforce(count_sentences(draft, STATEMENTS.most), "The document")
     page = parse(draft)
     body, lists = separate(page)
@@ -54,7 +56,7 @@ def read_draft(draft: str, question: str = "") -> Account:
         *(SetAside(citation.at, "reference") for citation in reader.citations),
     ]
     set_aside = coverage.complete(draft, [one.at for one in found], reader.aside, unread)
-    return Account(found, set_aside, [*map(_unclosed_markup, page.unclosed)])
+    return Account(found, set_aside, [*map(_unclosed_markup, page.unclosed), *_unchecked_parts(page)])
 
 
 def statements(draft: str) -> list[Statement]:
@@ -77,6 +79,14 @@ def _unclosed_markup(unclosed: Unclosed) -> Finding:
     return Finding("unclosed-markup", message, severity="warning", at=unclosed.at)
 
 
+def _unchecked_parts(page: Document) -> Iterator[Finding]:
+    origin = current().origin
+    yield from (Finding("unchecked-part", why, severity="warning") for why in (origin.unread if origin else ()))
+    for at in page.included if isinstance(page, MarkedUp) else ():
+        message = "The file that this brings in was not checked. Check it as a document of its own."
+        yield Finding("unchecked-part", message, severity="warning", at=at)
+
+
 _UNREAD: dict[Kind, SetAsideReason] = {"code": "code", "reasoning": "reasoning", "definition": "reference"}
 _WORD = re.compile(r"[^\W_]")
 _NUMBERING = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|[IVX]{1,4}\.)\s")
@@ -84,6 +94,7 @@ _BULLETS = re.compile(r"(?:\[[ xX]\] |\[!\w+\] ?|\(?(?:\d{1,2}|[a-h])\) |\d{1,2}
 """Those that Markdown did not take for one."""
 _EMPTY_BOX = re.compile(r"(?:[-*+•] )?(?:\[ \] |[☐□])")
 _ITEM_LABEL = re.compile(r"[^.:]{1,60}: ")
+_ONLY_ADDRESS = re.compile(r"\S+://\S+")
 _MAX_CONTEXT = 1000
 _MAX_SHARED = 100
 
@@ -135,9 +146,12 @@ class _Reader:
             self._run = count
 
     def _shown_in_tags(self, block: Block, prose: Prose) -> None:
-        """The title or description that a tag within a block shows."""
+        """The title or description that a tag within a block shows, and a footnote that is written there."""
         first = len(self.found)
+        notes = self._page.notes if isinstance(self._page, MarkedUp) else {}
         for piece in prose.markup.pieces:
+            if note := notes.get(piece.start):
+                self._note(block, read(self._page, [note]))
             for start, end in shown_words(self._page.text, piece.start, piece.end):
                 shown = read(self._page, [Span(start, end)]).prose
                 if said := self._asserted(shown, "caption"):
@@ -145,6 +159,13 @@ class _Reader:
         if len(self.found) > first:
             first = bisect_left(self.found, block.outer.start, hi=first, key=lambda one: one.at.start)
             self.found[first:] = sorted(self.found[first:], key=lambda one: one.at.start)
+
+    def _note(self, block: Block, reading: Reading) -> None:
+        spans = list(sentences_of(reading))
+        for span, cited in zip(spans, reading.share_citations(spans), strict=True):
+            prose = reading.prose.cut(span.start, span.end)
+            if not _ONLY_ADDRESS.fullmatch(prose.text) and (said := self._asserted(prose, "text")):
+                self._add(block, said.prose, "sentence", tuple(cited), None, unsure=said.may_be_label)
 
     def _asserted(self, prose: Prose, place: Place) -> _Said | None:
         """The words that assert something, if any do. The others go on record."""

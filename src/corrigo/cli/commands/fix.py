@@ -35,7 +35,12 @@ def fix(
     if write:
         document.require_writable(document.path)
     given = facts.options(
-        settings, sources=sources, exclude=[document.as_source], silencing=True, max_repairs=max_repairs, apply=apply
+        settings,
+        sources=[*(sources or ()), *document.bibliographies],
+        exclude=[document.as_source],
+        silencing=True,
+        max_repairs=max_repairs,
+        apply=apply,
     )
     target = document.path if write else None
     request = Request(

@@ -12,10 +12,11 @@ from corrigo.documents.decoding import IMAGE, OPEN_WORKBOOK, PDF, SLIDES, WORD, 
 from corrigo.documents.document import Document
 from corrigo.documents.formats import csv_tables, dumps, json_records, ocr
 from corrigo.documents.json_values import not_json
+from corrigo.documents.pieces import enforce_lines
 from corrigo.documents.source import Source
 from corrigo.documents.sourcing import source_of
 
-VERSION = 12
+VERSION = 13
 """Part of the index's cache key: raise it whenever the same file would give other passages."""
 
 Reader = Callable[[bytes, str], list[Document]]
@@ -76,6 +77,14 @@ def _lazy(module: str, function: str = "read") -> Callable[[Any, str], list[Docu
     return lambda content, name: getattr(import_module(f"{__name__}.{module}"), function)(content, name)
 
 
+def _marked_up(module: str) -> Callable[[str, str], list[Document]]:
+    def read(text: str, name: str) -> list[Document]:
+        enforce_lines(text, name)
+        return [import_module(f"corrigo.documents.markups.{module}").read(text, name)]
+
+    return read
+
+
 def _decoded(read: Callable[[str, str], list[Document]]) -> Reader:
     return lambda data, name: read(decode(data, name).text, name)
 
@@ -88,7 +97,9 @@ _CODE = """.py .pyi .js .jsx .mjs .cjs .ts .tsx .java .kt .scala .go .rs .c .h .
 
 READERS: dict[str, Reader] = {
     **dict.fromkeys([".md", ".markdown", ".mdx"], _decoded(_markdown)),
-    **dict.fromkeys([".txt", ".text", ".rst"], _decoded(_text)),
+    **dict.fromkeys([".txt", ".text"], _decoded(_text)),
+    ".rst": _decoded(_marked_up("rst")),
+    ".tex": _decoded(_marked_up("latex")),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], _decoded(_json)),
     **dict.fromkeys([".csv", ".tsv"], _decoded(csv_tables.read)),
     **dict.fromkeys([".html", ".htm", ".xhtml"], _decoded(_page)),

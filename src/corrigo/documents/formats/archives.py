@@ -16,8 +16,7 @@ from corrigo.core.limits import MB, Limit
 _ADVICE = "Split it into smaller files."
 PARTS = Limit(50_000, "parts", _ADVICE)
 UNPACKED_SIZE = Limit(300 * MB, "bytes of XML when unpacked", _ADVICE)
-TAGS = Limit(5_000_000, "tags in one part", _ADVICE)
-"""Of a part that is held in memory whole, as a sheet is not."""
+TAGS = Limit(12_000_000, "tags in one part", _ADVICE)
 
 Element: TypeAlias = etree._Element
 
@@ -44,19 +43,8 @@ class Archive:
         return part.lower() in self._parts
 
     def tree(self, part: str) -> Element:
-        xml = self._read(part)
-        TAGS.enforce(xml.count(b"<"), self.name)
         parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
-        return _without_entities(etree.fromstring(xml, parser))
-
-    def elements(self, part: str, *names: str) -> Iterator[Element]:
-        """Each element of these local names, once it has ended. It is emptied when the next is asked for."""
-        tags = [f"{{*}}{name}" for name in names]
-        file = io.BytesIO(self._read(part))
-        events = etree.iterparse(file, tag=tags, resolve_entities=False, no_network=True, remove_comments=True)
-        for index, (_, element) in enumerate(events):
-            yield element if index else _without_entities(element)
-            element.clear()
+        return _without_entities(etree.fromstring(self.read(part), parser))
 
     def links(self, part: str) -> dict[str, Link]:
         """By id, the parts of this archive that a part refers to. Those of "" are the archive's own."""
@@ -72,14 +60,16 @@ class Archive:
     def main_part(self, usual: str) -> str:
         return linked(self.links(""), "officeDocument") or usual
 
-    def _read(self, name: str) -> bytes:
+    def read(self, name: str) -> bytes:
         part = self._parts[name.lower()]
         if part.compress_type not in _METHODS:
             raise zipfile.BadZipFile("An unusual compression.")
         # No more than the stated size is ever unpacked, so an archive that lies about it fails its checksum.
         self._unpacked += part.file_size
         UNPACKED_SIZE.enforce(self._unpacked, self.name)
-        return self._archive.open(part).read(part.file_size)
+        xml = self._archive.open(part).read(part.file_size)
+        TAGS.enforce(xml.count(b"<"), self.name)
+        return xml
 
 
 @contextmanager
@@ -92,6 +82,15 @@ def opened(data: bytes, name: str, kind: str) -> Iterator[Archive]:
         raise
     except _DAMAGE as error:
         raise damaged(name, kind) from error
+
+
+def elements(xml: bytes, *names: str) -> Iterator[Element]:
+    """Each element of these local names, once it has ended. It is emptied when the next is asked for."""
+    tags = [f"{{*}}{name}" for name in names]
+    events = etree.iterparse(io.BytesIO(xml), tag=tags, resolve_entities=False, no_network=True, remove_comments=True)
+    for index, (_, element) in enumerate(events):
+        yield element if index else _without_entities(element)
+        element.clear()
 
 
 def damaged(name: str, kind: str) -> UsageError:

@@ -3,28 +3,25 @@
 import logging
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.enclosing import RemoveEnclosingMiddleware
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
 from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, Entry, ParsingFailedBlock
-from pylatexenc.latex2text import LatexNodes2Text  # type: ignore[import-untyped]
 
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Setting, Span
 from corrigo.documents import identifiers
 from corrigo.documents.document import Block, Document, Identity, Run
 from corrigo.documents.formats.excerpts import File, named
+from corrigo.documents.markups.latex_commands import as_text
 from corrigo.documents.pieces import enforce_lines, one_line, shorten
 
 _LATEX = re.compile(r"""\\[`'^"~=.]\s?(?:\{\\?\w\}|\\?\w)|\\[cuvHkr]\{\w\}|\\[a-zA-Z]+ ?|\\.|[{}~]|---?""")
-_TO_TEXT = LatexNodes2Text()
 
-# What these libraries would log on stderr, we raise or pass over.
-for _library in ("bibtexparser", "pylatexenc"):
-    logging.getLogger(_library).addHandler(logging.NullHandler())
+# What the library would log on stderr, we raise or pass over.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 
 def read(text: str, name: str) -> list[Document]:
@@ -79,17 +76,8 @@ def _surname(name: str) -> str:
 
 
 def _plain(latex: str) -> str:
-    return one_line(_LATEX.sub(lambda command: _character(command[0]), latex))
+    return one_line(_LATEX.sub(lambda command: as_text(command[0]), latex))
 
 
 def _commands(latex: str) -> Iterator[Run]:
-    return (Run(*command.span(), "markup", _character(command[0])) for command in _LATEX.finditer(latex))
-
-
-@lru_cache(maxsize=4096)
-def _character(command: str) -> str:
-    """One command at a time, so that offsets can be traced back. Whole, a stray "%" would also end the text."""
-    try:
-        return "" if command in "{}" else str(_TO_TEXT.latex_to_text(command))
-    except Exception:  # A command without its arguments fails in many ways, and has no text of its own.
-        return ""
+    return (Run(*command.span(), "markup", as_text(command[0])) for command in _LATEX.finditer(latex))

@@ -3,11 +3,14 @@
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePath
 
 from corrigo.core.limits import MB, Limit
-from corrigo.documents.decoding import PDF, WORD, as_stored, binary_kind, read_bytes
+from corrigo.core.records import Origin
+from corrigo.documents.decoding import PDF, SLIDES, WORD, as_stored, binary_kind, read_bytes
 from corrigo.documents.draft_file import DraftFile, text_file
+from corrigo.documents.formats import read_only
 
 DOCUMENT_SIZE = Limit(20 * MB, "bytes", "Split it into smaller documents.")
 PICTURED_SIZE = Limit(200 * MB, "bytes", "Split it, or compress its pictures.")
@@ -23,13 +26,22 @@ def _word(data: bytes, name: str) -> DraftFile:
     return open_word(data, name)
 
 
+def _marked_up(markup: str) -> Opener:
+    return partial(text_file, origin=Origin(markup))
+
+
 OPENERS: dict[str, Opener] = {
     ".docx": _word,
+    ".pdf": read_only.open_pdf,
+    **dict.fromkeys([".pptx", ".pptm", ".ppsx"], read_only.open_slides),
+    **dict.fromkeys([".tex", ".ltx"], _marked_up("latex")),
+    **dict.fromkeys([".rst", ".rest"], _marked_up("rst")),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], _marked_up("html")),
 }
 """By lower-case suffix. Any other file is Markdown or plain text."""
 
 _PICTURED = (".docx", ".pdf", ".pptx")
-_SIGNED = {WORD: ".docx", PDF: ".pdf"}
+_SIGNED = {WORD: ".docx", PDF: ".pdf", SLIDES: ".pptx"}
 
 
 def open_draft(file: str | os.PathLike[str] | bytes, *, name: str | None = None) -> DraftFile:

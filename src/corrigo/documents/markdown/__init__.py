@@ -16,7 +16,7 @@ LINES = Limit(200_000, "lines", "Split it into smaller documents.")
 MARKS = Limit(500_000, "marks of Markdown or HTML, such as [, * and |", "Split it into smaller documents.")
 BLOCKS = Limit(200_000, "paragraphs, items and table cells", "Split it into smaller documents.")
 
-_DRAFT = "The document"
+DRAFT = "The document"
 
 
 def read(text: str, name: str, outer: Setting | None = None) -> Document:
@@ -28,11 +28,15 @@ def read(text: str, name: str, outer: Setting | None = None) -> Document:
 @lru_cache(maxsize=4)
 def parse(draft: str) -> Document:
     """A draft, with a block for each of its characters. All steps of a check share it, and none may change it."""
-    LINES.enforce(max(map(draft.count, "\r\n")), _DRAFT)
-    MARKS.enforce(sum(map(draft.count, [*"[*_`|<>", "- ", "+ "])), _DRAFT)
-    found = find_blocks(draft, lambda count: BLOCKS.enforce(count, _DRAFT))
+    enforce_limits(draft)
+    found = find_blocks(draft, lambda count: BLOCKS.enforce(count, DRAFT))
     found.blocks = list(_with_markup(draft, found.blocks))
-    return _document(found, draft, _DRAFT, None)
+    return _document(found, draft, DRAFT, None)
+
+
+def enforce_limits(draft: str) -> None:
+    LINES.enforce(max(map(draft.count, "\r\n")), DRAFT)
+    MARKS.enforce(sum(map(draft.count, [*"[*_`|<>", "- ", "+ "])), DRAFT)
 
 
 def _document(found: Cursor, text: str, name: str, outer: Setting | None) -> Document:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from corrigo.core.records import Span
 from corrigo.documents.document import Block
-from corrigo.documents.markdown import parse
+from corrigo.documents.parsing import parse
 from corrigo.documents.reference_lists import separate
 
 # Small models lose their way in more, and a part that is refused costs less.

@@ -7,7 +7,7 @@ from functools import cache
 
 from corrigo.core.records import Edit, Evidence, Finding, Fix, Span
 from corrigo.documents.code_names import CODE_SHAPED, FLAG, CodeName, defined_names, inline_names, owned_names
-from corrigo.documents.markdown import parse
+from corrigo.documents.parsing import parse
 from corrigo.documents.patterns import lazy
 from corrigo.documents.statements import Statement
 from corrigo.sources.index import Index

@@ -6,6 +6,8 @@ from urllib.parse import quote, urlsplit
 
 from corrigo.core.records import Edit, Span
 from corrigo.documents.citations import Citation
+from corrigo.documents.markups.marked_up import MarkedUp
+from corrigo.documents.parsing import parse
 from corrigo.jobs.references.bibliography import Bibliography, Listing, Pointer, from_source
 from corrigo.jobs.references.works import Work
 
@@ -86,7 +88,9 @@ class Target:
         old = citation.at.of(self._book.draft)
         if not key or len(citation.keys) > 1:
             return []
-        if citation.url:
+        if not self._is_markdown:
+            new = self._like_old(key)
+        elif citation.url:
             if not self.work.url or citation.url not in old:
                 return []
             words = f"[{citation.keys[0]}]({_href(self.work.url)})" if not citation.unread else key
@@ -106,11 +110,26 @@ class Target:
         if not (key := self._key()):
             return []
         style, draft = self._citation.style, self._book.draft
+        if not self._is_markdown:
+            old, marker = self._citation.at.of(draft), self._like_old(key)
+            is_marker = marker != old and self._citation.unread == self._citation.at and len(self._citation.keys) == 1
+            return [Edit(Span(offset, offset), "", marker if marker[0] == "~" else f" {marker}")] if is_marker else []
         marker = _FORMS[style].format(key)
         marker += f"({_href(self.work.url)})" if style == "number" and self._citation.url and self.work.url else ""
         start = self._citation.at.start
         tight = style in ("number", "footnote", "dagger") and (draft[offset - 1] in "]】" or draft[start - 1] != " ")
         return [Edit(Span(offset, offset), "", marker if tight else f" {marker}"), *self._entry()]
+
+    @property
+    def _is_markdown(self) -> bool:
+        return not isinstance(parse(self._book.draft), MarkedUp)
+
+    def _like_old(self, key: str) -> str:
+        """In another markup, only the key of a marker that is there can be changed, and no entry can be added."""
+        old = self._citation.at.of(self._book.draft)
+        if self._citation.url or not self._by_label or not self.listed:
+            return old
+        return re.sub(rf"(?<=[{{\[`#]){re.escape(self._pointer.key)}(?=[}}\]`])", key, old, count=1)
 
     @property
     def _by_label(self) -> bool:

@@ -7,7 +7,7 @@ from math import isclose
 
 from corrigo.documents.builder import Marked, plain
 from corrigo.documents.document import Mark
-from corrigo.documents.formats.archives import Archive, Element, attribute, local_name, locked
+from corrigo.documents.formats.archives import Archive, Element, attribute, elements, local_name, locked
 from corrigo.documents.formats.workbooks.book import Book, Sheet, SheetCell, Style
 from corrigo.documents.formats.workbooks.number_formats import BUILT_IN, serial, shown
 
@@ -24,9 +24,11 @@ def read(archive: Archive, book: Book) -> None:
         raise locked(book.name)
     reader = _Reader(book)
     if "styles.xml" in archive:
-        for element in archive.elements("styles.xml", "style", "date-style"):
+        for element in elements(archive.read("styles.xml"), "style", "date-style"):
             reader.style(element)
-    for element in archive.elements("content.xml", "style", "date-style", "table-column", "table-row", "table"):
+    xml = archive.read("content.xml")
+    book.foresee(xml.count(b"office:value-type="))
+    for element in elements(xml, "style", "date-style", "table-column", "table-row", "table"):
         reader.take(element)
 
 

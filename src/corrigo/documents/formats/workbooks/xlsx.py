@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from corrigo.documents.builder import Content, Marked
-from corrigo.documents.formats.archives import Archive, Element, attribute, is_true, linked, local_name
+from corrigo.documents.formats.archives import Archive, Element, attribute, elements, is_true, linked, local_name
 from corrigo.documents.formats.workbooks.book import Book, Position, Sheet, SheetCell, Style
 from corrigo.documents.formats.workbooks.number_formats import BUILT_IN, serial, shown
 
@@ -23,7 +23,7 @@ def read(archive: Archive, book: Book) -> None:
     reader = _Reader(
         book,
         _styles(archive.tree(styles)) if styles else [],
-        [*map(_rich_text, archive.elements(strings, "si"))] if strings else [],
+        [*map(_rich_text, elements(archive.read(strings), "si"))] if strings else [],
         any(is_true(each.get("date1904")) for each in root.iterfind("{*}workbookPr")),
     )
     for entry in root.iterfind("{*}sheets/{*}sheet"):
@@ -32,7 +32,9 @@ def read(archive: Archive, book: Book) -> None:
             book.hidden_sheets += 1
         elif link.kind == "worksheet":
             book.sheets.append(sheet := Sheet(entry.get("name", "")))
-            for element in archive.elements(link.part, "col", "row", "mergeCell"):
+            xml = archive.read(link.part)
+            book.foresee(xml.count(b"</v>"))
+            for element in elements(xml, "col", "row", "mergeCell"):
                 reader.take(sheet, element)
 
 
