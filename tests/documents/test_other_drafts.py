@@ -182,7 +182,7 @@ def test_a_fix_changes_the_year_and_no_other_byte(markup, line_end):
     ("markup", "text", "old", "new", "result"),
     [
         ("latex", r"It rose 5\% in May.", "5%", "7% & $2", r"It rose 7\% \& \$2 in May."),
-        ("latex", r"It rose \emph{very} far.", "very far", "5 m", r"It rose 5 m."),
+        ("latex", r"It rose \emph{very} far.", "very far", "5 m", r"It rose \emph{5 m}."),
         ("latex", r"It is \textbf{90 m} tall.", "m tall", "feet", r"It is \textbf{90 feet}."),
         ("latex", r"It is \hedge{90 m or so} tall.", "90 m or so tall", "red", r"It is \hedge{red}."),
         ("latex", "It is 90 % So they say.\nm tall.", "90 m", "80 ft", "It is 80 ft% So they say.\n tall."),

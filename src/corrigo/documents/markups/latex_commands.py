@@ -17,12 +17,11 @@ INCLUDES = ("input", "include", "subfile", "import", "subimport")
 BIBLIOGRAPHIES = ("bibliography", "addbibresource")
 DEFINITIONS = re.compile(r"(?:(?:re)?new|provide)(?:command|environment|theorem|columntype)|[gex]?def|let|Declare\w+")
 UNREAD = re.compile(
-    r"""label | [a-zA-Z]{0,5}ref(?:range)? | index | nocite | includegraphics | [hv]space | [hv]?phantom | (?:special)?rule
-    | color
-    | (?:set|addto|new)(?:length|counter) | (?:cell|row|column|define)color | usepackage | documentclass | \w+style
-    | \w+setup | author | date | address | affil\w* | institute | email | keywords | todo | marginpar
-    | c(?:mid)?(?:rule|line) | addlinespace | addcontentsline | fontsize | graphicspath | lstinputlisting | inputminted
-    | footnotemark | vskip""",
+    r"""label | [a-zA-Z]{0,5}ref(?:range)? | index | nocite | includegraphics | [hv]space | [hv]?phantom
+    | (?:special)?rule | color | (?:set|addto|new)(?:length|counter) | (?:cell|row|column|define)color
+    | usepackage | documentclass | \w+style | \w+setup | author | date | address | affil\w* | institute | email
+    | keywords | todo | marginpar | c(?:mid)?(?:rule|line) | addlinespace | addcontentsline | fontsize
+    | graphicspath | lstinputlisting | inputminted | footnotemark | vskip""",
     re.VERBOSE,
 )
 """Commands whose arguments are not text of the document."""
@@ -30,11 +29,10 @@ LAST_IS_TEXT = {"textcolor": 2, "colorbox": 2, "hyperref": 1, "scalebox": 2, "re
 LAST_IS_TEXT |= {"raisebox": 2, "parbox": 2, "multirow": 3, "multicolumn": 3, "href": 2, "adjustbox": 2}
 """By how many arguments in braces they take."""
 SWITCHES = re.compile(
-    r"""bf|it|em|sc|tt|rm|sl|sf
-    | \w+(?:series|shape|family|size|skip|page|break|rule|fill?|indent|matter)
-    | tiny | small | (?i:large|huge) | centering | ragged\w+ | hline | maketitle | appendix | tableofcontents | listof\w+
-    | print\w+ | protect | relax | xspace | selectfont | q?quad | and | end(?:first|last)?(?:head|foot)
-    | sloppy | [hv]fil | else | fi""",
+    r"""bf|it|em|sc|tt|rm|sl|sf | \w+(?:series|shape|family|size|skip|page|break|rule|fill?|indent|matter) | tiny
+    | small | (?i:large|huge) | centering | ragged\w+ | hline | maketitle | appendix | tableofcontents
+    | listof\w+ | print\w+ | protect | relax | xspace | selectfont | q?quad | and
+    | end(?:first|last)?(?:head|foot) | sloppy | [hv]fil | else | fi""",
     re.VERBOSE,
 )
 """Commands that stand for no words."""
@@ -69,7 +67,9 @@ def as_text(latex: str) -> str:
 
 
 def is_standard(name: str) -> bool:
-    return bool(SWITCHES.fullmatch(name)) or name in _SIZES or _converter().latex_context.get_macro_spec(name) is not None
+    return (
+        bool(SWITCHES.fullmatch(name)) or name in _SIZES or _converter().latex_context.get_macro_spec(name) is not None
+    )
 
 
 @cache

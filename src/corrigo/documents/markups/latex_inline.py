@@ -148,9 +148,10 @@ class InlineCommands:
         if not has_number:
             return self._computed(start, arguments.end, unit)
         number = arguments.braces[0]
-        self._marks.hide(start, number.start)
-        self._blocks.take(start, number.end)
-        return self._computed(number.end, arguments.end, unit if unit == "%" else f" {unit}")
+        self._marks.enclose((start, number.start), (arguments.end - 1, arguments.end), "tag")
+        self._marks.computed(number.end, arguments.end - 1, unit if unit == "%" else f" {unit}")
+        self._blocks.take(start, arguments.end)
+        return arguments.end
 
     def _around_text(self, name: str, start: int, end: int) -> int:
         count = commands.LAST_IS_TEXT.get(name, 1)

@@ -102,7 +102,11 @@ class MarkedUp(Document):
 def finish(document: MarkedUp, marks: Marks, blocks: list[Block], title: Span | None = None) -> MarkedUp:
     """Give it its runs and blocks, its tables their heads, and the blocks their settings."""
     marks.sort()
-    document.runs = marks.runs()
+    # A citation takes the space before it along, where it would be left before a full stop.
+    cited = (citation.unread for citation in marks.citations if citation.unread)
+    spaces = (at.start - 1 for at in cited if document.text.startswith((*".,;:",), at.end))
+    gaps = [Run(at, at + 1, "markup") for at in spaces if document.text[at : at + 1] == " "]
+    document.runs = sorted([*marks.runs(), *gaps])
     document.identity = Identity(title=seen_line(document, [title]) if title else None)
     tables: dict[Table, list[Block]] = {}
     for block in blocks:
