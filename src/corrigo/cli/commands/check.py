@@ -62,7 +62,9 @@ def _request(
     settings: Settings, document: DraftFile, sources: list[Path] | None, others: list[Path], out: Path | None
 ) -> Request:
     exclude = dict.fromkeys([document.as_source, *others])
-    given = facts.options(settings, sources=sources, exclude=exclude, silencing=True, max_repairs=0)
+    given = facts.options(
+        settings, sources=[*(sources or ()), *document.bibliographies], exclude=exclude, silencing=True, max_repairs=0
+    )
     request = Request("facts", document.text, given, name=document.name, origin=document.origin)
     if out and document.decoded:
         raise UsageError(f"--out writes comments, and {document.name} is no Word file. Redirect the report instead.")
