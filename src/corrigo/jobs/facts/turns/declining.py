@@ -1,26 +1,16 @@
-"""A turn that gives no answer: small talk, or a refusal, which is a fault if the sources hold the answer."""
+"""A turn that gives no answer: small talk, or a refusal."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from corrigo.core.records import Finding, SetAside, Skipped, Span
+from corrigo.core.records import SetAside, Skipped
 from corrigo.documents import grammar
 from corrigo.documents.answering import is_request, is_small_talk, says_only_yes_or_no
 from corrigo.documents.asserting import clauses
 from corrigo.documents.classifier import classify
-from corrigo.documents.markup import Markup
 from corrigo.documents.patterns import lazy
-from corrigo.documents.prose import Prose
-from corrigo.documents.questions import Question, questions_in
-from corrigo.documents.statements import Account, Statement
-from corrigo.jobs.facts.judging import Judging
-from corrigo.jobs.facts.turns.answers import filled
-from corrigo.jobs.facts.turns.asking import backing, refuting, telling_terms
-from corrigo.sources.index import Index, Scope
-from corrigo.values import Date, Quantity, Time, find_values
-from corrigo.values.names import find_names
-from corrigo.values.words import terms
+from corrigo.documents.questions import questions_in
+from corrigo.documents.statements import Account
 
 Kind = Literal["answer", "refusal", "small-talk"]
 
@@ -29,13 +19,7 @@ STOPS: dict[Kind, Skipped] = {
     "small-talk": Skipped("small-talk", "The text is small talk, and so has no claims to check."),
 }
 
-_NO_MARKUP = Markup("", 0, "", ())
-_SURE = 0.75
-"""That the sources give an answer. A false alarm here fails a bot for being careful."""
-_ON_TOPIC = 0.6
-"""The share of an answer's words that its evidence must have."""
 _LONGEST_WISH = 4
-_PASSAGES_READ, _MOST_TRIED = 2, 4
 _CANNOT = lazy(r"(?i)(?:\w+, )?I(?:['’]m| am)?(?: \w+){0,2}?(?:n['’]t| not| unable| cannot| no| only)\b")
 _HEARD = lazy(r"(?i)\b(?:hear|learn)(?: that| about)?$")
 
@@ -86,55 +70,3 @@ def kind_of(draft: str, account: Account, question: str) -> Kind:
     ):
         return "refusal"
     return "answer" if is_asked and "question" not in reasons else "small-talk"
-
-
-async def false_refusal(
-    draft: str, set_aside: Sequence[SetAside], question: Question, index: Index, judging: Judging
-) -> Finding | None:
-    """Answers are tried out from the passages nearest to the question. One that the judges back is the proof."""
-    at = next((one.at for one in set_aside if one.reason == "refusal"), Span(0, len(draft)))
-    for text in [*_answers(question, index)][:_MOST_TRIED]:
-        found = await judging.look(_statement(text, at), Scope(index))
-        covered = len(found.selection.covered) / len(set(terms(text)))
-        # What is about something else often reads as a no.
-        is_denied = not question.asks and covered == 1 and refuting(found.judgement) >= _SURE
-        if is_denied or (covered >= _ON_TOPIC and backing(found.judgement) >= _SURE):
-            quotes = [index.quote(number) for number in found.selection.telling[:2]]
-            return Finding("false-refusal", "The text declines to answer, and a source does.", at=at, evidence=quotes)
-    return None
-
-
-def _answers(question: Question, index: Index) -> Iterator[str]:
-    asked = question.statement()
-    wanted = telling_terms(f"{asked} {question.noun}")
-    is_known = bool(wanted) and sum(map(index.occurs, wanted)) >= _ON_TOPIC * len(wanted)
-    if question.is_fragment or is_small_talk(question) or not is_known:
-        return
-    if not question.asks:
-        yield f"{asked}."
-        return
-    for number in index.search(index.weights(f"{asked} {question.noun}"), _PASSAGES_READ):
-        passage = index.passages[number].text
-        if question.asks in ("how", "why"):
-            if len(terms(asked)) > 1 and set(terms(asked)) <= set(terms(passage)) and grammar.has_verb(passage):
-                yield f"{replace(question, auxiliary='can').statement()}."
-            continue
-        for answer in _candidates(question.asks, passage):
-            if not set(terms(answer)) <= set(terms(asked)):
-                yield Prose.join(filled(question, Prose.join([answer], _NO_MARKUP)), _NO_MARKUP).text
-
-
-def _candidates(asks: str, passage: str) -> list[str]:
-    values = find_values(passage)
-    amounts = [value.at.of(passage) for value in values if isinstance(value, Quantity)]
-    times = [value.at.of(passage) for value in values if isinstance(value, Date | Time)]
-    names = [at.of(passage) for at in find_names(passage) if at.start and not passage.startswith(":", at.end)]
-    if asks.startswith("how"):
-        return amounts
-    return [*times, *amounts] if asks == "when" else [*amounts, *times, *names] if asks == "what" else names
-
-
-def _statement(text: str, at: Span) -> Statement:
-    return Statement(
-        Prose.join([text], _NO_MARKUP), at, "sentence", 0, (), "", "", False, (), None, True, question=text
-    )

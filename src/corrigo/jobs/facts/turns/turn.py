@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from corrigo.core.records import Finding, Report, Skipped
+from corrigo.core.records import Finding, Report, Skipped, Span
 from corrigo.documents.questions import questions_in
 from corrigo.documents.statements import Account, Statement, read_draft
 from corrigo.jobs.facts.claims import in_context
@@ -16,6 +16,7 @@ from corrigo.jobs.facts.turns.conversation import Conversation
 from corrigo.jobs.facts.turns.follow_ups import resolved
 from corrigo.jobs.facts.turns.judge import TurnJudge
 from corrigo.jobs.facts.turns.own_words import OwnWords
+from corrigo.jobs.facts.turns.withheld import false_refusal
 from corrigo.sources.index import Index
 
 
@@ -56,9 +57,10 @@ class Turn:
         """An answer that goes on may refuse only a part of the question, or give the answer after all."""
         if self._kind != "refusal" or account.statements:
             return
+        at = next((one.at for one in account.set_aside if one.reason == "refusal"), Span(0, len(self._draft)))
         for question in questions_in(self._conversation.question)[-2:]:
             question = resolved(question, self._conversation.history, self._index)
-            if found := await declining.false_refusal(self._draft, account.set_aside, question, self._index, judging):
+            if found := await false_refusal(at, question, self._index, judging):
                 self._findings = [found]
                 return
 
