@@ -50,6 +50,12 @@ def asked(draft):
     return statement
 
 
+def test_a_rewrite_cannot_flip_a_yes():
+    model = Model(revise=lambda case: {"action": "correct", "text": "The Harlow Dam did not open before 1950."})
+    run = facts(DAM, model=model, apply="all").run("Yes.", background={"question": "Did the dam open before 1950?"})
+    assert (run.status, run.value, len(model.cases["revise"])) == ("failed", "Yes.", 1)
+
+
 def test_the_claims_of_a_compound_sentence_point_at_their_own_words():
     run = facts(DAM, model=Model(split=lambda case: {"claims": PARTS}), max_repairs=0).run(COMPOUND)
     assert [(claim.text, claim.at.of(COMPOUND), claim.verdict) for claim in run.final.claims] == [

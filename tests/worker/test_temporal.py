@@ -67,6 +67,13 @@ def attempts(events):
     return max(event.activity_task_started_event_attributes.attempt for event in events)
 
 
+def test_a_worker_reads_the_batchs_knowledge_base(cluster, tmp_path):
+    (tmp_path / "mill.md").write_text("The Brill mill shut in 1980.")
+    with cluster.worker():
+        assert corrigo(*cluster.batch(["The Brill mill shut in 1980."]), "-s", tmp_path / "mill.md").code == 0
+    assert cluster.results()[0]["run"]["rounds"][0]["claims"][0]["evidence"][0]["source"].endswith("mill.md")
+
+
 def test_with_one_of_two_workers_killed_every_row_has_exactly_one_result(cluster):
     texts = [f"Secret row {n} is here. It opened in 1971." for n in range(40)]
     with ExitStack() as stack:

@@ -80,7 +80,7 @@ def _share(share: Mapping[str, float]) -> str:
 
 
 def _worse_title(worse: Sequence[Any], most: int) -> str:
-    return f"{count(len(worse), 'row')} got worse" + (f", of which {most:,} are shown" if len(worse) > most else "")
+    return f"{count(len(worse), 'row')} got worse" + (f" (showing {most:,})" if len(worse) > most else "")
 
 
 def _notes(report: Mapping[str, Any]) -> Iterator[str]:

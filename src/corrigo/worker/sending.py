@@ -5,6 +5,7 @@ import hashlib
 import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from typing import TypeVar
@@ -22,6 +23,7 @@ from corrigo.core import codec
 from corrigo.core.errors import CorrigoError, ModelError, UsageError
 from corrigo.core.records import Run
 from corrigo.core.waiting import call, wait_for
+from corrigo.jobs.facts.options import FactOptions
 from corrigo.service.request import Request
 from corrigo.service.runs import Service
 from corrigo.worker.connecting import connect
@@ -84,6 +86,9 @@ class Sender:
         """The same row has the same id, so a batch that is started again picks up what workers did meanwhile."""
         if not request.keywords.get("cache", True):
             return None
+        if isinstance(request.options, FactOptions):
+            # Its digest stands for the knowledge base.
+            request = replace(request, options=replace(request.options, knowledge_base=()))
         content = json.dumps([self._version, codec.dump(request)], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:32]
 

@@ -20,7 +20,7 @@ from corrigo.jobs.facts.turns.own_words import Figure, OwnWords, is_about_the_us
 from corrigo.values import Quantity, agrees, find_values
 from corrigo.values.words import NEGATION, terms
 
-_SEARCHED, _MOST_RULES = 6, 3
+_SEARCHED, _MOST_RULES = 6, 4
 _LONGEST_PREMISE = 5
 """Terms in "since it was delivered 10 days ago". A longer clause says more than the user did."""
 _PLAINLY = 0.6
@@ -104,7 +104,7 @@ def _nearest(claim: Statement, evidence: Selection, own: OwnWords) -> list[Passa
 def _rules(claim: Statement, passages: Sequence[Passage], own: OwnWords) -> Iterator[_Rule]:
     """The limits that one of the user's figures can be held against."""
     for passage in passages:
-        for bound in bounds_in(passage.text):
+        for bound in bounds_in(passage.text, is_row=passage.record):
             figures = [one for one in own.figures if bound.amount_of(one.value) is not None]
             named = [one for one in figures if any(_same(value, one.value) for value in find_values(claim.text))]
             # Of two figures in one sentence, nothing says which the rule is about.
@@ -154,7 +154,7 @@ async def _by_rules(claim: Statement, evidence: Selection, rules: Sequence[_Rule
             if rule.supposition and backing(await ask(supposed, given(supposed, rule.supposition))) >= _PLAINLY:
                 return None  # It only repeats what the user said.
             # Another passage may make an exception to the rule.
-            others = [passage for passage in evidence if not any(bounds_in(passage.text))]
+            others = [passage for passage in evidence if not any(bounds_in(passage.text, is_row=passage.record))]
             whole = given(supposed, [*rule.supposition, rule.passage, *others])
             if not rule.is_met or refuting(await ask(supposed, whole)) < _PLAINLY:
                 votes.append((rule.is_met, rule))

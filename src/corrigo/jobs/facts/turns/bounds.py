@@ -34,6 +34,8 @@ class Bound(NamedTuple):
     value: Quantity
     at: Span
     """With the words that make it a limit."""
+    lowest: Decimal | None = None
+    """For a range, whose `value` is its upper end."""
 
     def amount_of(self, figure: Quantity) -> Decimal | None:
         """The figure in this limit's unit, or None if the two cannot be compared. A bare number may be an age."""
@@ -45,13 +47,21 @@ class Bound(NamedTuple):
 
     def is_met_by(self, figure: Quantity) -> bool:
         amount = self.amount_of(figure)
-        return amount is not None and _SIGNS[self.sign](amount, self.value.amount)
+        if amount is None or (self.lowest is not None and amount < self.lowest):
+            return False
+        return _SIGNS[self.sign](amount, self.value.amount)
 
     def working(self, figure: str, text: str, *, is_met: bool) -> str:
+        if self.lowest is not None:
+            return f"{figure} is {'in' if is_met else 'outside'} the range {self.at.of(text)}."
         return f"{figure} is {_WORDS[self.sign if is_met else _OPPOSITES[self.sign]]} {self.value.at.of(text)}."
 
 
-def bounds_in(text: str) -> Iterator[Bound]:
+def bounds_in(text: str, *, is_row: bool = False) -> Iterator[Bound]:
+    """In a table's row a range is a tier. In prose it mostly says how long something takes, and limits nothing."""
+    ends = [value for value in find_values(text) if isinstance(value, Quantity) and value.in_range and is_row]
+    for low, high in zip(ends[::2], ends[1::2], strict=False):
+        yield Bound("≤", high, Span(low.at.start, high.at.end), low.amount)
     for value in find_values(text):
         if not isinstance(value, Quantity) or value.ordinal or value.in_range:
             continue

@@ -83,6 +83,8 @@ def _candidates(question: Question, passage: str) -> list[str]:
     amounts = [value for value in values if isinstance(value, Quantity)]
     if question.asks == "how much" and not question.noun and question.subject != "you":
         amounts = [one for one in amounts if one.unit and (one.unit.is_money or one.unit.measures == "share")]
+    elif question.asks not in ("what", "how much"):
+        amounts = [one for one in amounts if not (one.unit and one.unit.is_money)]
     figures = [value.at.of(passage) for value in amounts]
     if question.asks.startswith("how"):
         return figures
