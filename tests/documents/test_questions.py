@@ -55,6 +55,18 @@ def test_a_yes_answers_only_the_question_just_before_it():
     ]
 
 
+@pytest.mark.parametrize(
+    ("question", "draft", "texts"),
+    [
+        ("How many?", "25. You can renew them.", ["25", "You can renew them"]),
+        ("", "## How many seats?\r\n\r\n1.\r\n", ["1"]),
+        ("How?", "1. Open the lid.\n2. Press the switch.", ["Open the lid", "Press the switch"]),
+    ],
+)
+def test_a_number_with_a_stop_is_an_answer_and_no_empty_item(question, draft, texts):
+    assert [one.text[:-1] for one in read_draft(draft, question).statements] == texts
+
+
 WORDS = "is do can't what how many which the my and if tell me , ? . I it you Team 5 be would not about any ’s"
 
 

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 
 import corrigo
@@ -35,6 +38,8 @@ def turn(question, answer, context=None, **options):
         (None, "How many seats does Team have?", "10", ["Team has 10 seats."]),
         (None, "Which plan has SSO?", "The answer is Business.", ["Business plan has SSO."]),
         (None, "How long do I have to return it?", "It's 30 days.", ["You have 30 days to return it."]),
+        (None, "free shipping to Oslo", "Yes.", ["Free shipping to Oslo."]),
+        (None, "What are the uses of a gift card?", "It is easy to lose one.", ["It is easy to lose one."]),
         (None, "How do I return it?", "Print the label.", ["Print the label."]),
         (None, "I have a gift card. Can I return it?", "Yes.", ["You can return your gift card."]),
         (TEAM, "And Business?", "50", ["The Business plan has 50 seats."]),
@@ -71,6 +76,16 @@ def test_an_answer_is_written_out_with_its_question(context, question, answer, c
 )
 def test_the_right_answer_passes_and_the_wrong_one_fails(question, right, wrong):
     assert [turn(question, answer).status for answer in (right, wrong)] == ["passed", "failed"]
+
+
+def test_nine_in_ten_of_the_model_labelled_turns_come_out_right():
+    wrong, cases = [], [*map(json.loads, Path(__file__).with_name("turns.jsonl").read_bytes().splitlines())]
+    for case in cases:
+        check = corrigo.facts([Text(text, name) for name, text in case["sources"].items()], max_repairs=0)
+        status = check.run(case["text"], background={key: case.get(key) for key in ("question", "context")}).status
+        if status == "failed" if case["expect"] == "not-failed" else status != case["expect"]:
+            wrong.append(case["id"])
+    assert len(wrong) <= len(cases) / 10, wrong
 
 
 def test_the_silence_of_the_sources_backs_neither_yes_nor_no():

@@ -191,6 +191,13 @@ def test_an_accepted_run_outlives_a_killed_server(serve, monkeypatch):
     assert events(client, id)[-1][1]["status"] == "passed"
 
 
+def test_the_servers_knowledge_base_stands_beside_a_requests_own_sources():
+    with serving("serve", "-s", "dam.md") as process:
+        body = {"text": "The dam opened in 1961. The mill shut in 1980.", "sources": ["The mill shut in 1980."]}
+        run = httpx.post(f"{process.url}/v1/check", json=body, trust_env=False, timeout=60).json()
+    assert [claim["evidence"][0]["source"] for claim in run["rounds"][0]["claims"]] == ["dam.md", "source 1"]
+
+
 def test_on_a_full_disk_the_server_says_so_and_still_gives_the_result():
     with serving("serve") as process, httpx.Client(base_url=process.url, trust_env=False, timeout=60) as client:
         assert client.post("/v1/fix", json=BODY).status_code == 200

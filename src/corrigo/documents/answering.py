@@ -28,6 +28,9 @@ _WORD = lazy(
     re.VERBOSE | re.IGNORECASE,
 )
 _LABEL = lazy(r"(?i)(?:A|(?:short |final )?answer): |(?:the )?(?:short )?answer is:? ")
+_BARE_NUMBER = lazy(r"(?m)(\?[*_]{0,2}\s{1,4}\d{1,9})\.(?=[ \t]*\r?$)")
+_OPENING_NUMBER = lazy(r"\A(\s*(?:1(?=\.\s*\Z)|(?!1\.)\d{1,9}))\.(?!\S)")
+"""A list starts at 1."""
 _NO = lazy(r"(?i)\b(?:no(?! problem)|nope|not|cannot|false|incorrect)\b|n['’]t\b")
 _AGREES = lazy(r"(?i)\b(?:true|false|correct|incorrect|right)\b")
 _OF_THE_CONVERSATION = "sure certain ask quick question help understand hear still bot robot human real person"
@@ -37,6 +40,12 @@ class YesOrNo(NamedTuple):
     end: int
     """Where the rest of the sentence starts."""
     yes: bool
+
+
+def without_false_bullets(draft: str, *, is_asked: bool) -> str:
+    """Markdown takes the answer "25." for an empty list item. The stop is masked, and every offset stays."""
+    masked = _BARE_NUMBER.sub(r"\1!", draft) if "?" in draft else draft
+    return _OPENING_NUMBER.sub(r"\1!", masked) if is_asked else masked
 
 
 def label_end(sentence: str) -> int:

@@ -211,7 +211,7 @@ def _subject_length(words: Sequence[str], auxiliary: str, may_end: bool) -> int:
     first = 2 if lower[0] in DETERMINERS else 1
     if auxiliary in BE or auxiliary in _HAVE:
         for number in range(first, len(words)):
-            if lower[number - 1] == "of":
+            if lower[number - 1] in DETERMINERS | {"of"}:
                 continue
             is_link = lower[number] in DETERMINERS | _ADVERBS or (lower[number] in PREPOSITIONS and not may_end)
             if is_link and lower[number] in PREPOSITIONS and number > first:

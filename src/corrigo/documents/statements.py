@@ -10,7 +10,7 @@ from corrigo.core.context import current
 from corrigo.core.limits import Limit
 from corrigo.core.records import Edit, Finding, SetAside, SetAsideReason, Span
 from corrigo.documents import coverage, grammar, places
-from corrigo.documents.answering import yes_or_no
+from corrigo.documents.answering import without_false_bullets, yes_or_no
 from corrigo.documents.asserting import Place, as_lead_in, divide, is_question, is_source_line, may_be_label
 from corrigo.documents.citations import Citation
 from corrigo.documents.document import Block, Document, Item, Kind, Unclosed
@@ -42,12 +42,15 @@ class Account:
 def read_draft(draft: str, question: str = "") -> Account:
     """Read a draft, which may answer a `question`. Raises `UsageError` past a limit."""
     STATEMENTS.enforce(count_sentences(draft, STATEMENTS.most), "The document")
-    page = parse(draft)
+    masked = without_false_bullets(draft, is_asked=bool(question))
+    page = parse(masked)
     body, lists = separate(page)
     reader = _Reader(page, question)
     for block, following in zip(body, [*body[1:], None], strict=False):
         reader.take(block, following)
     found = reader.found
+    if masked != draft:
+        found = [one if _can_be_removed(one, draft) else replace(one, removal=None) for one in found]
     if not all(one.english for one in found) and not is_english(" ".join(one.text for one in found)):
         found = [replace(one, english=is_english(one.text, default=False)) for one in found]
     unread = [
@@ -72,6 +75,11 @@ def citations(draft: str) -> list[Citation]:
         for reading in cells_of(page, block) if block.cells else [read(page, block.lines)]:
             found += reading.citations
     return found
+
+
+def _can_be_removed(statement: Statement, draft: str) -> bool:
+    removal = statement.removal
+    return removal is not None and isinstance(removal.at, Span) and removal.at.of(draft) == removal.old
 
 
 def _unclosed_markup(unclosed: Unclosed) -> Finding:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from corrigo.core.context import current
 from corrigo.core.errors import UsageError
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from corrigo.jobs.references.lookups import Answer, Lookups
 
 _HINT = re.compile(r"[\[【\ue200]|://|10\.\d{4,9}/|ar[Xx]iv|eferences|ibliography|[Cc]ited\W{0,9}[\r\n]|REFERENCES")
+_catalogs: WeakKeyDictionary[Index, Catalog] = WeakKeyDictionary()
 
 
 class Auditor:
@@ -69,11 +71,19 @@ class Auditor:
         return names_in_order(self._sources)
 
 
+def _shared_catalog(index: Index) -> Catalog:
+    """That of the knowledge base under this index, or of the index itself, which may be one."""
+    base = index.base or index
+    if base not in _catalogs:
+        _catalogs[base] = Catalog(base.sources)
+    return _catalogs[base]
+
+
 class _Run:
     """What the rounds of one run share."""
 
     def __init__(self, auditor: Auditor, index: Index, order: Callable[[], list[str]]) -> None:
-        self._index, self._catalog = index, Catalog(index.sources, order())
+        self._index, self._catalog = index, Catalog(index.sources, order(), _shared_catalog(index))
         self._lookups: Lookups | None = None
         self._texts: dict[str, Indexed] = {}
         self._fetched = Index([])

@@ -22,16 +22,22 @@ _CANDIDATES = 20
 
 
 class Catalog:
-    def __init__(self, sources: Sequence[Source], order: Sequence[str] = ()) -> None:
-        """`order` has the sources' names as the user listed them, if each was listed by itself."""
+    def __init__(self, sources: Sequence[Source], order: Sequence[str] = (), base: "Catalog | None" = None) -> None:
+        """`order` has the sources' names as the user listed them, if each was listed by itself.
+
+        `base` is the catalog of the first of these sources, which are then not read again.
+        """
         self.sources = sources
         self._by: dict[str, list[int]] = defaultdict(list)
-        self._handles = [_handles(source) for source in sources]
-        self._titles = [_titles(source) for source in sources]
-        for number, source in enumerate(sources):
+        first = len(base.sources) if base else 0
+        self._handles: list[list[str]] = [*(base._handles if base else ()), *map(_handles, sources[first:])]
+        self._titles: list[list[str]] = [*(base._titles if base else ()), *map(_titles, sources[first:])]
+        for number, source in enumerate(sources[first:], first):
             words = (f"term {term}" for title in self._titles[number] for term in terms(title))
             for key in dict.fromkeys([*self._handles[number], *_names(source), *words]):
                 self._by[key].append(number)
+        if base:
+            self._by = base._by | {key: [*base._by.get(key, ()), *numbers] for key, numbers in self._by.items()}
         labels = [key.removeprefix("label ") for key in self._by if key.startswith("label ")]
         self.has_numbers = any(map(str.isdecimal, labels))
         self.has_keys = any(source.partial and source.label for source in sources)

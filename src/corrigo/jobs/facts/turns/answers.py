@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from corrigo.documents import grammar
-from corrigo.documents.answering import closed_question, is_small_talk, label_end
+from corrigo.documents.answering import closed_question, is_small_talk, label_end, says_only_yes_or_no
 from corrigo.documents.patterns import lazy
 from corrigo.documents.prose import Prose
 from corrigo.documents.questions import (
@@ -33,14 +33,20 @@ _EXPLAINING = 2
 """Statements after a yes or no that may give its reason."""
 _BY_A_SENTENCE = ("how", "why")
 _COPULA = lazy(r"(?i)(?:it|that|they)(?:['’]s|['’]re| is| are| was|(?:['’]d| would) be) ")
-_IT = lazy(r"(?i)(?:it|they)(?:(?P<short>['’](?:s|re))|\b(?!['’]))(?! (?:\w+ ){1,3}(?:to|that) )")
+_IT = lazy(r"(?i)(?:it|they)(?:(?P<short>['’](?:s|re))|\b(?!['’]))")
+_EMPTY_IT = lazy(r"(?i)it(?:['’]s| (?:\w+ ){0,2}(?:is|was|be|seems)) (?:\w+ ){1,2}(?:to|that|for) ")
 _QUALIFIES = lazy(r"(?i)(?:(?:but|and) )?(?P<rest>(?:only |just )?(?P<first>\w+).*)")
+_SUBORDINATE = lazy(r"(?i)\b(?:if|when|unless|before|after|once|while|provided|as long as)\b")
+_THEN_A_CLAUSE = lazy(r", (?!(?:and|or|but|before|after|if|when|with|for|per|on|in|at|plus)\b)(?:[a-z]+ ){3}")
 _ROUGHLY = frozenset(["about", "around", "roughly", "approximately", "every", "only", "just", "usually", "typically"])
 
 
 def written_out(statements: Sequence[Statement], conversation: Conversation, index: Index) -> Iterator[Statement]:
     """Each statement, and each answer among them as what it asserts. In a document, earlier headings are no history."""
     for number, statement in enumerate(statements):
+        if statement.question and statement.yes is None and says_only_yes_or_no(statement.text):
+            yield replace(statement.reworded(statement.text), removal=None)
+            continue
         if not statement.question or not statement.english:
             yield statement
             continue
@@ -48,7 +54,7 @@ def written_out(statements: Sequence[Statement], conversation: Conversation, ind
         if statement.yes is not None:
             following = [one.text for one in statements[number + 1 :][:_EXPLAINING] if one.section == statement.section]
             yield _yes_or_no(statement, " ".join(following), history, index)
-        elif statement.kind == "sentence":
+        elif statement.kind == "sentence" and not statement.lead_in.endswith(":"):
             is_qualifier = number > 0 and statements[number - 1].yes is True
             yield _answer(statement, is_qualifier, history, index)
         else:
@@ -80,8 +86,9 @@ def _answer(statement: Statement, is_qualifier: bool, history: Sequence[Message]
         short = prose.cut(copula.end(), len(prose.text)) if copula else prose
         if _is_fragment(short.text, question):
             parts = filled(question, short.cut(0, len(short.text.rstrip(".! "))))
-    is_open_ended = question and (question.is_fragment or question.asks in _BY_A_SENTENCE)
-    if not parts and not is_open_ended and (pronoun := _IT.match(prose.text)):
+    is_open_ended = len(asked) > 1 or (question and (question.is_fragment or question.asks in _BY_A_SENTENCE))
+    pronoun = None if _EMPTY_IT.match(prose.text) else _IT.match(prose.text)
+    if pronoun and not parts and not is_open_ended:
         about = (subject_of(question, index) if question else "") or topic(history, index)
         if about and about.lower() not in REFERRING:
             verb = {"'s": " is", "'re": " are"}.get((pronoun["short"] or "").replace("’", "'").lower(), "")
@@ -114,10 +121,6 @@ def _has_clause(text: str) -> bool:
     main = _SUBORDINATE.split(text)[0]
     words = {word.split("'")[0] for word in main.lower().replace("’", "'").split()}
     return grammar.has_verb(main) or not words.isdisjoint(AUXILIARIES | PRONOUNS) or bool(_THEN_A_CLAUSE.search(text))
-
-
-_SUBORDINATE = lazy(r"(?i)\b(?:if|when|unless|before|after|once|while|provided|as long as)\b")
-_THEN_A_CLAUSE = lazy(r"(?i)^(?:if|when|unless|before|after|once|while|for|with|since|at|in|on|to)\b[^,]*, [a-z]+ \w")
 
 
 def _qualified(question: Question, prose: Prose) -> list[Prose | str]:

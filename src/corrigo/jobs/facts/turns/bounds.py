@@ -49,7 +49,7 @@ class Bound(NamedTuple):
         amount = self.amount_of(figure)
         if amount is None or (self.lowest is not None and amount < self.lowest):
             return False
-        return _SIGNS[self.sign](amount, self.value.amount)
+        return bool(_SIGNS[self.sign](amount, self.value.amount))
 
     def working(self, figure: str, text: str, *, is_met: bool) -> str:
         if self.lowest is not None:

@@ -27,14 +27,14 @@ _HEARD = lazy(r"(?i)\b(?:hear|learn)(?: that| about)?$")
 def as_a_turn(draft: str, account: Account, question: str) -> Account:
     """What the assistant says that it cannot do is a refusal, and what it is sorry to hear is the user's own news."""
     kept, aside = [], [*account.set_aside]
-    is_chat = _is_chat(question)
+    is_chatting = is_chat(question)
     heard = {one.at.end + 1 for one in aside if one.reason == "courtesy" and _HEARD.search(one.at.of(draft))}
     for statement in account.statements:
         text = statement.text
         is_plain = statement.yes is None and len(clauses(text)) == 1 and not any(map(str.isdigit, text))
         if is_plain and _CANNOT.match(text) and classify(text)[1] == "refusal":
             aside = [one for one in aside if not statement.at.contains(one.at)] + [SetAside(statement.at, "refusal")]
-        elif is_plain and is_chat and (says_only_yes_or_no(text) or _is_a_wish(text)):
+        elif is_plain and is_chatting and (says_only_yes_or_no(text) or _is_a_wish(text)):
             aside = [one for one in aside if not statement.at.contains(one.at)] + [SetAside(statement.at, "courtesy")]
         else:
             kept.append(
@@ -48,7 +48,7 @@ def _is_a_wish(text: str) -> bool:
     return len(text.split()) <= _LONGEST_WISH and not grammar.has_verb(text) and classify(text)[1] == "courtesy"
 
 
-def _is_chat(message: str) -> bool:
+def is_chat(message: str) -> bool:
     """Whether it asks nothing that a source could answer."""
     asked = questions_in(message)
     return all(is_small_talk(one) or is_request(one) for one in asked) and (

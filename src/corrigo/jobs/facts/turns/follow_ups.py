@@ -16,7 +16,7 @@ from corrigo.values.words import STOP, terms, tokens, words
 
 REFERRING = frozenset(["it", "they", "that", "this", "he", "she", "that one", "this one", "those"])
 
-_MESSAGES_READ = 8
+_MESSAGES_READ, _LONGEST_THING = 8, 4
 _EARLIER_WEIGHT = 0.3
 """Of the earlier question's words against the fragment's, in finding the passage that the fragment asks about."""
 _EMPTY_IT = lazy(r"(?:\w+ ){1,3}(?:to|that) ")
@@ -76,11 +76,9 @@ def subject_of(question: Question, index: Index) -> str:
     """What an "it" in the answer means: the thing that the question names, or else its subject."""
     subject = question.subject if question.subject.lower() not in PRONOUNS | REFERRING else ""
     # "The fee for the Premier account" is about the account.
-    is_a_property = question.asks == "what" and " of " in subject
+    is_one_thing = len(subject.split()) <= _LONGEST_THING and not {*subject.split()} & (PREPOSITIONS | {"of"})
     return (
-        named(subject, index)
-        or (subject.partition(" of ")[2] if is_a_property else subject)
-        or named(f"{question.verb} {question.rest}", index)
+        named(subject, index) or (subject if is_one_thing else "") or named(f"{question.verb} {question.rest}", index)
     )
 
 

@@ -19,7 +19,7 @@ _SOMEONE = lazy(r"(?i)(?:he|she)\b")
 _ORDER = lazy(r"(?i)(?:please )?\w+ (?:me|us)\b")
 _OURS = lazy(r"(?i)\b(?:we|us|our)\b")
 _SECOND_HAND = lazy(
-    r"(?i)\b(?:says?|said|told|tells?|hear[d]?|read|saw|think|thought|believe|assume|guess|apparently|supposed\w*"
+    r"(?i)\b(?:says?|said|told|tells?|hear[d]?|read|saw|think|thought|believe|assume|guess|apparently|suppos\w*"
     r"|according|promised|know|wonder\w*|pretend|imagine)\b"
 )
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from corrigo.core.records import Finding, Report, Skipped, Span
+from corrigo.documents.patterns import lazy
 from corrigo.documents.questions import questions_in
 from corrigo.documents.statements import Account, Statement, read_draft
 from corrigo.jobs.facts.claims import in_context
@@ -19,6 +20,8 @@ from corrigo.jobs.facts.turns.own_words import OwnWords
 from corrigo.jobs.facts.turns.withheld import false_refusal
 from corrigo.sources.index import Index
 
+_PLAIN_YES_OR_NO = lazy(r"(?i)\W{0,4}(?:yes|no)\**(?:[.,!]| [-–—]|\s*$)")
+
 
 class Turn:
     """A draft with no question is no turn, and then only the answers under its own questions are written out."""
@@ -27,6 +30,10 @@ class Turn:
         self._draft, self._background, self._index = draft, background, index
         self._conversation = Conversation.of(background)
         self._own = OwnWords.of(self._conversation)
+        message = self._conversation.question
+        # A plain yes or no shows that the message was a question, mark or no mark.
+        if message and _PLAIN_YES_OR_NO.match(draft) and not questions_in(message) and not declining.is_chat(message):
+            self._conversation = replace(self._conversation, question=f"{message.rstrip('.! ')}?")
         self._kind: declining.Kind | None = None
         self._findings: list[Finding] = []
 
