@@ -413,3 +413,198 @@
     - {/languages/3: German}
     - {/languages/1: DROP}
     - {/willing_to_relocate: true}
+- name: restaurant receipt
+  outputs:
+    merchant: string
+    date: date
+    server: string
+    items: {type: array, items: {name: string, quantity: integer, price: number}}
+    subtotal: number
+    tax: number
+    tip: number
+    total_cents: integer
+    payment_method: {enum: [cash, card, voucher]}
+    card_last4: string
+  text: |
+    LUCKY NOODLE HOUSE
+    88 Pier St  Tel 555-0142
+    11/23/2026 7:41 PM   Table 12   Server: Mina
+
+    2 x Pork Dumplings      14.00
+    1 x Dan Dan Noodles     12.50
+    3 x Jasmine Tea          9.00
+    1 x Mango Pudding        6.50
+
+    SUBTOTAL                42.00
+    SALES TAX 8.5%           3.57
+    GRATUITY                 8.00
+    TOTAL                   53.57
+    VISA ****4821  AUTH 009317
+  right:
+    merchant: Lucky Noodle House
+    date: "2026-11-23"
+    server: Mina
+    items:
+      - {name: Pork Dumplings, quantity: 2, price: 14}
+      - {name: Dan Dan Noodles, quantity: 1, price: 12.5}
+      - {name: Jasmine Tea, quantity: 3, price: 9}
+      - {name: Mango Pudding, quantity: 1, price: 6.5}
+    subtotal: 42
+    tax: 3.57
+    tip: 8
+    total_cents: 5357
+    payment_method: card
+    card_last4: "4821"
+  wrong:
+    - {/total_cents: 4200}
+    - {/total_cents: 42}
+    - {/tax: 8.5}
+    - {/tip: 3.57}
+    - {/items/0/price: 12.5}
+    - {/items/2/quantity: 2}
+    - {/items/3: DROP}
+    - {/payment_method: cash}
+    - {/card_last4: "0142"}
+    - {/merchant: Mina}
+- name: earnings release
+  outputs:
+    company: string
+    ticker: string
+    quarter: string
+    revenue_millions: number
+    net_income_millions: number
+    eps: number
+    revenue_growth: {type: number, description: "as a fraction"}
+    ceo: string
+    segments: {type: array, items: {name: string, revenue_millions: number}}
+    raised_guidance: boolean
+    dividend_per_share: {type: number, required: false}
+  text: |
+    Calder Instruments (NYSE: CLDR) today reported results for the third quarter of 2026. Revenue rose 12% to $1.34 billion from $1.2 billion a year earlier. Net income was $156 million, or $1.87 per diluted share, compared with $171 million, or $2.02 per share, last year.
+
+    Life Sciences brought in $610 million, Industrial $480 million and Services $250 million.
+
+    "Demand held up," said Nora Lindqvist, chief executive. Chief financial officer Ben Adler said that the company is leaving its full-year guidance unchanged. The board declared a dividend of $0.40 per share.
+  right:
+    company: Calder Instruments
+    ticker: CLDR
+    quarter: Q3 2026
+    revenue_millions: 1340
+    net_income_millions: 156
+    eps: 1.87
+    revenue_growth: 0.12
+    ceo: Nora Lindqvist
+    segments:
+      - {name: Life Sciences, revenue_millions: 610}
+      - {name: Industrial, revenue_millions: 480}
+      - {name: Services, revenue_millions: 250}
+    raised_guidance: false
+    dividend_per_share: 0.4
+  wrong:
+    - {/revenue_millions: 1200}
+    - {/revenue_millions: 1.34}
+    - {/net_income_millions: 171}
+    - {/eps: 2.02}
+    - {/ceo: Ben Adler}
+    - {/segments/1/revenue_millions: 250, /segments/2/revenue_millions: 480}
+    - {/segments/1: DROP}
+    - {/raised_guidance: true}
+    - {/dividend_per_share: DROP}
+    - {/ticker: NYSE}
+- name: flight booking
+  outputs:
+    passenger: string
+    booking_reference: string
+    flights: {type: array, items: {flight_number: string, origin: string, destination: string, date: date, departs: string, seat: {type: string, required: false}}}
+    checked_bags: integer
+    fare: number
+    currency: string
+    refundable: boolean
+    cabin: {enum: [economy, business, first]}
+  text: |
+    Dear MS ADAEZE NWOSU,
+    Your booking K7QX2M is confirmed. Ticket no. 125-2200481937.
+
+    Outbound: NV 412, Manchester (MAN) to Zurich (ZRH)
+    Fri 18 Sep 2026, departs 07:25, arrives 10:20. Seat 14C.
+
+    Return: NV 417, Zurich (ZRH) to Manchester (MAN)
+    Tue 22 Sep 2026, departs 18:05, arrives 19:00. Seat 9A.
+
+    Economy Light: one checked bag of up to 23 kg. This fare cannot be refunded; changes cost £60.
+    Fare £212.40, of which taxes are £58.10.
+  right:
+    passenger: Adaeze Nwosu
+    booking_reference: K7QX2M
+    flights:
+      - {flight_number: NV412, origin: MAN, destination: ZRH, date: "2026-09-18", departs: "07:25", seat: 14C}
+      - {flight_number: NV417, origin: ZRH, destination: MAN, date: "2026-09-22", departs: "18:05", seat: 9A}
+    checked_bags: 1
+    fare: 212.4
+    currency: GBP
+    refundable: false
+    cabin: economy
+  wrong:
+    - {/booking_reference: 125-2200481937}
+    - {/flights/0/departs: "10:20"}
+    - {/flights/0/date: "2026-09-22", /flights/1/date: "2026-09-18"}
+    - {/flights/1/seat: 14C}
+    - {/flights/0/origin: ZRH, /flights/0/destination: MAN}
+    - {/flights/1: DROP}
+    - {/checked_bags: 23}
+    - {/fare: 58.1}
+    - {/refundable: true}
+    - {/cabin: business}
+- name: incident review
+  outputs:
+    service: string
+    incident_commander: string
+    started_at: string
+    resolved_at: string
+    duration_minutes: integer
+    severity: {enum: [SEV1, SEV2, SEV3]}
+    affected_regions: {type: array, items: string}
+    data_lost: boolean
+    root_cause: string
+    failed_requests_percent: number
+    follow_ups: {type: array, items: {ticket: string, owner: string}}
+  text: |
+    ## Checkout API outage, 4 August 2026 (SEV2)
+
+    From 13:10 until 14:45 UTC, 18% of requests to the Checkout API failed in eu-west and us-east. ap-south was not
+    affected. The cause was an expired TLS certificate on the payment gateway; we first suspected the database, wrongly.
+    No data was lost. Our availability target is 99.9%.
+
+    Kofi Mensah was paged at 13:18, and Ingrid Solberg took over as incident commander.
+
+    ### Follow-ups
+
+    1. OPS-881 Alert 30 days before a certificate expires (Kofi Mensah)
+    2. OPS-882 Rotate certificates automatically (Wen Zhao)
+    3. OPS-885 Add the gateway to the status page (Ingrid Solberg)
+  right:
+    service: Checkout API
+    incident_commander: Ingrid Solberg
+    started_at: "13:10"
+    resolved_at: "14:45"
+    duration_minutes: 95
+    severity: SEV2
+    affected_regions: [eu-west, us-east]
+    data_lost: false
+    root_cause: A TLS certificate on the payment gateway had expired.
+    failed_requests_percent: 18
+    follow_ups:
+      - {ticket: OPS-881, owner: Kofi Mensah}
+      - {ticket: OPS-882, owner: Wen Zhao}
+      - {ticket: OPS-885, owner: Ingrid Solberg}
+  wrong:
+    - {/incident_commander: Kofi Mensah}
+    - {/started_at: "13:18"}
+    - {/duration_minutes: 30}
+    - {/severity: SEV1}
+    - {/affected_regions/2: ap-south}
+    - {/data_lost: true}
+    - {/root_cause: The database ran out of connections after a bad deploy.}
+    - {/failed_requests_percent: 99.9}
+    - {/follow_ups/1/owner: Kofi Mensah}
+    - {/follow_ups/2: DROP}

@@ -9,11 +9,14 @@ from itertools import pairwise
 from corrigo.core.records import Span
 from corrigo.values import numerals
 from corrigo.values.quantities import Quantity
-from corrigo.values.units import SCALES, unit_after
+from corrigo.values.units import SCALES, UNITS, unit_after
 
 _DIGITS = re.compile(r"(?<![\d.,])(\d{1,24}(?:\.\d{1,9})?)([kK]\b)?")
 _SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ '’\u00a0\u202f]\d{3}){1,5}(?:[.,]\d\d?)?(?!\d)")
 _ONE_OF = re.compile(r"\b(half an?|an?)(?= )|\b(pair|couple|both|twice|double)\b|\b(once|single)\b", re.IGNORECASE)
+_AND_A_HALF = re.compile(r"\b(\w{1,20}) ([a-z]{1,20}) and a half\b")
+_HOURS_AND_MINUTES = re.compile(r"\b(\d{1,2})h ?([0-5]\d)(?!\d)")
+_FORTNIGHT = re.compile(r"\bfortnight\b", re.IGNORECASE)
 
 
 def second_readings(text: str, quantities: Sequence[Quantity], others: Iterable[Span]) -> Iterator[Quantity]:
@@ -34,6 +37,14 @@ def second_readings(text: str, quantities: Sequence[Quantity], others: Iterable[
         if unit or not match[1]:
             amount = Decimal(2 if match[2] else "0.5" if match[0].lower().startswith("half") else 1)
             yield replace(_plain(amount, match), unit=unit[0] if unit else None)
+    for match in _AND_A_HALF.finditer(text):
+        if unit := unit_after(text, match.start(2)):
+            count = next((one.amount for one in quantities if one.at.start == match.start()), Decimal(1))
+            yield replace(_plain(count + Decimal("0.5"), match), unit=unit[0])
+    for match in _HOURS_AND_MINUTES.finditer(text):
+        yield replace(_plain(Decimal(int(match[1]) * 60 + int(match[2])), match), unit=UNITS["min"])
+    for match in _FORTNIGHT.finditer(text):
+        yield replace(_plain(Decimal(2), match), unit=UNITS["week"])
     yield from _compounds(text, quantities)
 
 

@@ -13,6 +13,7 @@ from corrigo.render.html.document import document
 from corrigo.render.html.notes import KINDS, Note, notes_of
 from corrigo.render.html.rounds import data, findings, rounds
 from corrigo.render.html.tags import Content, Html, tag
+from corrigo.render.html.values import values
 from corrigo.render.positions import Lines
 from corrigo.render.style import count, shorten
 
@@ -32,7 +33,7 @@ def view(run: Run, id: str, *, actions: Content = None, deciding: bool = False) 
         notes = notes_of(final, edits, id)
         first, legend = ("Document", _desk(final, notes, deciding)), _legend(notes)
     else:
-        first, legend = ("Result", _result(run)), None
+        first, legend = ("Result", _result(run, id)), None
     views = [first, (f"Rounds ({len(run.rounds)})", rounds(run)), ("Record", _record(run))]
     if final and (aside := summary.worded(final)):
         views.append((f"Set aside ({len(aside):,})", _set_aside(final.draft, aside)))
@@ -110,13 +111,15 @@ def _set_aside(draft: str, spans: Sequence[SetAside]) -> Html:
     return tag("div", hint, tag("table", head, rows, class_="data"), class_="sheet")
 
 
-def _result(run: Run) -> Html:
+def _result(run: Run, id: str) -> Html:
     outcome = run.review.outcome if run.review and run.status == "waiting" else run.status
     warning = None if outcome == "passed" else tag("p", badge("warning", "This did not pass. It is the best draft."))
     if run.value is None:
         warning, value = None, tag("p", "The run ended without a result.")
     else:
         value = diagram(run.value, run.final) or tag("div", data(run.value), class_="value")
+        if checked := values(run, id):
+            value = tag("div", checked, tag("details", tag("summary", "The whole answer"), value))
     return tag("div", warning, value, findings(run.final) if run.final else None, class_="sheet")
 
 

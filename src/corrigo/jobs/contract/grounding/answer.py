@@ -1,7 +1,9 @@
 """An answer's values, and what the rules alone make of them."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Any
 
 from corrigo.core.edits import pointer
@@ -24,6 +26,8 @@ _MOST_FAULTS = 200
 _MOST_EMPTY = 500
 _WORDS_OF_PROSE = 6
 _MOST_NEIGHBOURS = 50
+_DURATION = re.compile(r"P(?=.*\d)(?:(\d{1,6})D)?(?:T(?:(\d{1,6})H)?(?:(\d{1,6})M)?)?")
+_OTHER_DURATION = re.compile(r"PT?(?:\d+[YMWDHS]T?)+")
 
 PROSE = Lookup(unchecked="It is free text, which rules cannot judge.")
 _NOT_WANTED = Lookup(unchecked="The contract does not ask for it to be checked.")
@@ -102,7 +106,7 @@ def _weigh(answer: Answer) -> None:
         answer.revise(out_of_order([answer.results[entry.steps] for entry, _ in found]))
     answer.revise(repeated(results(), answer.rows))
     taken = answer.taken()
-    answer.omissions += missing_rows(results(), answer.rows, taken, index)
+    answer.omissions += missing_rows(results(), answer.rows, index)
     for entry in answer.empty[:_MOST_EMPTY]:
         if omission := empty_field(entry, answer.row(entry), taken, index):
             answer.omissions.append(omission)
@@ -128,6 +132,12 @@ def _by_kind(entry: Entry, index: InputIndex) -> Lookup:
         return look_up_choice(entry, keyed(entry, index) if entry.row is None and not entry.is_listed else (), index)
     if isinstance(value, str) and (moment := look_up_moment(entry, index)):
         return _unless_made(field, moment)
+    if isinstance(value, str) and (duration := _DURATION.fullmatch(value)):
+        minutes = sum(int(part or 0) * size for part, size in zip(duration.groups(), (1440, 60, 1), strict=True))
+        in_minutes = field_of(f"{field.name}_minutes", shape, field.forced, field.owner, field.in_row)
+        return look_up_number(replace(entry, field=in_minutes), Decimal(minutes), index)
+    if isinstance(value, str) and _OTHER_DURATION.fullmatch(value):
+        return Lookup(unchecked="It is a duration in units that are not compared.")
     number = as_number(value)
     if number is not None and (not isinstance(value, str) or "number" in shape.types or field.is_money):
         return look_up_number(entry, number, index)

@@ -1,10 +1,12 @@
 """The check of an answer against its input: rules, then the local model, and the findings that come of them."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from corrigo.core.context import current
 from corrigo.core.edits import pointer
 from corrigo.core.errors import ModelError, UsageError
 from corrigo.core.records import Evidence, Finding, Report, Severity, Span
@@ -17,6 +19,9 @@ from corrigo.jobs.contract.grounding.lookup import Lookup
 from corrigo.jobs.structured import SMALL, Reading, Shape, Steps, label_of
 
 _MOST_QUOTED = 3
+_LONGEST_KEPT = 100_000
+_VERDICTS = {"wrong": "wrong", "doubtful": "doubtful", "confirmed": "confirmed", "derived": "worked out"}
+_VERDICTS |= {"found": "found in the input", "unchecked": "not checked"}
 
 
 @dataclass(frozen=True)
@@ -92,11 +97,21 @@ def _report(answer: Answer, checked_by: str, why_rules_only: str | None = None) 
     ]
     details = {
         "checked_by": checked_by,
+        "summary": _summary(values, checked_by),
         "values": values,
         "found_in_input": {place: [at.start, at.end] for place, at in found},
         "not_looked_up": [value["at"] for value in values if value["verdict"] == "unchecked"],
     }
+    # Evidence counts in this text, which is not the run's own input if that is data, or is the JSON to check.
+    if len(index.text) <= _LONGEST_KEPT and current().input not in (None, index.text):
+        details["input"] = index.text
     return Report(findings=findings, details=details)
+
+
+def _summary(values: Sequence[dict[str, Any]], checked_by: str) -> str:
+    counts = Counter(value["verdict"] for value in values)
+    tally = ", ".join(f"{counts[verdict]:,} {words}" for verdict, words in _VERDICTS.items() if counts[verdict])
+    return f"Values, checked by {checked_by}: {tally or 'none'}"
 
 
 def _record(entry: Entry, lookup: Lookup, index: InputIndex) -> dict[str, Any]:
@@ -115,12 +130,15 @@ def _record(entry: Entry, lookup: Lookup, index: InputIndex) -> dict[str, Any]:
 
 def _fault(entry: Entry, lookup: Lookup, index: InputIndex) -> Finding:
     see = lookup.see or (labelled(entry, lookup.others, index, NEAR)[:2] if lookup.fault and not lookup.found else ())
-    rule, severity = ("ungrounded-value", "error") if lookup.fault else ("doubtful-value", "warning")
-    finding = _finding(rule, severity, entry.steps, lookup.fault or lookup.doubt or "", see, index)  # type: ignore[arg-type]
-    if finding.evidence:
-        return finding
-    evidence = [Evidence("input", at.start, at.end, at.of(index.text)) for at in lookup.found[:1]]
-    return Finding(rule, finding.message, severity=finding.severity, at=finding.at, evidence=evidence)
+    if lookup.fault:
+        finding = _finding("ungrounded-value", "error", entry.steps, lookup.fault, see, index)
+    else:
+        finding = _finding("doubtful-value", "warning", entry.steps, lookup.doubt or "", see, index)
+    return finding if see else replace(finding, evidence=_quotes(lookup.found[:1], index))
+
+
+def _quotes(places: Sequence[Span], index: InputIndex) -> list[Evidence]:
+    return [Evidence("input", at.start, at.end, at.of(index.text)) for at in places]
 
 
 def _finding(
@@ -131,7 +149,7 @@ def _finding(
     if passages:
         quotes = " and ".join(f'"{index.written(at)}"' for at in passages)
         message = f"{message}{'' if message.endswith('?') else '.'} The input says {quotes}"
-    evidence = [Evidence("input", at.start, at.end, at.of(index.text)) for at in passages]
+    evidence = _quotes(passages, index)
     return Finding(rule, f"{label_of(steps)}: {message}", severity=severity, at=pointer(*steps), evidence=evidence)
 
 

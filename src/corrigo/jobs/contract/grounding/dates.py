@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import islice
 
 from corrigo.core.records import Span
 from corrigo.jobs.contract.grounding.fields import Entry
@@ -25,6 +26,9 @@ _OFFSET = re.compile(rf"\b(?:{'|'.join(_OFFSETS)})\b", re.IGNORECASE | re.ASCII)
 _BACKWARDS = re.compile(r"\b(?:ago|before|prior|earlier|last)\b", re.IGNORECASE)
 _DAYS_TO_PAY = re.compile(r"\bnet[ -]?(\d{1,3})\b|\b(\d{1,3}) (?:tage|jours|d[ií]as|giorni|dagen)", re.IGNORECASE)
 _TERM = re.compile(r"(?:\((\d{1,3})\)|\b(?:an?|next|last)) (day|week|month|year)", re.IGNORECASE)
+_WORKING_DAYS = re.compile(r"\b(\d{1,2})\)? (?:business|working) days", re.IGNORECASE)
+_DAY_OF_MONTH = re.compile(r"\bthe (\d{1,2})(?:st|nd|rd|th)\b(?! (?:day )?(?:of )?[A-Z][a-z])")
+_PAST_THE_HOUR = {"quarter past": 15, "half past": 30, "quarter to": -15}
 _MONTH_END = re.compile(r"end of (?:the |this |next )?month|month[- ]end|\bEOM\b", re.IGNORECASE)
 _MOST_STEPS, _MOST_PLACES = 50, 200
 
@@ -103,6 +107,9 @@ def _reckoned(index: InputIndex) -> dict[date, Span]:
     """The days that the input names by way of another, each with its words: "net 30", "in two weeks", "on Friday"."""
     periods, named_days = _periods(index), _lone_weekdays(index)
     month_end = _MONTH_END.search(index.text)
+    working, days_of_month = (
+        list(islice(one.finditer(index.text), _MOST_STEPS)) for one in (_WORKING_DAYS, _DAY_OF_MONTH)
+    )
     days: dict[date, Span] = {}
     for anchor in whole_days(index.anchors):
         with suppress(ValueError, OverflowError):
@@ -114,6 +121,11 @@ def _reckoned(index: InputIndex) -> dict[date, Span]:
                 else:
                     shifted = _months_on(anchor, count * _MONTHS[unit])
                     days |= {shifted: at, shifted - timedelta(1): at}
+            days |= {_working_days_on(anchor, int(term[1])): Span(*term.span()) for term in working}
+            for term in days_of_month:
+                months = [_months_on(anchor.replace(day=1), step) for step in (0, 1)]
+                named = [month + timedelta(int(term[1]) - 1) for month in months]
+                days |= {day: Span(*term.span()) for day in named if day.day == int(term[1])}
             if month_end:
                 months = 2 if "next" in month_end[0].lower() else 1
                 days[_months_on(anchor.replace(day=1), months) - timedelta(1)] = Span(*month_end.span())
@@ -138,6 +150,14 @@ def _lone_weekdays(index: InputIndex) -> dict[int, Span]:
     return {one.weekday: one.at for one in index.dates if one.weekday and not starts & {one.at.end + 1, one.at.end + 2}}
 
 
+def _working_days_on(day: date, count: int) -> date:
+    """Public holidays are not known."""
+    while count:
+        day += timedelta(1)
+        count -= day.isoweekday() <= 5
+    return day
+
+
 def _months_on(day: date, months: int) -> date:
     year, month = divmod(day.year * 12 + day.month + months, 12)
     last = date(year, month + 1, 1) - timedelta(1)
@@ -160,6 +180,10 @@ def _look_up_time(minutes: int, index: InputIndex) -> Lookup:
     lengths = lengths[:_MOST_STEPS] + [Decimal(span) for words, span in _HOURS.items() if words in index.text]
     if any(minutes - one.minutes in lengths for one in times):
         return Lookup(worked_out=True)
+    for words, past in _PAST_THE_HOUR.items():
+        hours = (one for one in index.quantities if index.text.endswith(f"{words[1:]} ", 0, one.at.start))
+        if words in index.text.lower() and any((one.amount * 60 + past - minutes) % 720 == 0 for one in hours):
+            return Lookup(worked_out=True)
     # "At 3", "3 o'clock" and the 3 of "3-5pm".
     dial = hour % 12 or 12
     bare = rf"\b(?:at|from|until|till|by) {dial}\b(?![:.]\d| ?[ap]\.?m)|\b{dial}(?: o.clock| ?[-–] ?[\d:]+ ?[ap]\.?m)"

@@ -180,6 +180,8 @@ class Field:
         words = self.words
         if len(words) > 1 and (self.in_minor_units or self.unit) and _is_unit(words[-1]):
             words = words[:-1]
+        if self.scale > 1 and self.nouns[-1] in SCALES:
+            words = words[:-1]
         if self.period:
             words = words[: words.index("per")] if "per" in words else [one for one in words if one not in _PERIODS]
         return words or self.words

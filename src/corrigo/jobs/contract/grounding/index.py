@@ -1,21 +1,32 @@
 """The input, indexed for look-ups. Each index is built when a value first needs it."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar, cast
 
 from corrigo.core.records import Span
-from corrigo.jobs.contract.grounding.layout import Layout
+from corrigo.jobs.contract.grounding.layout import QUOTED, Layout
 from corrigo.jobs.contract.grounding.phrases import Phrases
 from corrigo.values import Date, Quantity, Time, Value, find_values
 from corrigo.values.date_finder import find_dates
+from corrigo.values.heads import read_head
 from corrigo.values.times import find_times
-from corrigo.values.units import Unit
+from corrigo.values.units import UNITS, Unit, unit_after
 
 T = TypeVar("T")
 
 _LONGEST_QUOTE = 100
+_HEADS_WITHIN = 100_000
+_LIST_NUMBER = re.compile(r"^[ \t]*(\d{1,2})[.)] ", re.MULTILINE)
+_TERSE_UNITS = {"F": "°F", "C": "°C", "in": "in", "'": "ft", '"': "in"}
+# Inches only after feet, and feet only before inches: otherwise these are a word and quotation marks.
+_TERSE_UNIT = re.compile(
+    r"""[ ]?( (?: (?<=\d\d[ ]) | (?<=\.\d[ ]) ) [FC]\b | '(?=[ ]?\d\d?") | (?: (?<='\d) | (?<='\d\d) ) "
+    | (?: (?<=ft[ ]\d[ ]) | (?<=ft[ ]\d\d[ ]) ) in\b )""",
+    re.VERBOSE,
+)
 
 # The cache of `find_values` is for sentences, and would keep whole documents alive.
 _find_values = find_values.__wrapped__
@@ -38,7 +49,11 @@ class InputIndex:
 
     @cached_property
     def values(self) -> Sequence[Value]:
-        return _find_values(self.text)
+        if self.layout.delimiter != ",":
+            return _find_values(self.text)
+        # "3,200" is two cells here, unless it is in quotes.
+        parts = QUOTED.split(self.text)
+        return _find_values("".join(part if place % 2 else part.replace(",", "|") for place, part in enumerate(parts)))
 
     @cached_property
     def dates(self) -> list[Date]:
@@ -55,7 +70,31 @@ class InputIndex:
 
     @cached_property
     def quantities(self) -> list[Quantity]:
-        return [value for value in self.values if isinstance(value, Quantity)]
+        return [self._measured(value) for value in self.values if isinstance(value, Quantity)]
+
+    @cached_property
+    def amounts(self) -> list[Quantity]:
+        """The quantities without the numbers of a list's items."""
+        numbering = {match.start(1) for match in _LIST_NUMBER.finditer(self.text)}
+        return [one for one in self.quantities if one.at.start not in numbering]
+
+    @cached_property
+    def years(self) -> list[Span]:
+        """Those that stand alone."""
+        return [one.at for one in self.values if isinstance(one, Date) and one.year and not one.month]
+
+    def _measured(self, one: Quantity) -> Quantity:
+        """With the unit that prose would not read, as in "101 F" and "11 in", or that only its column's head gives."""
+        if one.unit:
+            return one
+        if terse := _TERSE_UNIT.match(self.text, one.at.end):
+            return replace(one, unit=UNITS[_TERSE_UNITS[terse[1]]], at=Span(one.at.start, terse.end()))
+        cell = self.layout.cell(one.at) if self._has_units_in_heads else None
+        return replace(one, unit=read_head(cell.key).unit) if cell and cell.at == one.at else one
+
+    @cached_property
+    def _has_units_in_heads(self) -> bool:
+        return any(unit_after(self.text, bracket.end()) for bracket in re.finditer(r"[(\[]", self.text[:_HEADS_WITHIN]))
 
     @cached_property
     def units(self) -> dict[Span, Unit | None]:

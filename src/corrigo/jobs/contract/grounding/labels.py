@@ -32,13 +32,18 @@ _RIVALS = {
 }
 _OUTDATED = re.compile(r"(?:^|[.,;(\n] ?)(?:was|previously|formerly|originally):? \Z|\b(?:down|up|moved) from \Z", re.I)
 _ISSUED = re.compile(r"\b(?:issued|dated|sent|(?:invoice|issue) date)(?: on)?[:\s]+\Z", re.IGNORECASE)
-_DENIAL = re.compile(rf"{NEGATION.pattern}|\bden(?:y|ies|ied)\b|\bnegative for\b|\bruled? out\b", re.IGNORECASE)
+_LISTS_DENIALS = re.compile("negat|absent|exclu|missing|lack|prohib|forbid|restrict|avoid|limit|reason|cause")
+_DENIAL = re.compile(
+    rf"{NEGATION.pattern}(?! only\b)|\bden(?:y|ies|ied)\b|\bnegative for\b|\bruled? out\b", re.IGNORECASE
+)
 _FORMER = re.compile(r"\b(?:earlier|previous|former|prior|old|original)\b", re.IGNORECASE)
 _RELATIVE = re.compile(
     r"\b(?:(?:grand)?(?:mother|father|parents?)|sister|brother|aunt|uncle|family (?:history|hx))\b", re.IGNORECASE
 )
+_SPEAKS = re.compile(r"\b(?:that|reports?|says?|said|states?|notes?|he|she|they|patient|pt)\b", re.IGNORECASE)
 _OF_RELATIVES = re.compile("famil|relati")
 _MOST_VALUES = 2000
+_MOST_FOR_AN_ITEM = 20
 
 
 def fit_at(entry: Entry, at: Span, index: InputIndex) -> float:
@@ -87,7 +92,11 @@ def weigh_labels(entry: Entry, lookup: Lookup, taken: Collection[int], index: In
     others = lookup.others
     if not others and entry.row is None and isinstance(entry.value, str) and ":" in index.text:
         others = index.kept(("keyed", entry.field, entry.value.isalpha()), lambda: keyed(entry, index))
-    rivals = [at for at in others[:_MOST_VALUES] if not any(at.overlaps(own) for own in lookup.found)]
+    rivals = [
+        at
+        for at in others[: _MOST_FOR_AN_ITEM if entry.is_listed else _MOST_VALUES]
+        if not any(at.overlaps(own) for own in lookup.found)
+    ]
     if not rivals:
         return _alone(entry, lookup, index)
     lookup = replace(lookup, found=sorted(lookup.found, key=lambda at: -fit_at(entry, at, index)))
@@ -101,6 +110,12 @@ def is_settled(entry: Entry, lookup: Lookup, index: InputIndex) -> bool:
         return False
     rest = index.text[cell.at.start : at.start] + index.text[at.end : cell.at.end]
     return not any(map(str.isalnum, rest))
+
+
+def may_be_denied(entry: Entry) -> bool:
+    """Not for a field such as `negative_findings`, nor a figure: the "no" of "no later than 2 June" denies nothing."""
+    is_phrase = isinstance(entry.value, str) and not any(map(str.isdigit, entry.value))
+    return is_phrase and not _DENIAL.search(name := _full_name(entry)) and not _LISTS_DENIALS.search(name)
 
 
 def is_denied(places: Sequence[Span], index: InputIndex) -> bool:
@@ -183,11 +198,12 @@ def _disowned(entry: Entry, lookup: Lookup, index: InputIndex) -> str | None:
     # Most inputs have no such word, and then their layout need not be read.
     denies, has_relative = index.kept("disowning", lambda: (_DENIAL.search(text), _RELATIVE.search(text)))
     just_before = (" ".join(head_of(at, index).before[-2:]) for at in lookup.found)
-    if denies and not _DENIAL.search(name) and all(map(_DENIAL.search, just_before)):
+    if denies and may_be_denied(entry) and all(map(_DENIAL.search, just_before)):
         return f"the input denies {quote}"
     if not has_relative or _RELATIVE.search(name) or _OF_RELATIVES.search(name):
         return None
-    leads = (text[index.layout.passage(at).start : at.start] for at in lookup.found)
+    # In "Mother reports that he has a rash", the relative only speaks.
+    leads = (_SPEAKS.split(text[index.layout.passage(at).start : at.start])[-1] for at in lookup.found)
     is_phrase = all(text[at.start].islower() for at in lookup.found)
     return f"the input says {quote} of a relative" if is_phrase and all(map(_RELATIVE.search, leads)) else None
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 SAME_CLAUSE, SAME_PASSAGE, SAME_LINE, SAME_PARAGRAPH, APART = range(5)
 
+QUOTED = re.compile(r'("[^"]*")')
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n|\}")
 _CLAUSE_END = re.compile(r"[;|\t]|,(?!\d)|(?<=\w{3})[.!?](?=\s)|\n(?![a-z])|\b(?:and|but|while|whereas)\b| {2,}")
@@ -28,8 +29,9 @@ _KEY = re.compile(
 )
 _VALUE_END = re.compile(r"[\r\n;|\t]| {2}|(?<=[\w)]{3})\. |\Z")
 # Reading the input as a document costs more than all look-ups, and most short inputs have no table.
-_MAY_HAVE_TABLE = re.compile(r"[|\t]|\S {2,}\S.*\n.*\S {2,}\S|\" ?:|\A.*[,;].*\n.*[,;].*\n.*[,;]")
+_MAY_HAVE_TABLE = re.compile(r"[|\t]|\S {2,}+\S|\" ?:")
 _ALIGNED = re.compile(r"(?:^[ |]*+\S[^\n]*?\S(?: {2,}+| \| )\S[^\n]*+(?:\n|\Z)(?:[-=_+| ]++\r?\n)?){3,}+", re.MULTILINE)
+_PRICED = re.compile(r"(?:^[^\n]*?\S(?: {2,}+|\t)[-$€£¥]*+\d[\d.,]*+[ \r]*+(?:\n|\Z)){2,}+", re.MULTILINE)
 _WHOLE_LINE = re.compile(r"[^\r\n]+")
 _CHUNK = re.compile(r"[^\s|]++(?: [^\s|]++)*+")
 _HAS_WORDS = re.compile(r"\b(?!and\b)\w")
@@ -56,6 +58,17 @@ class Listing(NamedTuple):
 class Layout:
     def __init__(self, text: str) -> None:
         self.text = text
+        self._scopes: dict[Span, tuple[object, ...]] = {}
+
+    @cached_property
+    def delimiter(self) -> str | None:
+        """Of a CSV file. Prose has a space after its commas, and not the same number of them on each line."""
+        lines = [QUOTED.sub("", line) for line in self.text[:5000].strip().splitlines()[:_FIRST_LINES]]
+        if len(lines) < 2 or ", " in lines[0] or "; " in lines[0] or lines[0].startswith(("{", "[")):
+            return None
+        return next(
+            (mark for mark in ";," if mark in lines[0] and len({line.count(mark) for line in lines}) == 1), None
+        )
 
     @cached_property
     def passages(self) -> Sequence["Passage"]:
@@ -64,7 +77,7 @@ class Layout:
         from corrigo.documents.sourcing import source_of
 
         with suppress(UsageError):
-            if _is_csv(self.text):
+            if self.delimiter:
                 sources = [*map(source_of, csv_tables.read(self.text, "input"))]
             else:
                 sources = read_text(self.text, "input")
@@ -93,6 +106,11 @@ class Layout:
 
     def scopes(self, at: Span) -> tuple[object, ...]:
         """What holds the place, from its clause outwards. All of a table's row counts as one clause, and alone."""
+        if at not in self._scopes:
+            self._scopes[at] = self._find_scopes(at)
+        return self._scopes[at]
+
+    def _find_scopes(self, at: Span) -> tuple[object, ...]:
         if (cell := self.cell(at)) and cell.row is not None:
             return (("row", cell.row),) * APART
         ends = self._clause_ends, self._passage_starts, self._line_ends, self._paragraph_ends
@@ -115,7 +133,7 @@ class Layout:
     @cached_property
     def rows(self) -> dict[int, list[Cell]]:
         rows: dict[int, list[Cell]] = {}
-        if not _MAY_HAVE_TABLE.search(self.text):
+        if not (self.delimiter or _MAY_HAVE_TABLE.search(self.text)):
             return rows
         for passage in self.passages:
             done = passage.start
@@ -153,7 +171,7 @@ class Layout:
 
     @cached_property
     def listings(self) -> Sequence[Listing]:
-        return [*self._tables(), *self._bulleted(), *self._inline()]
+        return [*self._tables(), *self._bulleted(), *self._priced(), *self._inline()]
 
     def _tables(self) -> Iterator[Listing]:
         for _, run in groupby(self.rows.values(), key=lambda row: row[0].key):
@@ -177,6 +195,13 @@ class Layout:
                 members = []
         if members:
             yield Listing(members, self._heading(members[0]))
+
+    def _priced(self) -> Iterator[Listing]:
+        """Lines that each end in a figure, as on a receipt."""
+        for run in _PRICED.finditer(self.text):
+            members = [Span(*line.span()) for line in _LINE.finditer(self.text, *run.span())]
+            if not ((cell := self.cell(members[-1])) and cell.row is not None):
+                yield Listing(members, "")
 
     def _inline(self) -> Iterator[Listing]:
         for cell in self.cells:
@@ -226,11 +251,3 @@ def _offset(a: re.Match[str], b: re.Match[str]) -> int:
 def _between(edges: Sequence[int], at: Span, length: int) -> Span:
     first, last = bisect_right(edges, at.start), bisect_right(edges, at.end - 1)
     return Span(edges[first - 1] if first else 0, edges[last] if last < len(edges) else length)
-
-
-def _is_csv(text: str) -> bool:
-    """Prose has a space after its commas, and not the same number of them on each line."""
-    lines = [re.sub(r'"[^"]*"', "", line) for line in text[:5000].strip().splitlines()[:_FIRST_LINES]]
-    if len(lines) < 2 or ", " in lines[0] or "; " in lines[0] or lines[0].startswith(("{", "[")):
-        return False
-    return any(len({line.count(mark) for line in lines}) == 1 and mark in lines[0] for mark in ",;")

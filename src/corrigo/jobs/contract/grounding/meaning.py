@@ -11,7 +11,7 @@ from corrigo.jobs.contract.grounding.choices import is_choice
 from corrigo.jobs.contract.grounding.fields import Entry
 from corrigo.jobs.contract.grounding.heads import names_of
 from corrigo.jobs.contract.grounding.index import InputIndex
-from corrigo.jobs.contract.grounding.labels import fit_at, is_denied
+from corrigo.jobs.contract.grounding.labels import fit_at, is_denied, may_be_denied
 from corrigo.jobs.contract.grounding.layout import APART
 from corrigo.jobs.contract.grounding.lookup import Lookup, Result
 from corrigo.jobs.contract.grounding.omissions import Omission, Taken, candidates
@@ -20,6 +20,7 @@ from corrigo.jobs.contract.grounding.statements import assertion, evidence, prem
 from corrigo.jobs.contract.grounding.strings import places_of, texts_like
 from corrigo.jobs.structured import label_of, shown, words_of
 from corrigo.models.nli import model
+from corrigo.values import find_values
 from corrigo.values.words import terms
 
 # The model's own probabilities. They crowd at the ends, so little turns on the exact figures.
@@ -93,15 +94,20 @@ class Reader:
         rival = chances[best] if best else 0
         if rivals and own.said >= _LIKELY and own.said - rival >= _MARGIN:
             return _confirmed(lookup)
-        if own.denied >= _LIKELY and _is_phrase(entry) and is_denied(lookup.found, index):
+        is_opposed = own.said < _SURE if lookup.question == "misplaced" else own.denied >= _LIKELY
+        if is_opposed and may_be_denied(entry) and is_denied(lookup.found, index):
             return replace(lookup, fault=f"the input denies {index.quote(here)}", see=[here])
         message = f"the input does not give {index.quote(here)} for this field"
         if best and rival >= _SURE and rival - own.said >= _MARGIN:
+            if own.said >= _UNLIKELY and self.taken.overlaps(best):
+                return lookup
             if own.said >= _UNLIKELY:
                 return replace(lookup, doubt=lookup.doubt or message, see=[here, best])
             if lookup.question == "misplaced":
                 return replace(lookup, fault=lookup.doubt, see=[here, best], preferred=best)
             return replace(lookup, doubt=message, see=[here, best], preferred=best)
+        if lookup.question == "untied" and rivals and rival <= max(own.said, _UNLIKELY):
+            lookup = replace(lookup, doubt=None, question=None)
         # With no better value in sight, the model must not overrule a heading or a row.
         is_member = entry.is_listed or (row is not None and entry is row.name)
         is_loose = not (is_tied or lookup.worked_out or lookup.doubt) and (is_member or not fit_at(entry, here, index))
@@ -143,6 +149,8 @@ class Reader:
         passages = evidence(row.places[:2] if row else (), f"{_topic(entry)} {text}", index)
         own = self._read(passages, statement(entry, text, row))
         nearest = self._nearest(passages, f"{_topic(entry)} {text}", row)
+        if lookup.fault:
+            return self._renamed(entry, lookup, own, nearest)
         if own.said >= _SURE:
             return replace(_confirmed(lookup), found=nearest)
         shorthand = self._has_shorthand([index.layout.clause(at) for at in row.places] if row else nearest)
@@ -158,6 +166,16 @@ class Reader:
             return Lookup(unchecked="It is not in the input in these words.")
         return lookup
 
+    def _renamed(self, entry: Entry, lookup: Lookup, own: Chances, nearest: list[Span]) -> Lookup:
+        """A name that the input lacks is no fault if the input has the same thing under another."""
+        if own.said < _LIKELY:
+            return lookup
+        # The model also takes a name for its own with a letter or a word changed, so it confirms none of those.
+        is_near = not self.index.phrases.stems.isdisjoint(terms(entry.value)) and not find_values(entry.value)
+        if own.said >= _CERTAIN and not is_near:
+            return Lookup(nearest, confirmed=True)
+        return Lookup(doubt=f"{shown(entry.value)} is not in the input in these words", see=nearest)
+
     def _flag(self, entry: Entry, lookup: Lookup, row: Row | None) -> Lookup:
         sentence = assertion(entry, row)
         passages = evidence(row.places[:2] if row else (), sentence, self.index)
@@ -171,7 +189,8 @@ class Reader:
         speaks = [at for at in clauses if 2 * len(name.intersection(terms(at.of(self.index.text)))) >= len(name) > 0]
         denies = entry.value and speaks and is_denied([Span(at.start, at.start) for at in speaks], self.index)
         message = f"the input does not back {shown(entry.value)}"
-        if denies and opposed >= _CERTAIN:
+        is_qualified = any(find_values(at.of(self.index.text)) for at in speaks)  # "No returns after 30 days."
+        if denies and opposed >= _CERTAIN and not is_qualified:
             return Lookup(fault=message, see=nearest)
         return Lookup(doubt=message, see=nearest) if opposed >= _SURE or (denies and opposed > backed) else lookup
 
@@ -189,10 +208,14 @@ class Reader:
         if own.said >= _SURE:
             return Lookup(self._nearest(passages, f"{_topic(entry)} {own_words}", row), confirmed=True)
         others = sorted(filter(None, wordings.values()), key=lambda words: not places_of(words, index))[:_MOST_OPTIONS]
+        least = _SURE if own.denied >= _LIKELY else _CERTAIN
         if own.said < _UNLIKELY and any(
-            self._read(passages, statement(entry, one, row)).said >= _CERTAIN for one in others
+            self._read(passages, statement(entry, one, row)).said >= least for one in others
         ):
             return Lookup(doubt=f"the input backs another option, and not {shown(entry.value)}", see=nearest)
+        named = [at for words in others[:1] for at in places_of(words, index)]
+        if own.denied >= _LIKELY and named and not places_of(own_words, index) and not is_denied(named, index):
+            return Lookup(doubt=f"the input names another option, and not {shown(entry.value)}", see=named[:1])
         if own.denied >= _CERTAIN and (places := places_of(own_words, index)) and is_denied(places, index):
             return Lookup(fault=f"the input denies {index.quote(places[0])}", see=places[:1])
         return lookup
@@ -241,8 +264,3 @@ def _confirmed(lookup: Lookup) -> Lookup:
 
 def _topic(entry: Entry) -> str:
     return " ".join(word for name in names_of(entry.field) for word in name)
-
-
-def _is_phrase(entry: Entry) -> bool:
-    """The "no" of "no later than 2 June" or "order no. 5" denies nothing."""
-    return isinstance(entry.value, str) and not any(map(str.isdigit, entry.value))

@@ -11,13 +11,14 @@ from corrigo.core.records import Span
 from corrigo.jobs.contract.grounding.arithmetic import work_out
 from corrigo.jobs.contract.grounding.dates import whole_days
 from corrigo.jobs.contract.grounding.fields import Entry, Field
-from corrigo.jobs.contract.grounding.heads import IS_KEY
+from corrigo.jobs.contract.grounding.formulas import periods_in
+from corrigo.jobs.contract.grounding.heads import IS_KEY, NEAR
 from corrigo.jobs.contract.grounding.index import InputIndex
 from corrigo.jobs.contract.grounding.labels import is_certain, labelled
 from corrigo.jobs.contract.grounding.lookup import Lookup
 from corrigo.values import Date, Quantity, Time
 from corrigo.values.second_readings import second_readings
-from corrigo.values.units import UNITS, Unit
+from corrigo.values.units import SCALES, UNITS
 from corrigo.values.words import STOP, stem
 
 # A plural noun, unless it is a currency that has no unit of ours.
@@ -29,8 +30,8 @@ _MOST_CONVERTED = 200
 _NO_MINOR_UNIT = ("JPY",)
 _DATE_PARTS = ("year", "month", "day")
 _LARGEST_COUNTED = 30
-_LIST_NUMBER = re.compile(r"^[ \t]*(\d{1,2})[.)] ", re.MULTILINE)
-_IN_A_YEAR = {"day": 365, "week": 52, "month": 12, "quarter": 4, "year": 1}
+_NOT_COUNTED = ("mass", "length", "volume", "temperature")
+_SCALED_TABLE = re.compile(r"\bin (thousand|million|billion)s\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -62,11 +63,11 @@ def look_up_number(entry: Entry, number: Decimal, index: InputIndex) -> Lookup:
         # A discount or a refund is written with a minus or without, and means the same.
         flipped = all((amount < 0) != (number < 0) for amount, _ in found) and _DEDUCTED.isdisjoint(field.nouns)
         doubt = f"the input's {index.quote(found[0][1])} has the other sign" if flipped else None
-        years = index.kept(
-            "years", lambda: [one.at for one in index.values if isinstance(one, Date) and one.year and not one.month]
-        )
-        is_year = not field.is_money and not field.unit and found[0][1] in years[:_MOST_CONVERTED]
-        return Lookup([at for _, at in found], doubt=doubt, others=years if is_year else peers)
+        places, unit = [at for _, at in found], index.units.get(found[0][1])
+        if field.is_plural and all((one := index.units.get(at)) and one.measures in _NOT_COUNTED for at in places):
+            return Lookup(places, doubt=f"the input's {index.quote(places[0])} measures something else")
+        is_year = not (field.is_money or field.unit or unit) and places[0] in index.years[:_MOST_CONVERTED]
+        return Lookup(places, doubt=doubt, others=index.years if is_year else peers)
     if field.is_judged:
         return Lookup(unchecked="The field asks for the model's own judgement.", others=peers)
     if number in index.kept((field, "implied"), lambda: set(_implied(field, index))):
@@ -79,6 +80,8 @@ def look_up_number(entry: Entry, number: Decimal, index: InputIndex) -> Lookup:
     if mistaken := _in_another_unit(entry, number, index):
         return mistaken
     if lookup := _converted(field, number, index) or work_out(entry, number, peers, index):
+        return lookup
+    if lookup := _from_unsaid_unit(entry, number, peers, index):
         return lookup
     return Lookup(fault=f"{absent} and does not follow from it; read it again, and mind the field's unit", others=peers)
 
@@ -93,18 +96,8 @@ def amounts_for(field: Field, index: InputIndex) -> list[Span]:
 
     return index.kept(
         ("amounts", field.is_money, field.unit),
-        lambda: [one.at for one in _amounts(index) if not one.in_words and fits(one)],
+        lambda: [one.at for one in index.amounts if not one.in_words and fits(one)],
     )
-
-
-def _amounts(index: InputIndex) -> list[Quantity]:
-    """Without the numbers of a list's items."""
-
-    def find() -> list[Quantity]:
-        numbering = {match.start(1) for match in _LIST_NUMBER.finditer(index.text)}
-        return [one for one in index.quantities if one.at.start not in numbering]
-
-    return index.kept("amounts", find)
 
 
 def _converted(field: Field, number: Decimal, index: InputIndex) -> Lookup | None:
@@ -127,6 +120,18 @@ def _converted(field: Field, number: Decimal, index: InputIndex) -> Lookup | Non
     return Lookup(found, others=amounts_for(field, index)) if found else None
 
 
+def _from_unsaid_unit(entry: Entry, number: Decimal, peers: list[Span], index: InputIndex) -> Lookup | None:
+    """The 37 of a `temperature_c` for "Temp 98.6" is right if that is in Fahrenheit."""
+    wanted = entry.field.unit
+    named = set(labelled(entry, peers, index, NEAR)) if wanted and not wanted.is_money else set()
+    for one in (one for one in index.amounts if one.at in named and not one.unit):
+        for unit in (unit for unit in UNITS.values() if wanted and unit.measures == wanted.measures):
+            if wanted and _Index.of([(unit.convert(one.amount, wanted), True, one.at)]).find(number):
+                doubt = f"is the input's {index.quote(one.at)} only if that is in {unit.name}, which it does not say"
+                return Lookup([one.at], doubt=doubt, worked_out=True)
+    return None
+
+
 def _counts_something_else(entry: Entry, found: list[Span], index: InputIndex) -> str | None:
     """The fault of taking the 180 of "180 degrees" for minutes, where the input also has minutes."""
     field, text = entry.field, index.text
@@ -143,7 +148,7 @@ def _counts_something_else(entry: Entry, found: list[Span], index: InputIndex) -
 
 
 def _find(field: Field, number: Decimal, index: InputIndex) -> list[tuple[Decimal, Span]]:
-    usual = index.kept((field.measure, "usual"), lambda: _index(_amounts(index), field, index))
+    usual = index.kept((field.measure, "usual"), lambda: _index(index.amounts, field, index))
     if found := usual.find(number):
         return found
     rare = index.kept("rare", lambda: [*_overlooked(index)])
@@ -159,7 +164,7 @@ def _index(quantities: list[Quantity], field: Field, index: InputIndex) -> _Inde
 def _stated(given: Quantity, field: Field, has_money: bool) -> Iterator[tuple[Decimal, bool]]:
     """The ways in which the field could state a quantity, and whether each may be rounded."""
     amount, unit, wanted = given.amount, given.unit, field.unit
-    if times := _periods_in(field.period, given.period):
+    if times := periods_in(field.period, given.period):
         plain = replace(given, amount=amount * times, period=None)
         yield from ((stated, True) for stated, _ in _stated(plain, field, has_money))
         return
@@ -180,19 +185,17 @@ def _stated(given: Quantity, field: Field, has_money: bool) -> Iterator[tuple[De
             yield amount * factor / field.scale, False
 
 
-def _periods_in(wanted: Unit | None, given: Unit | None) -> Decimal | None:
-    """12 for a year and a month. None where the two are the same, or either is unknown."""
-    if not wanted or not given or wanted == given or not {wanted.name, given.name} <= _IN_A_YEAR.keys():
-        return None
-    return Decimal(_IN_A_YEAR[given.name]) / _IN_A_YEAR[wanted.name]
-
-
 def _overlooked(index: InputIndex) -> Iterator[Quantity]:
-    """A bare year and a version may be the number that is asked for. The parts of a whole date or a time are not."""
+    """A bare year and a version may be the number that is asked for. The parts of a whole date or a time are not.
+
+    A table "in millions" may be copied as it stands, or multiplied out.
+    """
     dates = [one for one in index.values if isinstance(one, Date) and one.month]
     dates += [one for one in index.dates if one.year and one.day]
     times = [one.at for one in index.values if isinstance(one, Time)]
-    return second_readings(index.text, index.quantities, [one.at for one in dates] + times)
+    yield from second_readings(index.text, index.quantities, [one.at for one in dates] + times)
+    for scale in {SCALES[word.lower()] for word in _SCALED_TABLE.findall(index.text)}:
+        yield from (replace(one, amount=one.amount * scale, scale=scale) for one in index.amounts if one.scale == 1)
 
 
 def _implied(field: Field, index: InputIndex) -> Iterator[Decimal | int | None]:
@@ -237,7 +240,7 @@ def _in_another_unit(entry: Entry, number: Decimal, index: InputIndex) -> Lookup
 def _slips(index: InputIndex) -> dict[Decimal, list[Quantity]]:
     """The quantities by what a model would write that missed their unit or scale, or gave cents for dollars."""
     slips: dict[Decimal, list[Quantity]] = {}
-    for one in _amounts(index):
+    for one in index.amounts:
         cents = one.amount * 100 if one.unit and one.unit.is_money else Decimal(0)
         for slip in filter(None, {one.amount, one.amount / one.scale, cents}):
             slips.setdefault(slip, []).append(one)

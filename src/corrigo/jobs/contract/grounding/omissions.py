@@ -44,19 +44,21 @@ class Taken:
         return any(place.overlaps(at) for place in self._places[max(0, after - 5) : after])
 
 
-def missing_rows(
-    results: Sequence[Result], rows: dict[Steps, Row], taken: Taken, index: InputIndex
-) -> Iterator[Omission]:
+def missing_rows(results: Sequence[Result], rows: dict[Steps, Row], index: InputIndex) -> Iterator[Omission]:
     items: dict[Steps, list[Span]] = defaultdict(list)
     for steps, row in rows.items():
         items[steps[:-1]] += row.places
     for entry, lookup in results:
-        if entry.is_listed and lookup.stands and not entry.field.is_written:
+        if entry.is_listed and lookup.found and not lookup.worked_out and not entry.field.is_written:
             items[entry.steps[:-1]] += lookup.found
     # A value that was not found may be the missing row in other words.
     unplaced = [entry for entry, lookup in results if not lookup.found and isinstance(entry.value, str)]
     unsure = {entry.steps[:-1] for entry in unplaced if entry.is_listed}
     unsure |= {entry.row[:-1] for entry in unplaced if entry.row and entry.row not in rows}
+    # A value that stands in several places may be another field's in only one of them.
+    taken = Taken(
+        [at for _, lookup in results if len(lookup.found) == 1 and not lookup.worked_out for at in lookup.found]
+    )
     for steps, places in items.items():
         own = Taken(places)
         in_series = _skipped_in_series(places, own, taken, index) if steps not in unsure else []
@@ -82,7 +84,7 @@ def _skipped_in_series(places: Sequence[Span], own: Taken, taken: Taken, index: 
             is_last = place == len(parts) - 1 > 1 and has[place - 2] and index.text.endswith("and", 0, at.start)
             is_between = place < len(parts) - 1 and has[place + 1]
             is_short = len(at.of(index.text).split()) <= _WORDS_OF_AN_ITEM
-            if has[place - 1] and (is_between or is_last) and is_short and not taken.overlaps(at):
+            if has[place - 1] and (is_between or is_last) and is_short and not (has[place] or taken.overlaps(at)):
                 skipped.append(at)
     # An aside after each item, as in "Ann, the chair, Bo, the clerk", is no item.
     return skipped if len(skipped) == 1 else []
@@ -91,7 +93,11 @@ def _skipped_in_series(places: Sequence[Span], own: Taken, taken: Taken, index: 
 def _missing(listing: Listing, own: Taken, taken: Taken, index: InputIndex, *, of_objects: bool) -> list[Span]:
     """An answer that has less than half of a list is taken to have picked from it."""
     covered = sum(map(own.overlaps, listing.members))
-    missing = [at for at in listing.members if not taken.overlaps(at) and not _SUM.match(at.of(index.text))]
+    missing = [
+        at
+        for at in listing.members
+        if not (own.overlaps(at) or taken.overlaps(at)) and not _SUM.match(at.of(index.text))
+    ]
     # After a comma may come more of the same row.
     if covered < len(missing) or (listing.inline and of_objects and covered < 2):
         return []

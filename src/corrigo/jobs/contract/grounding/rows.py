@@ -1,5 +1,6 @@
 """Tie each object of a list to its stretch of the input, and notice a value that was taken from another's."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,11 +14,13 @@ from corrigo.jobs.contract.grounding.index import InputIndex
 from corrigo.jobs.contract.grounding.labels import labelled
 from corrigo.jobs.contract.grounding.layout import APART, SAME_CLAUSE, Cell
 from corrigo.jobs.contract.grounding.lookup import MOST_PLACES, Lookup, Result
-from corrigo.jobs.contract.grounding.strings import places_of
+from corrigo.jobs.contract.grounding.strings import places_of, texts_like
 from corrigo.jobs.structured import Steps, label_of
 
 _SAMPLED_ROWS = 20
-_MOST_NEAR = 200
+_MOST_NAMINGS = 3
+_MOST_NEAR = 16
+"""On either side of a row's name."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +89,8 @@ def _may_name(column: _Column) -> bool:
     return bool(entries) and all(isinstance(one.value, str) and not is_choice(one) for one in entries)
 
 
-def _cohesion(column: _Column, columns: dict[Steps, _Column], index: InputIndex) -> tuple[int, bool, int]:
-    """A row's name differs from the others', is no figure, and stands close to the row's other values."""
+def _cohesion(column: _Column, columns: dict[Steps, _Column], index: InputIndex) -> tuple[int, bool, bool, int]:
+    """A row's name differs from the others', is no other field's value and no figure, and has the row close by."""
     standing = {steps: result for steps, result in column.items() if result[1].stands}
     distance = 0
     for steps, (entry, lookup) in list(standing.items())[:_SAMPLED_ROWS]:
@@ -95,7 +98,11 @@ def _cohesion(column: _Column, columns: dict[Steps, _Column], index: InputIndex)
         others = [other[steps][1] for other in columns.values() if steps in other and other is not column]
         distance += sum(min(map(row.distance, one.found)) if one.stands else APART for one in others)
     has_words = all(any(map(str.isalpha, entry.value)) for entry, _ in standing.values())
-    return len({entry.value for entry, _ in standing.values()}), has_words, -distance
+    names = {entry.value for entry, _ in standing.values()}
+    is_its_own = names.isdisjoint(
+        one.value for other in columns.values() if other is not column for one, _ in other.values()
+    )
+    return len(names), is_its_own, has_words, -distance
 
 
 def _in_row(
@@ -110,6 +117,8 @@ def _in_row(
     index = row.index
     if is_choice(entry) and lookup.question:
         return look_up_choice(entry, labelled(entry, [cell.at for cell in row.cells], index), index)
+    if lookup.worked_out and (stated := labelled(entry, [cell.at for cell in row.cells], index)) and lookup.doubt:
+        return Lookup(fault=f"{entry.value} is not the value in this row", see=stated[:1])
     if not lookup.stands or lookup.confirmed:
         return replace(lookup, others=_near(row, lookup.others)) if lookup.fault else lookup
 
@@ -130,9 +139,11 @@ def _in_row(
         return Lookup(worked_out=True)
     if len(lookup.found) >= MOST_PLACES:
         return replace(lookup, others=())
-    if len(column) <= _MOST_NEAR:
+    if isinstance(entry.value, str) and len(column) <= _SAMPLED_ROWS:
         near += [at for one, other in column.values() if other.stands for at in _with_short_forms(one, other, index)]
     near += _cells_under(places, row)
+    if isinstance(entry.value, str) and not lookup.others:
+        near += _near(row, texts_like(entry.value, index))
     used = [at for other in beside if other.stands for at in other.found]
     free = [at for at in near if row.distance(at) < from_others(at) and not any(map(at.overlaps, [*used, *places]))]
     kind = _kind(places[0], index)
@@ -153,14 +164,18 @@ def _near(row: Row, places: Sequence[Span]) -> list[Span]:
 
     def by_scope() -> tuple[Sequence[Span], dict[object, list[Span]]]:
         grouped = defaultdict(list)
-        for at in places:
+        for at in sorted(places):
             grouped[layout.scopes(at)[-1]].append(at)
         # Keeping `places` keeps its id from being used again.
         return places, grouped
 
     grouped = row.index.kept(("by scope", id(places)), by_scope)[1]
-    near = [at for scope in dict.fromkeys(layout.scopes(at)[-1] for at in row.places) for at in grouped.get(scope, ())]
-    return sorted(near, key=row.distance)[:_MOST_NEAR] if len(near) <= 10 * _MOST_NEAR else []
+    near = []
+    for name in row.places[:_MOST_NAMINGS]:
+        group = grouped.get(layout.scopes(name)[-1], [])
+        middle = bisect_left(group, name)
+        near += group[max(0, middle - _MOST_NEAR) : middle + _MOST_NEAR]
+    return sorted(dict.fromkeys(near), key=row.distance)
 
 
 def _cells_under(places: Sequence[Span], row: Row) -> list[Span]:

@@ -49,7 +49,7 @@ def _open_values(answer: Answer) -> list[Result]:
     """Those that the layout of the input settles are marked as confirmed."""
     asked = []
     for entry, lookup in list(answer.results.values()):
-        if lookup.fault or lookup.confirmed or not (lookup.found or lookup.question):
+        if (lookup.fault and lookup.question != "absent") or lookup.confirmed or not (lookup.found or lookup.question):
             continue
         if lookup.stands and not lookup.question and _is_plain(entry, lookup, answer):
             answer.revise([(entry, replace(lookup, confirmed=True))])

@@ -11,7 +11,7 @@ from corrigo.jobs.structured import shown
 from corrigo.values import find_values
 from corrigo.values.calendar import CALENDAR_WORDS
 from corrigo.values.currencies import SHARED_SIGNS
-from corrigo.values.names import find_names
+from corrigo.values.names import find_names, same_name
 from corrigo.values.words import STOP, stem, terms
 
 _EMAIL = re.compile(r"(?<![\w.+%-])\w[\w.+%'-]{0,64}@[\w-]+(?:\.[\w-]+)+")
@@ -29,6 +29,7 @@ _SIGNS = {re.compile(sign, re.IGNORECASE): codes for sign, codes in SHARED_SIGNS
 _SURE_SIGN = re.compile(r"[$€£¥₹₩]|\d ?(?:dollars|euros|yen|yuan|rupees|francs)\b", re.IGNORECASE)
 _CODES = {code for codes in _SIGNS.values() for code in codes}
 _IDENTIFIER = re.compile(r"(?<![\w.,/-])(?:[A-Z]{1,8}-?\d{2,}[\w-]*|\d{3,}(?:-\d{3,})+|\d{5,})\b(?![.,]\d)")
+_MOST_NAMES = 2000
 _OWN_WORDS = "The field asks for the model's own words."
 _KNOWLEDGE = "It takes knowledge that the input does not give."
 _CODE = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(sorted(_CODES))})(?![A-Za-z])")
@@ -72,7 +73,21 @@ def look_up_string(field: Field, text: str, index: InputIndex) -> Lookup:
     is_exact = field.is_quoted and (field.forced or _is_name(text) or "@" in text) and field.nouns != ["name"]
     if not is_exact and (found := index.phrases.find_reworded(tokens_of(text))):
         return Lookup(found)
+    if field.is_party and (found := _by_initials(text, index)):
+        return Lookup(found)
     return _absent(field, text, index)
+
+
+def _by_initials(text: str, index: InputIndex) -> list[Span]:
+    """ "IBM" for "International Business Machines", and the other way round."""
+    names = index.kept("all names", lambda: find_names(index.text))[:_MOST_NAMES]
+    short = [at for at in names if " " in text and at.of(index.text).isupper() and at.end - at.start > 2]
+    long = [at for at in names if text.isupper() and len(text) > 2 and " " in at.of(index.text)]
+    return [
+        at
+        for at in (*short, *long)
+        if text not in at.of(index.text) and at.of(index.text) not in text and same_name(text, at.of(index.text))
+    ]
 
 
 def places_of(text: str, index: InputIndex) -> list[Span]:
@@ -118,7 +133,9 @@ def _absent(field: Field, text: str, index: InputIndex) -> Lookup:
     # The name of a drug or a diagnosis in a list is a common noun, for which there are other words.
     is_quoted = field.is_quoted and not (field.nouns == ["name"] and field.owner and not _is_name(text))
     if not is_close and (is_quoted or field.is_thing or _is_name(text)):
-        return Lookup(fault=f"{absent}; copy it as the input writes it")
+        # A place or a skill has other names, which a reader may know. A party or an identifier has none.
+        is_exact = field.forced or field.is_party or (field.is_quoted and not re.fullmatch(r"[^\d@/]+", text))
+        return Lookup(fault=f"{absent}; copy it as the input writes it", question=None if is_exact else "absent")
     return Lookup(doubt=absent, question="absent") if is_close or len(text.split()) <= 2 or field.in_row else reworded
 
 
@@ -175,13 +192,13 @@ def _places(text: str, tokens: list[str], index: InputIndex) -> list[Span]:
 
 
 def _is_rearranged(written: str, tokens: list[str]) -> bool:
-    """Only initials and small words may be left out, and only a comma turns a name round."""
+    """Only initials and small words may be left out, and only a comma or a slash turns a name round."""
     kept = [token for token in tokens_of(written) if token in tokens or (len(token) > 1 and token not in STOP)]
-    return kept == tokens or ("," in written and sorted(kept) == sorted(tokens))
+    return kept == tokens or (not {",", "/"}.isdisjoint(written) and sorted(kept) == sorted(tokens))
 
 
 def _exactly(a: object, b: object) -> bool:
-    parts = ("amount", "unit", "year", "month", "day", "minutes")
+    parts = ("amount", "unit", "year", "month", "day", "quarter", "minutes")
     return type(a) is type(b) and all(getattr(a, part, None) in (None, getattr(b, part, None)) for part in parts)
 
 

@@ -1,0 +1,257 @@
+"""Whether the input says a value of its field and its row. Most of these have the real local model read."""
+
+import json
+import re
+
+import pytest
+from support.invoices import EMAIL, RIGHT, Invoice
+
+from corrigo import ModelError, contract, schema_check
+from corrigo.models.nli import model
+from corrigo.testing import ScriptedModel
+
+NOTE = "Pt: Ana Cruz\nDenies chest pain. Has a cough. Mother had asthma.\nMeds: lisinopril 10 mg, metformin 500 mg."
+TABLE = """Item      Qty   Price
+Pen         3   $2.00
+Notepad    12   $4.50
+Stapler     1   $9.00
+
+Total: $69.00"""
+LINES = [
+    {"item": "Pen", "quantity": 3, "price": 2},
+    {"item": "Notepad", "quantity": 12, "price": 4.5},
+    {"item": "Stapler", "quantity": 1, "price": 9},
+]
+
+
+def schema_of(value):
+    if isinstance(value, dict):
+        return {"type": "object", "properties": {key: schema_of(item) for key, item in value.items()}}
+    return {"type": "array", "items": schema_of(value[0]) if value else {}} if isinstance(value, list) else {}
+
+
+def flags(text, value, schema=None, **options):
+    reading = schema_check(value, schema or schema_of(value), source=text, **options)
+    return {finding.at: finding.severity for finding in reading.findings if finding.severity != "note"}
+
+
+def verdicts(text, value, **options):
+    reading = schema_check(value, schema_of(value), source=text, **options)
+    return {one["at"]: one["verdict"] for one in reading.details["values"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("T 98.6F", {"temperature_c": 37.0}),
+        ("T 101.3 F", {"temp_celsius": 38.5}),
+        ("It is 72 degrees Fahrenheit.", {"temperature": 22.2}),
+        ("She is 5'7\" tall.", {"height_cm": 170}),
+        (
+            "Parcel  Weight (lb)\nA1      11\nB2      22",
+            {"parcels": [{"id": "A1", "weight_kg": 4.99}, {"id": "B2", "weight_kg": 9.98}]},
+        ),
+        ("The term is one year.", {"term_months": 12}),
+        ("It lasts a year and a half.", {"warranty_months": 18}),
+        ("It runs 1 hour 30 minutes.", {"runtime": "PT1H30M"}),
+        ("Rent is $1,850 per month.", {"annual_rent": 22200}),
+        ("Rent is $900 a month. The deposit is two months' rent.", {"deposit": 1800}),
+        ("I was charged $49 twice.", {"total_charged": 98}),
+        ("3 nights at £120 plus a £40 cleaning fee.", {"total_pence": 40000}),
+        ("Total $108 including 8% tax.", {"net_amount": 100}),
+        ("Discount: -$43.00", {"discount": 43}),
+        ("Sent 2 March 2026. Reply within 10 business days.", {"reply_by": "2026-03-16"}),
+        ("Meet at half past three.", {"time": "15:30"}),
+        ("h/o HTN, T2DM and SOB", {"conditions": ["hypertension", "type 2 diabetes mellitus", "shortness of breath"]}),
+        ("Sr. Mech. Engineer", {"title": "Senior Mechanical Engineer"}),
+        ("I worked at IBM.", {"employer": "International Business Machines"}),
+        ("Denies fever.", {"negative_findings": ["fever"]}),
+        ("Not only fever but also cough.", {"symptoms": ["fever", "cough"]}),
+        ("Mother reports that the child has a rash.", {"symptoms": ["rash"]}),
+        (TABLE, {"lines": LINES, "total": 69}),
+        ("PO number: N/A\nAllergies: none", {"po_number": None, "allergies": []}),
+    ],
+)
+def test_a_right_value_passes_however_it_was_reached(text, value):
+    assert flags(text, value, rules_only=True) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("Price $80, with 25% off today.", {"price": 60}),
+        ("17 of 20 tests passed.", {"pass_rate": 0.85}),
+        ("Temp 98.6", {"temperature_c": 37.0}),
+        ("I was charged $49 twice. Please refund the duplicate.", {"refund": 98}),
+    ],
+)
+def test_a_number_that_only_may_follow_is_doubted_and_not_rejected(text, value):
+    assert list(flags(text, value, rules_only=True).values()) == ["warning"]
+
+
+def test_a_code_that_takes_outside_knowledge_is_on_record_as_not_checked():
+    value = {"diagnosis": "hypertension", "icd10": "I10"}
+    assert verdicts("Has HTN, on 10 mg.", value, rules_only=True) == {"/diagnosis": "found", "/icd10": "unchecked"}
+    assert flags("MRN 4471", {"mrn": "A4417"}, rules_only=True) == {"/mrn": "error"}
+
+
+def table_as(form):
+    rows = [("Item", "Qty", "Price"), *((one["item"], one["quantity"], f"{one['price']:.2f}") for one in LINES)]
+    return {
+        "aligned": TABLE,
+        "ragged": "Item     Qty  Price  Note\nPen      3    2.00\nNotepad  12   4.50   A5\nStapler  1    9.00",
+        "markdown": "\n".join("| {} | {} | {} |".format(*row) for row in [rows[0], ("---",) * 3, *rows[1:]]),
+        "csv": "\r\n".join("{},{},{}".format(*row) for row in rows),
+        "tabs": "\n".join("{}\t{}\t{}".format(*row) for row in rows),
+        "json": json.dumps([dict(zip(rows[0], row, strict=True)) for row in rows[1:]]),
+    }[form]
+
+
+@pytest.mark.parametrize("form", ["aligned", "ragged", "markdown", "csv", "tabs", "json"])
+def test_rows_and_columns_of_a_table(form):
+    def check(*lines):
+        return flags(table_as(form), {"lines": [*lines]}, rules_only=True)
+
+    pen, notepad, stapler = LINES
+    assert check(stapler, pen, notepad) == {}
+    assert check(pen | {"price": 9}, notepad, stapler) == {"/lines/0/price": "error"}
+    assert check(pen, notepad, stapler | {"quantity": 9}) == {"/lines/2/quantity": "error"}
+    assert check(pen, stapler) == {"/lines": "warning"}
+    assert check(pen, notepad, stapler, pen) == {"/lines/3/item": "warning"}
+    # A third of a table is a choice from it.
+    assert check(notepad) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "at"),
+    [
+        ("Bring:\n- a tent\n- a stove\n- a map", {"gear": ["tent", "map"]}, "/gear"),
+        ("Languages: Dutch, Thai, Zulu", {"languages": ["Dutch", "Zulu"]}, "/languages"),
+        ("Mix flour, butter and sugar.", {"ingredients": ["flour", "butter"]}, "/ingredients"),
+        ("Allergies: penicillin", {"allergies": []}, "/allergies"),
+        ("PO: 88213", {"po_number": None}, "/po_number"),
+        ("Due date: 2 April 2026", {"due_date": ""}, "/due_date"),
+    ],
+)
+def test_omissions_are_warnings(text, value, at):
+    reading = schema_check(value, schema_of(value), source=text, rules_only=True)
+    assert [(one.rule, one.severity, one.at) for one in reading.findings] == [("omitted-value", "warning", at)]
+
+
+def test_an_empty_text_for_a_party_that_the_input_names():
+    assert flags(EMAIL, {"vendor": ""}, {"outputs": {"vendor": "string"}}, rules_only=True) == {"/vendor": "warning"}
+
+
+LEASE = "Elm Homes lets the flat to Dana Roe. The lease runs from 1 May 2026 until 30 April 2027. No pets are allowed."
+MEDS = [{"name": "lisinopril", "dose_mg": 10}, {"name": "metformin", "dose_mg": 500}]
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong", "expected"),
+    [
+        (NOTE, {"drugs": MEDS}, {"drugs": [MEDS[0] | {"dose_mg": 500}, MEDS[1]]}, {"/drugs/0/dose_mg": "error"}),
+        (NOTE, {"symptoms": ["cough"]}, {"symptoms": ["chest pain"]}, {"/symptoms/0": "error"}),
+        (NOTE, {"diagnoses": ["cough"]}, {"diagnoses": ["asthma"]}, {"/diagnoses/0": "warning"}),
+        ("Patient has a cold", {"diagnosis": "cold"}, {"diagnosis": "leukaemia"}, {"/diagnosis": "error"}),
+        (LEASE, {"pets_allowed": False}, {"pets_allowed": True}, {"/pets_allowed": "error"}),
+        (
+            LEASE,
+            {"start_date": "2026-05-01", "end_date": "2027-04-30"},
+            {"start_date": "2027-04-30", "end_date": "2026-05-01"},
+            {"/start_date": "error", "/end_date": "error"},
+        ),
+        (
+            "Playing at home, Redford United beat Ashby Town.",
+            {"home_team": "Redford United", "away_team": "Ashby Town"},
+            {"home_team": "Ashby Town", "away_team": "Redford United"},
+            {"/home_team": "error", "/away_team": "error"},
+        ),
+    ],
+)
+def test_the_model_tells_a_right_value_from_one_that_merely_occurs(text, right, wrong, expected):
+    assert flags(text, right) == {}
+    assert flags(text, wrong) == expected
+
+
+def test_options_and_flags():
+    terms = {"outputs": {"cause": {"enum": ["collision", "theft"]}, "paid": "boolean"}}
+    text = "A van crashed into her car.\nPaid: ☐ Yes ☒ No"
+    assert flags(text, {"cause": "collision", "paid": False}, terms) == {}
+    assert flags(text, {"cause": "theft", "paid": True}, terms) == {"/cause": "warning", "/paid": "error"}
+
+
+def test_free_text_is_fact_checked():
+    text = "The order shipped on Monday. It cost $40 and arrived with a cracked lid."
+    assert verdicts(text, {"summary": "The $40 order arrived with a cracked lid."}) == {"/summary": "confirmed"}
+    assert "/summary" in flags(text, {"summary": "The order cost $900 and arrived in perfect condition."})
+    assert flags(text, {"recommendation": "Send the customer a new lid as soon as possible."}) == {}
+    assert verdicts(text, {"summary": "It was all a great success, they said."}, rules_only=True) == {
+        "/summary": "unchecked"
+    }
+
+
+def obeying(first):
+    """A model that does to the letter what a correction names, and else stands by its answer."""
+    answer = dict(first)
+
+    def reply(prompt):
+        for field, number in re.findall(r"^- (\w+): must be ([\d.]+),", prompt, re.MULTILINE):
+            answer[field] = float(number)
+        answer.update(re.findall(r"^- (\w+): has day and month swapped; .* is ([\d-]+)$", prompt, re.MULTILINE))
+        return json.dumps(answer)
+
+    return reply
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "mended"),
+    [
+        ("Total: $42.00", {"total_cents": 42}, {"total_cents": 4200}),
+        ("Temperature 98.6F", {"temperature_c": 98.6}, {"temperature_c": 37}),
+        ("Due 1 August 2026", {"due_date": "2026-01-08"}, {"due_date": "2026-08-01"}),
+        ("Subtotal: $40.00\nTotal: $42.00", {"total_cents": 40}, None),
+        ("It is $40.00, plus tax.", {"total_cents": 40}, None),
+        ("The total is $40. Sorry, make that $45.", {"total_cents": 40}, None),
+        ("The old total was $40.", {"total_cents": 40}, None),
+        ("Total: about $40", {"total_cents": 40}, None),
+        ("Issued 1 August 2026, net 30", {"due_date": "2026-01-08"}, None),
+    ],
+)
+def test_a_correction_names_a_value_only_where_that_is_certain(text, first, mended):
+    run = contract(schema_of(first), model=obeying(first), rules_only=True).run(text)
+    assert (run.value if run.status == "passed" else None) == mended
+
+
+def test_a_value_that_was_changed_is_checked_like_the_first():
+    replies = ScriptedModel('{"temperature_c": 35}', '{"temperature_c": 98.6}', '{"temperature_c": 37}')
+    run = contract(schema_of({"temperature_c": 0}), model=replies, rules_only=True).run("T 98.6F")
+    assert (run.unwrap(), len(run.rounds)) == ({"temperature_c": 37}, 3)
+
+
+def test_each_value_has_its_evidence_on_record():
+    details = contract(Invoice, model=lambda _: RIGHT).run(EMAIL).final.details
+    quotes = {one["at"]: [EMAIL[at["start"] : at["end"]] for at in one["evidence"]] for one in details["values"]}
+    assert quotes == {
+        "/vendor": [RIGHT["vendor"]],
+        "/total_cents": ["$42.00"],
+        "/currency": ["$"],
+        "/due_date": ["Aug 1 2026"],
+    }
+    assert details["checked_by"] == "rules and model"
+
+
+def test_rules_only_loads_no_model_and_without_one_that_is_what_runs(monkeypatch):
+    tries = []
+
+    def offline(*_):
+        tries.append(1)
+        raise ModelError("Could not download the model.")
+
+    monkeypatch.setattr(model, "load", offline)
+    chosen = contract(Invoice, model=lambda _: RIGHT, rules_only=True).run(EMAIL)
+    assert (chosen.final.details["checked_by"], chosen.final.findings, tries) == ("rules", [], [])
+    loop = contract(Invoice, model=lambda _: RIGHT)
+    for run in (loop.run(EMAIL), loop.run(EMAIL)):
+        assert (run.status, run.final.details["checked_by"]) == ("passed", "rules")
+        assert [(one.rule, "Could not download" in one.message) for one in run.final.findings] == [("rules-only", True)]
+    assert len(tries) == 1
