@@ -96,7 +96,9 @@ def main():
     ours, theirs = multiprocessing.Pipe()
     multiprocessing.Process(target=serve, args=(theirs, arguments.latency), daemon=True).start()
     address = {"base_url": ours.recv(), "api_key": "none"}
-    loop = contract(Invoice, model="openai:m", base_url=address["base_url"], grounded=not arguments.no_grounded)
+    loop = contract(
+        Invoice, model="openai:m", base_url=address["base_url"], grounded=not arguments.no_grounded, rules_only=True
+    )
 
     async def arun(text):
         return (await loop.arun(text)).unwrap()

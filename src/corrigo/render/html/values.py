@@ -42,7 +42,8 @@ def _marks(checked: Sequence[_Value], text: str) -> dict[tuple[int, int], list[_
     marks: dict[tuple[int, int], list[_Value]] = {}
     for value in checked:
         for quote in value["evidence"]:
-            if text[quote["start"] : quote["end"]] == quote["text"]:
+            # A mark on all that the model read would point nothing out.
+            if text[quote["start"] : quote["end"]] == quote["text"] and len(quote["text"]) <= _LONGEST_SHOWN:
                 marks.setdefault((quote["start"], quote["end"]), []).append(value)
     return marks
 

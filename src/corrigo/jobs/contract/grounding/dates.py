@@ -123,8 +123,8 @@ def _reckoned(index: InputIndex) -> dict[date, Span]:
                     days |= {shifted: at, shifted - timedelta(1): at}
             days |= {_working_days_on(anchor, int(term[1])): Span(*term.span()) for term in working}
             for term in days_of_month:
-                months = [_months_on(anchor.replace(day=1), step) for step in (0, 1)]
-                named = [month + timedelta(int(term[1]) - 1) for month in months]
+                firsts = [_months_on(anchor.replace(day=1), step) for step in (0, 1)]
+                named = [first + timedelta(int(term[1]) - 1) for first in firsts]
                 days |= {day: Span(*term.span()) for day in named if day.day == int(term[1])}
             if month_end:
                 months = 2 if "next" in month_end[0].lower() else 1

@@ -115,6 +115,8 @@ def is_settled(entry: Entry, lookup: Lookup, index: InputIndex) -> bool:
 def may_be_denied(entry: Entry) -> bool:
     """Not for a field such as `negative_findings`, nor a figure: the "no" of "no later than 2 June" denies nothing."""
     is_phrase = isinstance(entry.value, str) and not any(map(str.isdigit, entry.value))
+    # A topic or a tag may well be something that is lacking.
+    is_phrase = is_phrase and not (entry.field.is_written and entry.is_listed)
     return is_phrase and not _DENIAL.search(name := _full_name(entry)) and not _LISTS_DENIALS.search(name)
 
 

@@ -29,6 +29,7 @@ _MARGIN = 0.4
 _MOST_RIVALS = 4
 _MOST_OPTIONS = 6
 _LONGEST_VALUE = 200
+_SHORT_WORD = re.compile(r"\b[A-Za-z]{2,4}\b")
 
 
 class Chances(NamedTuple):
@@ -150,12 +151,14 @@ class Reader:
         own = self._read(passages, statement(entry, text, row))
         nearest = self._nearest(passages, f"{_topic(entry)} {text}", row)
         if lookup.fault:
-            return self._renamed(entry, lookup, own, nearest)
+            return self._renamed(entry, lookup, own, nearest, self._all_of(passages))
         if own.said >= _SURE:
-            return replace(_confirmed(lookup), found=nearest)
-        shorthand = self._has_shorthand([index.layout.clause(at) for at in row.places] if row else nearest)
-        if shorthand and row:
-            return Lookup(unchecked="It may spell out a short form in the input.", see=nearest)
+            return replace(_confirmed(lookup), found=nearest or self._all_of(passages))
+        if row and self._short_forms([index.layout.clause(at) for at in row.places]):
+            return Lookup(unchecked="It may spell out a short form in the input.")
+        # "afib" has only letters of "atrial fibrillation", and in their order.
+        read = [Span(one.start, one.end) for one in map(index.layout.passages.__getitem__, passages)]
+        shorthand = any(re.match(".*?".join(short), text[:_LONGEST_VALUE].lower()) for short in self._short_forms(read))
         is_own = field.is_written or field.is_inferred or field.may_be_written
         shared = index.phrases.stems.intersection(terms(text))
         if own.denied >= _CERTAIN and not field.is_opinion:
@@ -166,14 +169,14 @@ class Reader:
             return Lookup(unchecked="It is not in the input in these words.")
         return lookup
 
-    def _renamed(self, entry: Entry, lookup: Lookup, own: Chances, nearest: list[Span]) -> Lookup:
+    def _renamed(self, entry: Entry, lookup: Lookup, own: Chances, nearest: list[Span], read: list[Span]) -> Lookup:
         """A name that the input lacks is no fault if the input has the same thing under another."""
         if own.said < _LIKELY:
             return lookup
         # The model also takes a name for its own with a letter or a word changed, so it confirms none of those.
         is_near = not self.index.phrases.stems.isdisjoint(terms(entry.value)) and not find_values(entry.value)
         if own.said >= _CERTAIN and not is_near:
-            return Lookup(nearest, confirmed=True)
+            return Lookup(nearest or read, confirmed=True)
         return Lookup(doubt=f"{shown(entry.value)} is not in the input in these words", see=nearest)
 
     def _flag(self, entry: Entry, lookup: Lookup, row: Row | None) -> Lookup:
@@ -182,7 +185,7 @@ class Reader:
         chances, nearest = self._read(passages, sentence), self._nearest(passages, sentence, row)
         backed, opposed = chances if entry.value else reversed(chances)
         if backed >= _SURE:
-            return Lookup(nearest, confirmed=True)
+            return Lookup(nearest or self._all_of(passages), confirmed=True)
         # The second sign: the input speaks of this very thing, and denies it.
         name = {*terms(" ".join(entry.field.words))}
         clauses = [clause for at in nearest for clause in self.index.layout.clauses(at)]
@@ -206,7 +209,9 @@ class Reader:
         passages = evidence(row.places[:2] if row else (), topic, index)
         own, nearest = self._read(passages, statement(entry, own_words, row)), self._nearest(passages, topic, row)
         if own.said >= _SURE:
-            return Lookup(self._nearest(passages, f"{_topic(entry)} {own_words}", row), confirmed=True)
+            return Lookup(
+                self._nearest(passages, f"{_topic(entry)} {own_words}", row) or self._all_of(passages), confirmed=True
+            )
         others = sorted(filter(None, wordings.values()), key=lambda words: not places_of(words, index))[:_MOST_OPTIONS]
         least = _SURE if own.denied >= _LIKELY else _CERTAIN
         if own.said < _UNLIKELY and any(
@@ -228,21 +233,24 @@ class Reader:
         return self.index.kept(("read", *passages, sentence), read)
 
     def _nearest(self, numbers: Sequence[int], topic: str, row: Row | None) -> list[Span]:
-        """The passage that has most words of the topic, or all that were read if none has any."""
+        """The passage that has most words of the topic, if any has."""
         if row:
             return [self.index.layout.passage(row.places[0])]
         wanted, passages = {*terms(topic)}, [self.index.layout.passages[number] for number in numbers]
         best = max(passages, key=lambda passage: len(wanted.intersection(terms(passage.text))))
         return [Span(best.start, best.end)] if not wanted.isdisjoint(terms(best.text)) else []
 
-    def _has_shorthand(self, places: Sequence[Span]) -> bool:
-        """Whether there is a short form such as "qhs" that no value of the answer accounts for."""
-        text = self.index.text
-        for at in places or [Span(0, min(len(text), 5000))]:
-            for word in re.compile(r"\b[A-Za-z]{2,4}\b").finditer(text, at.start, at.end):
-                if not is_common_word(word[0].lower()) and not self.taken.overlaps(Span(*word.span())):
-                    return True
-        return False
+    def _all_of(self, numbers: Sequence[int]) -> list[Span]:
+        """The evidence for what the model read between the lines: the run of passages that it opened with."""
+        passages = self.index.layout.passages
+        run = [number for place, number in enumerate(numbers) if number == numbers[0] + place]
+        return [Span(passages[run[0]].start, passages[run[-1]].end)]
+
+    def _short_forms(self, places: Sequence[Span]) -> list[str]:
+        """Those such as "qhs" that no value of the answer accounts for, in lower case."""
+        words = (word for at in places for word in _SHORT_WORD.finditer(self.index.text, at.start, at.end))
+        free = (word[0].lower() for word in words if not self.taken.overlaps(Span(*word.span())))
+        return [word for word in free if not is_common_word(word)]
 
 
 def swapped(results: Sequence[Result]) -> list[Result]:

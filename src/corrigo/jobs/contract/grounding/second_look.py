@@ -27,7 +27,9 @@ async def read_on(answer: Answer) -> None:
     empty = [
         one for one in answer.empty if one.row is None and one.steps not in noticed and candidates(one, answer.index)
     ]
-    if not (asked or prose or empty or any(omission.of_list for omission in answer.omissions)):
+    if not answer.index.text.strip() or not (
+        asked or prose or empty or any(omission.of_list for omission in answer.omissions)
+    ):
         return
     await call(model.load)
     reader = Reader(answer.index, answer.taken())

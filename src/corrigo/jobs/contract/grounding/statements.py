@@ -1,5 +1,6 @@
 """A value as a sentence about its field, and the part of the input that it is read against."""
 
+import re
 from collections.abc import Sequence
 
 from corrigo.core.records import Span
@@ -13,6 +14,8 @@ from corrigo.values.words import terms
 _WORDS_AROUND, _WORDS_WITHOUT_PLACE = 110, 250
 _AUXILIARIES = {"is": "It is", "was": "It was", "has": "It has", "can": "It can", "needs": "It needs"}
 _MOST_PLACES = 3
+# The model reads "denies fever" as a report of fever.
+_DENIES = re.compile(r"\bdenies(?: any)?\b(?! (?:that|the|having|\w+ing)\b)", re.IGNORECASE)
 
 
 def statement(entry: Entry, value: str, row: Row | None, *, is_rate: bool = False) -> str:
@@ -73,7 +76,7 @@ def premise(numbers: Sequence[int], index: InputIndex) -> str:
         leads = [*setting.headings[-1:], setting.lead_in] if setting.lead_in.endswith(":") else setting.headings[-1:]
         for text in (*leads, passage.text):
             parts[text if text[-1:] in ".!?:," else f"{text}."] = None
-    return " ".join(parts)
+    return _DENIES.sub("reports no", " ".join(parts))
 
 
 def _length(number: int, index: InputIndex) -> int:
