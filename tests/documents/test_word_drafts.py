@@ -84,8 +84,8 @@ def test_merged_heads_and_labels_reach_each_cell():
 @pytest.mark.parametrize(
     ("citation", "found"),
     [
-        (note_mark(5), ("footnote", ("1",), None)),
-        (field("NOTEREF _Ref1 \\h", run("1", RAISED)), ("footnote", ("1",), None)),
+        (note_mark(5), ("footnote", ("f1",), None)),
+        (field("NOTEREF _Ref1 \\h", run("1", RAISED)), ("footnote", ("f1",), None)),
         (run(" (") + f'<w:hyperlink r:id="link1">{run("Atlas")}</w:hyperlink>' + run(")"), ("link", ("Atlas",), "a")),
         (run(" (") + field('HYPERLINK "https://a.test/a"', run("Atlas")) + run(")"), ("link", ("Atlas",), "a")),
         (field(ZOTERO, run("1,2", RAISED)), ("number", ("1", "2"), None)),
@@ -114,6 +114,16 @@ def test_a_citation_gets_the_verdict_that_it_gets_in_markdown():
     assert (word.findings, word.claims) == (text.findings, text.claims)
 
 
+def test_a_note_is_read_under_its_own_heading_and_is_no_entry_of_the_bibliography():
+    first, second = (paragraph(text, properties='<w:outlineLvl w:val="0"/>') for text in ("The dam", "References"))
+    body = first, paragraph("It opened in 1961.", note_mark(1)), second, paragraph("fish.md", properties=ITEM)
+    draft = open_draft(word_file(*body, numbering=BRACKETED, footnotes=note(1, "It was planned to open in 1961.")))
+    assert [claim.headings for claim in statements(draft.text)] == [("The dam",)] * 2
+    sources = [DAM, Text("Trout came in 1999.", "fish.md")]
+    assert "[^1]" not in draft.text
+    assert build(sources=sources).run(draft).rounds[0].findings == []
+
+
 def test_new_words_look_like_those_that_they_replace():
     data = word_file(paragraph("It cost ", run("$4", BOLD), run(".2", BOLD), " mil", run("l", "<w:i/>"), "ion in all."))
     revision = edited(data, {"$4.2 million": "$4.8 billion"})
@@ -139,7 +149,7 @@ def test_added_words_are_no_part_of_the_link_or_mark_before_them():
 
 def test_a_removed_sentence_takes_its_citation_and_its_note():
     cited = paragraph("It is tall. It is old ", field(ZOTERO, run("(Roe, 2020)")), ".", note_mark(1), " It is wide.")
-    revision = edited(word_file(cited, footnotes=note(1, "Roe says so.")), {"It is old (Roe, 2020).[^1] ": ""})
+    revision = edited(word_file(cited, footnotes=note(1, "Roe says so.")), {"It is old (Roe, 2020).[^f1] ": ""})
     assert accepted(revision) == "It is tall. It is wide."
     root = files.text_parts(revision.data)["word/document.xml"]
     assert [len(root.findall(f".//{{*}}del//{{*}}{name}")) for name in ("fldChar", "delInstrText")] == [3, 1]
@@ -228,7 +238,12 @@ def test_a_second_run_adds_only_what_is_new():
     first = edited(data, {"big": "small"}, ["odd"])
     again = edited(first.data, {"big": "small"}, ["odd"])
     assert (first.comments, again.comments, again.data) == (3, 0, first.data)
-    assert [words for _, words, _ in comments(edited(first.data, {}, ["odd", "small"]).data)] == [*["odd"] * 3, "small"]
+    assert [words for _, words, _ in comments(edited(first.data, {}, ["odd", "small"]).data)] == [
+        "odd",
+        "odd",
+        "",
+        "small",
+    ]
 
 
 def test_all_else_in_the_file_keeps_its_bytes(tmp_path):

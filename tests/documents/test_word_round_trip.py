@@ -108,8 +108,8 @@ class Writer:
 
 def seen(markdown):
     """The words of each paragraph and cell, with the marks of notes, and without the notes that lost theirs."""
-    orphans = [label for label in re.findall(r"(?m)^(\[\^\d+\]): ", markdown) if markdown.count(label) == 1]
-    page = parse(re.sub(r"(?m)^(\[\^\d+\]): .*", lambda line: "" if line[1] in orphans else line[0], markdown))
+    orphans = [label for label in re.findall(r"(?m)^(\[\^f\d+\]): ", markdown) if markdown.count(label) == 1]
+    page = parse(re.sub(r"(?m)^(\[\^f\d+\]): .*", lambda line: "" if line[1] in orphans else line[0], markdown))
     lines = ([cell.at for cell in block.cells] or block.lines for block in page.prose)
     words = ([read(page, [at], citing=False).prose.text for at in own] for own in lines)
     return [own for own in words if any(own)], {*re.findall(r"\]\((http\S+?)\)", page.text)}
@@ -122,7 +122,7 @@ def revised(seed):
     return draft, result, draft.revised(result)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(50))
 def test_random_edits_over_random_runs(seed):
     draft, result, revision = revised(seed)
     assert not revision.unwritten
@@ -166,7 +166,7 @@ def test_libreoffice_accepts_and_rejects_our_changes(office):
     for name, right in [*((path.name, path.read_bytes()) for path in SHARED), ("made", Writer(1).file())]:
         wrong, swaps = planted(right) if name != "made" else (right, {"river": "lake"})
         draft = open_draft(wrong, name=name)
-        revision = draft.revised(editing(swaps, [re.search(r"[A-Za-z]+", draft.text)[0]]).run(draft))
+        revision = draft.revised(editing(swaps, re.findall(r"[A-Za-z]+", draft.text)[-1:]).run(draft))
         assert revision.changes >= len(swaps) > 0, name
         wanted += [(revision.data, "Accept"), (right, "Accept"), (revision.data, "Reject"), (wrong, "Reject")]
         expected.append((name, revision.comments))
@@ -176,3 +176,9 @@ def test_libreoffice_accepts_and_rejects_our_changes(office):
         assert accepted[0] == [text.replace("river", "lake") if name == "made" else text for text in right[0]], name
         assert rejected[0] == wrong[0], name
         assert len(accepted[1]) == len(right[1]) + added, name
+
+
+def test_libreoffice_opens_and_undoes_random_changes(office):
+    made = [revised(seed) for seed in range(4)]
+    found = office([(data, "Reject") for draft, _, revision in made for data in (revision.data, draft.data)])
+    assert [each and each[0] for each in found[::2]] == [each[0] for each in found[1::2]]

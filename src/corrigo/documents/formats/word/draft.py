@@ -13,14 +13,12 @@ from corrigo.documents.formats.word.package import (
     CONTENT_TYPES,
     Package,
     child,
-    children,
     enclosing,
     open_package,
     repacked,
     value,
 )
 from corrigo.documents.formats.word.plan import Obstacle, plan
-from corrigo.documents.formats.word.runs import NOTE_MARKS
 from corrigo.documents.formats.word.splitting import Maker, Splits
 from corrigo.documents.formats.word.tracking import Tracker, mirror_text_box
 from corrigo.documents.formats.word.view import View
@@ -72,12 +70,7 @@ def _revise(data: bytes, name: str, run: Run) -> Revision:
     make = Maker(package, _date(run))
     splits = Splits(stretches, make)
     changed = comments.add(package, notes, splits, make) if notes else set()
-    by_id = {
-        (kind, value(note, "id")): note
-        for kind in NOTE_MARKS.values()
-        for note in children(package.parts.get(f"word/{kind}s.xml"), kind)
-    }
-    roots |= Tracker(splits, make, by_id).track(edits, view.stretches)
+    roots |= Tracker(splits, make, view.notes).track(edits, view.stretches)
     for box in boxes:
         if box is not None:
             mirror_text_box(box, make)

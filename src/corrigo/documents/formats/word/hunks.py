@@ -12,7 +12,7 @@ from corrigo.documents.formats.word.view import View
 
 _LINK = re.compile(r"\[(?:[^\[\]\n]|\[[^\[\]\n]*+\]){0,1000}+\]\((?P<url>[^()\s]++)\)")
 _TOKEN = re.compile(
-    r"""(?P<note>\[\^e?\d+\]) | (?P<style>\*\*|</?sup>|\]\([^()\s]++\))
+    r"""(?P<note>\[\^[ef]?\d+\]) | (?P<style>\*\*|</?sup>|\]\([^()\s]++\))
     | (?P<line><br>) | (?P<paragraph>(?:\r?\n)++) | (?P<bar>\|)
     | \\(?P<escaped>[^\w\s()\[\]]|_) | (?P<entity>&(?:\#\d{2,3}|lt);) | \w+(?:[.,]\d+)* | \ + | .""",
     re.VERBOSE | re.DOTALL,

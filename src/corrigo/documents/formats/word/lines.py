@@ -8,6 +8,7 @@ from typing import Literal
 from urllib.parse import quote
 
 from corrigo.documents.formats.symbols import lowered
+from corrigo.documents.formats.word.notes import Notes
 from corrigo.documents.formats.word.package import Element, name_of, value
 from corrigo.documents.formats.word.runs import BREAK, NOTE_MARKS, TAB, Field, Piece
 from corrigo.documents.markdown.escaping import escapes
@@ -47,10 +48,7 @@ class Targets:
     """What the links and marks of one part of the file point to."""
 
     links: Mapping[str, str]
-    notes: Mapping[tuple[str, str], str]
-    """Labels, by the name and the id of their marks."""
-    bookmarks: Mapping[str, str]
-    """The labels of the notes that have one."""
+    notes: Notes
 
 
 def line(pieces: Sequence[Piece], targets: Targets, *, in_table: bool = False, plain: bool = False) -> list[Stretch]:
@@ -73,8 +71,8 @@ def words_of(stretches: Sequence[Stretch]) -> str:
 
 def _read(piece: Piece, targets: Targets) -> Iterator[Stretch]:
     name, size = name_of(piece.element), len(piece.text)
-    if name in NOTE_MARKS and (label := targets.notes.get((name, value(piece.element, "id")))):
-        yield Stretch(f"[^{label}]", "whole", piece)
+    if note := targets.notes.of(piece.element):
+        yield Stretch(f"[^{note.label}]", "whole", piece)
     elif piece.text and name == "t":
         yield Stretch(_LINE_ENDS.sub(" ", piece.text), "text", piece, 0, size)
     elif piece.text and name.startswith("oMath"):
@@ -160,7 +158,11 @@ def _outermost(stretch: Stretch, targets: Targets) -> Field | None:
     for field in stretch.piece.fields if stretch.piece and name_of(stretch.piece.element) not in NOTE_MARKS else ():
         kind, target = _instruction(field, targets)
         is_citation = kind in _CITING and not re.search("BIBL|REFLIST", field.instruction[:_NEAR])
-        if is_citation or (kind == "HYPERLINK" and target) or (kind == "NOTEREF" and target in targets.bookmarks):
+        if (
+            is_citation
+            or (kind == "HYPERLINK" and target)
+            or (kind == "NOTEREF" and target in targets.notes.by_bookmark)
+        ):
             return field
     return None
 
@@ -174,7 +176,7 @@ def _in_field(field: Field, stretches: list[Stretch], targets: Targets) -> list[
         words = [Stretch("["), *_with_raised([replace(each, url=url) for each in words]), Stretch(f"]({url})")]
     elif kind == "NOTEREF" and text:
         first, *rest = words
-        words = [replace(first, text=f"[^{targets.bookmarks[target]}]", role="whole")]
+        words = [replace(first, text=f"[^{targets.notes.by_bookmark[target].label}]", role="whole")]
         words += [replace(each, text="", role="whole") for each in rest]
     elif kind in _CITING and _NUMBERS.fullmatch(text):
         # Only the field says that a raised or bracketed number is a citation.

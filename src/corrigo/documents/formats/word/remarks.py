@@ -104,7 +104,11 @@ def _on(view: View, at: Span | None, lines: Sequence[str]) -> Iterator[Comment]:
     """On the words of a span, as far as they lie in one text box, note or the body. Or else on the nearest ones."""
     own = [each for each in view.within(at) if each.piece] if at else []
     own = own or [*view.near(at.start if at else 0, -1)][:1] or view.first_from(at.start if at else 0)
-    if own := [each for each in own if _story(each) is _story(own[0])]:
+    own = [each for each in own if _story(each) is _story(own[0])]
+    if own and own[0].piece and (note := enclosing(own[0].piece.element, "footnote", "endnote")) is not None:
+        # LibreOffice refuses to open a file that has a comment within a note.
+        yield Comment(view.marks[note], view.marks[note], [f"{lines[0]}, in this note", *lines[1:]])
+    elif own:
         yield Comment(own[0], own[-1], lines)
 
 

@@ -6,9 +6,10 @@ from itertools import groupby
 
 from corrigo.documents.formats.word.hunks import Token
 from corrigo.documents.formats.word.lines import Stretch
+from corrigo.documents.formats.word.notes import Notes
 from corrigo.documents.formats.word.package import Element, child, children, enclosing, name_of, value
 from corrigo.documents.formats.word.plan import Change
-from corrigo.documents.formats.word.runs import NOTE_MARKS, Field
+from corrigo.documents.formats.word.runs import Field
 from corrigo.documents.formats.word.splitting import AUTHOR, Maker, Splits
 
 _WHEN_DELETED = {"t": "delText", "instrText": "delInstrText"}
@@ -20,7 +21,7 @@ _WEB_ADDRESS = re.compile(r'https?://[^\s"\\]+')
 
 
 class Tracker:
-    def __init__(self, splits: Splits, make: Maker, notes: dict[tuple[str, str], Element]) -> None:
+    def __init__(self, splits: Splits, make: Maker, notes: Notes) -> None:
         self._splits, self._make, self._notes = splits, make, notes
 
     def track(self, changes: Sequence[Change], shown: Sequence[Stretch]) -> set[Element]:
@@ -36,8 +37,7 @@ class Tracker:
         for field in self._emptied(gone, shown):
             for mark in () if field in refilled else field.marks:
                 self._delete(self._splits.alone(mark))
-        marks = (_note_key(each.piece.element) for each in gone if each.piece)
-        notes = [self._notes[mark] for mark in marks if mark in self._notes]
+        notes = [note.element for each in gone if each.piece and (note := self._notes.of(each.piece.element))]
         for run in [run for note in notes for run in note.iter("{*}r")]:
             self._delete(run)
         for change in changes:
@@ -164,10 +164,6 @@ class Tracker:
 
 def _fields(stretch: Stretch | None) -> tuple[Field, ...]:
     return stretch.piece.fields if stretch and stretch.piece else ()
-
-
-def _note_key(mark: Element) -> tuple[str, str]:
-    return NOTE_MARKS.get(name_of(mark), ""), value(mark, "id")
 
 
 def _is_listed(paragraph: Element | None) -> bool:

@@ -12,8 +12,9 @@ from corrigo.documents.formats import outline
 from corrigo.documents.formats.grids import is_marker
 from corrigo.documents.formats.word.blocks import Block, Cell, Paragraph, Table, TextBox, Walk
 from corrigo.documents.formats.word.lines import Stretch, Targets, line, words_of
+from corrigo.documents.formats.word.notes import Note, Notes
 from corrigo.documents.formats.word.numbering import Numbering
-from corrigo.documents.formats.word.package import Element, Package, children, enclosing, name_of, value
+from corrigo.documents.formats.word.package import Element, Package
 from corrigo.documents.formats.word.runs import NOTE_MARKS
 from corrigo.documents.formats.word.styles import Styles
 from corrigo.documents.headers import SAMPLE_ROWS, Shown, count_head_rows
@@ -41,6 +42,8 @@ class View:
     def __init__(self, package: Package, name: str) -> None:
         writer = _Writer(package, name)
         self.stretches, self.places = writer.stretches, writer.places
+        self.notes, self.marks = writer.notes, writer.marks
+        """By its element, each note's mark in the body."""
         self.text = "".join(each.text for each in self.stretches)
         self.starts = [0, *accumulate(len(each.text) for each in self.stretches)]
 
@@ -100,20 +103,22 @@ class _Writer:
         self._under = ""
         self._items: list[tuple[int, int]] = []
         """The depth of each open item, and how far its content is indented."""
-        self._labels, bookmarks = _note_labels(package.document)
-        self._targets = Targets(package.targets(package.main), self._labels, bookmarks)
-        styles = Styles(package.styles)
-        blocks = [*self._unwrapped(Walk(styles).blocks(package.document))]
+        self.notes = Notes(package)
+        self.marks: dict[Element, Stretch] = {}
+        self._due: list[Note] = []
+        """The notes that have been cited and not yet written."""
+        self._targets = Targets(package.targets(package.main), self.notes)
+        self._note_targets = {
+            kind: Targets(package.targets(f"word/{kind}s.xml"), self.notes) for kind in NOTE_MARKS.values()
+        }
+        self._styles = Styles(package.styles)
+        blocks = [*self._unwrapped(Walk(self._styles).blocks(package.document))]
         self._levels = _heading_levels([block for block in blocks if isinstance(block, Paragraph)])
         for block in blocks:
+            if self._levels.get(id(block)):
+                self._write_notes()
             self._block(block)
-        cited = {each.text for each in self.stretches if each.role == "whole"}
-        for mark, kind in NOTE_MARKS.items():
-            part = f"word/{kind}s.xml"
-            self._targets = Targets(package.targets(part), {}, bookmarks)
-            for note in children(package.parts.get(part), kind):
-                if f"[^{(label := self._labels.get((mark, value(note, 'id'))))}]" in cited and label:
-                    self._note(kind, label, [*Walk(styles).blocks(note)])
+        self._write_notes()
 
     def _unwrapped(self, blocks: Iterable[Block]) -> Iterator[Block]:
         """A table that only lays out the page gives its content. Text boxes in a table come after it."""
@@ -203,11 +208,16 @@ class _Writer:
         paragraphs = (block for block in blocks if isinstance(block, Paragraph))
         return _joined([line(each.pieces, self._targets, in_table=in_table, plain=True) for each in paragraphs], "<br>")
 
-    def _note(self, kind: str, label: str, blocks: Sequence[Block]) -> None:
-        place = f"{kind} {label.lstrip('e')}"
-        self._add(place, [Stretch(f"[^{label}]: "), *self._cell(blocks, in_table=False)], "\n\n")
-        for block in self._unwrapped([block for block in blocks if not isinstance(block, Paragraph)]):
-            self._block(block, place)
+    def _write_notes(self) -> None:
+        """At the end of the section that cites them, so that they are read under its heading."""
+        due, self._due, own = self._due, [], self._targets
+        for note in due:
+            place, blocks = f"{note.kind} {note.number}", [*Walk(self._styles).blocks(note.element)]
+            self._targets, self._items = self._note_targets[note.kind], []
+            self._add(place, [Stretch(f"[^{note.label}]: "), *self._cell(blocks, in_table=False)], "\n\n")
+            for block in self._unwrapped([block for block in blocks if not isinstance(block, Paragraph)]):
+                self._block(block, place)
+        self._targets = own
 
     def _next(self, kind: str) -> str:
         self._counts[kind] += 1
@@ -216,32 +226,16 @@ class _Writer:
     def _add(self, place: str, stretches: Sequence[Stretch], end: str) -> None:
         if not (filled := [each for each in stretches if each.text or each.piece]):
             return
+        for each in filled:
+            if each.piece and (note := self.notes.of(each.piece.element)) and note.element not in self.marks:
+                self.marks[note.element] = each
+                self._due.append(note)
         if place and (not self.places or self.places[-1].name != place):
             self.places.append(Place(self._length, place))
         # Each line end is a stretch of its own, since an edit may take one and leave the other.
         ends = [Stretch(part) for part in end.splitlines(keepends=True)]
         self.stretches += [*filled, *ends]
         self._length += sum(len(each.text) for each in filled) + len(end)
-
-
-def _note_labels(document: Element) -> tuple[dict[tuple[str, str], str], dict[str, str]]:
-    """Each note's label, by its mark and by the bookmarks around that. Endnotes are "e1", "e2" and so on."""
-    labels: dict[tuple[str, str], str] = {}
-    bookmarks: dict[str, str] = {}
-    counts: Counter[str] = Counter()
-    opened: dict[str, str] = {}
-    for element in document.iter(*(f"{{*}}{name}" for name in (*NOTE_MARKS, "bookmarkStart", "bookmarkEnd"))):
-        name, id_ = name_of(element), value(element, "id")
-        if name == "bookmarkStart":
-            opened[id_] = value(element, "name")
-        elif name == "bookmarkEnd":
-            opened.pop(id_, None)
-        elif (name, id_) not in labels and enclosing(element, "Fallback") is None:
-            counts[name] += 1
-            labels[name, id_] = f"{'e' if NOTE_MARKS[name] == 'endnote' else ''}{counts[name]}"
-            bookmarks |= dict.fromkeys(opened.values(), labels[name, id_])
-            opened.clear()
-    return labels, bookmarks
 
 
 def _heading_levels(paragraphs: Sequence[Paragraph]) -> dict[int, int]:
