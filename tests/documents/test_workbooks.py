@@ -168,6 +168,11 @@ def test_the_spacing_of_accounts_does_not_part_their_table():
     ]
 
 
+def test_a_period_over_the_last_column_is_that_of_all():
+    rows = [["In dollars", None, "First half 2023"], [None, "Sales", "Profit"], ["North", 912, 80], ["South", 850, 61]]
+    assert texts(workbook(Sheet1=rows), ".xlsx")[0].count("First half 2023") == 2
+
+
 def test_a_footnotes_mark_is_no_digit():
     marked = CellRichText("Opened in 1961", TextBlock(InlineFont(vertAlign="superscript"), "2"))
     assert texts(workbook(Sheet1=[[marked]]), ".xlsx") == ["Opened in 1961"]

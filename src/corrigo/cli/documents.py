@@ -38,7 +38,7 @@ def with_copy(request: Request, document: DraftFile, out: Path, sources: Sequenc
     out = out / document.path.name if out.is_dir() else out
     if not os.access(out if out.exists() else out.parent, os.W_OK):
         raise UsageError(f"Cannot write to {out}. Pass --out a file in a folder that exists and that you may write to.")
-    if any(out.exists() and source.exists() and out.samefile(source) for source in sources):
+    if any(out.exists() and source.exists() and out.samefile(source) for source in map(Path, sources)):
         raise UsageError(f"--out is the source {out}. Name another file.")
     document.require_writable(out)
     assert not isinstance(request.options, Mapping)

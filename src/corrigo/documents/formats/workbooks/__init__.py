@@ -24,6 +24,7 @@ _UNNAMED = re.compile(
     r"(?:sheet|tabelle|feuil(?:le)?|hoja|foglio|blad|planilha|лист|工作表|シート) ?\d*", re.IGNORECASE
 )
 """What spreadsheets call a new sheet. That is no heading."""
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _MOST_LEVELS = 5
 _INDENT_STEP = 8
 """In points."""
@@ -117,10 +118,14 @@ def _grid(book: Book, sheet: Sheet, region: Region) -> Grid:
 def _heads_over_blocks(
     sheet: Sheet, lines: Sequence[Region], columns: Sequence[int]
 ) -> Iterator[tuple[Position, list[int]]]:
-    """Blank columns may part the years of a table, each with one head over some column of its own, merged or not."""
+    """Accounts put a period over any one of its columns, unmerged. Blank columns part it from the next period."""
     blocks = blocks_of(sheet, columns[1:])
     top = [position for position in lines[0] if position[1] > columns[0]]
-    if 1 < len(blocks) == len(top) and len(lines) > 2 and not any(holds_amount(sheet, each) for each in top):
+    if len(lines) < 3 or any(holds_amount(sheet, each) for each in (*top, *lines[1])):
+        return
+    if len(top) == 1 and top[0] not in sheet.merged and _YEAR.search(plain(sheet.cells[top[0]].content)):
+        yield top[0], list(columns[1:])
+    elif 1 < len(blocks) == len(top):
         pairs = list(zip(top, blocks, strict=True))
         yield from pairs if all(position[1] in block for position, block in pairs) else ()
 
