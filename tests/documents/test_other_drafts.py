@@ -84,7 +84,8 @@ Kessel 4    6
 .. [1] Lee, A. (2020). Dams.
 """
 HTML = """<!doctype html>
-<html><head><style>p { width: 1850px }</style><script>if (a<b) { year = 1850 }</script></head>
+<html><head><title>Dam notes</title>
+<style>p { width: 1850px }</style><script>if (a<b) { year = 1850 }</script></head>
 <body><nav><a href="/">Since 1850</a></nav>
     <h1>Dams of the North</h1>
     <p>The Harlow Dam opened

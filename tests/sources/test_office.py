@@ -146,6 +146,13 @@ class TestCommandLine:
         result = corrigo("check", "report.md", "-s", f"{site.url}/gone", "--online")
         assert (result.code, "answered 404" in result.err) == (2, True)
 
+    @pytest.mark.parametrize(
+        ("source", "problem"), [("https://dams.test/a", "takes no address"), ("**/*.jsonl", "would be evidence")]
+    )
+    def test_a_knowledge_base_takes_no_url_and_no_glob_of_its_own_rows(self, source, problem):
+        Path("rows.jsonl").write_text('{"text": "It opened in 1961."}')
+        assert problem in corrigo("batch", "rows.jsonl", "-s", source).err
+
     @pytest.mark.parametrize("sources", [[], ["-s", "dam.md"]])
     def test_a_draft_with_only_links_is_told_of_online(self, sources):
         Path("report.md").write_text("The lake is 31 m deep ([survey](https://lakes.test/verne)).\n")

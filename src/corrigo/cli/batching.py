@@ -1,7 +1,9 @@
 """What `batch` and `eval` share: rows go through the fact check, with progress and a word on each bad one."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, nullcontext
+from fnmatch import fnmatch
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -52,7 +54,9 @@ def check_rows(
 def knowledge(sources: Sequence[Path] | None, settings: Settings, own: Sequence[Path | None]) -> dict[str, Any]:
     """The options for `-s`. The command's `own` files hold the answers, which would back themselves."""
     for source, path in product(sources or (), filter(None, own)):
-        if str(path) != "-" and path.resolve().is_relative_to(source.expanduser().resolve()):
+        whole = Path(source).expanduser().resolve()
+        is_matched = fnmatch(str(path.resolve()), str(whole).replace(f"**{os.sep}", "*"))
+        if str(path) != "-" and (path.resolve().is_relative_to(whole) or is_matched):
             raise UsageError(f"{path} lies in the knowledge base, {source}, and would be evidence. Move it elsewhere.")
     return facts.knowledge(sources, settings, warn)
 

@@ -5,9 +5,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from corrigo.core.context import current, entered
+from corrigo.core.errors import UsageError
 from corrigo.documents.source import Text
-from corrigo.sources.collect import StrPath, as_list
+from corrigo.sources.collect import StrPath, as_list, is_address
 from corrigo.sources.library import Library, Shelf
+
+
+def require_local(sources: Iterable[StrPath | Text]) -> list[StrPath | Text]:
+    """Each process that shares a knowledge base must find the same content, and a page may change between them."""
+    listed = as_list(sources)
+    if url := next((one for one in listed if isinstance(one, str) and is_address(one)), None):
+        raise UsageError(f"A knowledge base takes no address, such as {url}. Save the page, and pass the file.")
+    return listed
 
 
 class KnowledgeBase:
@@ -17,7 +26,7 @@ class KnowledgeBase:
     """
 
     def __init__(self, sources: Iterable[StrPath | Text], *, cache: bool = True) -> None:
-        self._library = Library(as_list(sources), cached=cache)
+        self._library = Library(require_local(sources), cached=cache)
         self._lock = threading.Lock()
         self._shelf: Shelf | None = None
 

@@ -1,7 +1,7 @@
 """PDF and PowerPoint drafts, read out as Markdown to be checked. No edit can be written back into them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from corrigo.core.records import Origin, Place, Span
 from corrigo.documents.document import Block, Document
@@ -50,7 +50,10 @@ def _markdown(document: Document) -> Iterator[tuple[int, str]]:
     """Each piece of it, with where that starts in the document."""
     starts = [start for start, _ in document.pages]
     page = 0
-    for table, group in groupby(document.blocks, lambda block: block.table):
+    # A heading without words only ends a section, which the next heading does too.
+    pairs = pairwise([*document.blocks, None])
+    blocks = (one for one, after in pairs if one and (one.at.start < one.at.end or (after and not after.level)))
+    for table, group in groupby(blocks, lambda block: block.table):
         if table:
             yield from _table(document, list(group))
             continue

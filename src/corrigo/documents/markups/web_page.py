@@ -33,13 +33,15 @@ def read(text: str, name: str) -> MarkedUp:
     document = MarkedUp(name, text, marks_in=marks_in, escape=partial(html.escape, quote=False))
     document.runs, document.syntax = marks.runs(), _runs
     # Blank lines are nothing in HTML, and a comment may hold some.
-    blocks = [*map(_as_one_line, html_blocks(blanked, [Span(0, len(text))], None))]
+    blocks = [_adapted(text, block) for block in html_blocks(blanked, [Span(0, len(text))], None)]
     document.blocks = with_settings(document, [block for block in blocks if _has_words(document, block)])
     return document
 
 
-def _as_one_line(block: Block) -> Block:
+def _adapted(text: str, block: Block) -> Block:
     block.lines = [block.at]
+    if text[block.outer.start : block.at.start].lower().startswith("<title"):  # A page must have one, so it stays.
+        block.kind, block.level, block.outer = "heading", 1, Span(block.at.start, block.at.start)
     return block
 
 
