@@ -184,9 +184,9 @@ def test_the_threshold_rises_with_the_number_of_claims_and_stays_reachable():
 def test_skipped_sources_are_named_and_a_named_one_must_be_readable(tmp_path):
     (tmp_path / "dam.txt").write_text(DAM.text)
     (tmp_path / "broken.pdf").write_bytes(b"%PDF-1.4 \0\0")
-    (tmp_path / "photo.png").write_bytes(b"\x89PNG\0")
+    (tmp_path / "movie.mp4").write_bytes(b"\x89PNG\0")
     findings = corrigo.facts([tmp_path]).run("The dam opened in 1961.").final.findings
-    assert {(f.rule, f.severity, "broken.pdf" in f.message, "photo.png" in f.message) for f in findings} == {
+    assert {(f.rule, f.severity, "broken.pdf" in f.message, "movie.mp4" in f.message) for f in findings} == {
         ("skipped-source", "warning", True, False),
         ("skipped-source", "note", False, True),
     }

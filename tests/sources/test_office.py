@@ -143,6 +143,8 @@ class TestCommandLine:
         assert "--online" in result.err
         for path, where in ("/harlow/", ":1"), ("/all", ", Dams!A2:B2"):
             assert f"{site.url}{path}{where}" in corrigo("check", "report.md", "-s", site.url + path, "--online").out
+        result = corrigo("check", "report.md", "-s", site.url.replace("//", "//ann:hush@"), "--online")
+        assert (result.code, "hush" in result.err + result.out) == (2, False)
         result = corrigo("check", "report.md", "-s", f"{site.url}/gone", "--online")
         assert (result.code, "answered 404" in result.err) == (2, True)
 
@@ -151,7 +153,7 @@ class TestCommandLine:
     )
     def test_a_knowledge_base_takes_no_url_and_no_glob_of_its_own_rows(self, source, problem):
         Path("rows.jsonl").write_text('{"text": "It opened in 1961."}')
-        assert problem in corrigo("batch", "rows.jsonl", "-s", source).err
+        assert problem in corrigo("batch", "rows.jsonl", "--out", "out.jsonl", "-s", source).err
 
     @pytest.mark.parametrize("sources", [[], ["-s", "dam.md"]])
     def test_a_draft_with_only_links_is_told_of_online(self, sources):

@@ -132,6 +132,8 @@ def identify(sources: Iterable[StrPath | Text]) -> list[Path | Text | Address]:
     found: list[Path | Text | Address] = []
     for number, source in enumerate(as_list(sources), 1):
         if isinstance(source, str) and is_address(source):
+            if "@" in source.split("/")[2]:  # A source's name goes on record.
+                raise UsageError(f"Source {number} is an address with a login. Save the page, and pass the file.")
             found.append(Address(source))
             continue
         if isinstance(source, str) and not _is_path(source):
