@@ -242,3 +242,15 @@ def test_an_exact_figure_whose_operands_are_not_plainly_named_earns_a_warning():
     right, wrong = (check(f"Receivables rose by ${amount}.", table).findings for amount in ("7,117", "7,717"))
     assert [(finding.rule, finding.severity) for finding in right] == [("doubtful-figure", "warning")]
     assert [finding.rule for finding in wrong] == ["unsubstantiated-claim"]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("Over two years, net sales grew 24%.", "supported"),
+        ("Online sales have doubled in the past three years.", "supported"),
+        ("Over two years, net sales fell 4.5%.", "contradicted"),
+    ],
+)
+def test_a_change_over_several_years_is_not_last_years(text, verdict, no_model):
+    assert check(text).claims[0].verdict == verdict

@@ -220,6 +220,13 @@ def errors(text):
         ("Net income was $912 million (2023: $1,044 million).", ""),
         ("Tarn earned net income of $912 million on revenues of $8,420 million.", ""),
         ("Adjusted EPS was $5.14.", ""),
+        ("Tarn paid out $675 million through dividends and buybacks.", "= 675 million"),
+        ("Revenues topped $8.4 billion.", ""),
+        ("Revenues in Mexico rose by a tenth to $2,530 million.", "(2,530 - 2,300) / 2,300"),
+        ("Mexico had revenues of $2,530 million, a 10% improvement.", "(2,530 - 2,300) / 2,300"),
+        ("Mexico had revenues of $2,530 million, against $840 million for Chile.", ""),
+        ("Total revenues were $8,420 million, 1.05 times their 2023 level.", "8,420 / 8,010"),
+        ("The effective tax rate fell 3.2 points to 21.6%.", "21.6 - 24.8"),
         ("Wages were $3.2 billion, equal to 38% of revenues.", ""),
         ("Canada, the largest market, had revenues of $5,050 million.", ""),
         ("Mexico was the fastest-growing country, with revenues up 10%.", "(2,530 - 2,300) / 2,300"),
@@ -244,6 +251,7 @@ def test_operands_are_found_wherever_they_stand(text, working):
         ("Mexico, the largest market, had revenues of $2,530 million.", "largest"),
         ("Chile was the fastest-growing country, with revenues up 10%.", "10%"),
         ("Net income more than doubled to $912 million.", "doubled"),
+        ("Revenues in Mexico rose by half to $2,530 million.", "half"),
     ],
 )
 def test_a_figure_of_a_like_row_is_not_the_claims(text, wrong):
@@ -272,3 +280,16 @@ def test_an_invented_cause_is_an_error_beside_a_figure_that_was_not_worked_out()
 def test_a_growth_that_has_lost_its_minus_is_offered_it():
     source = "| Region | Sales growth (%) |\n|---|---|\n| North | -4.5 |\n| South | 2.1 |\n"
     assert replacements("Sales growth in the North was 4.5%.", source) == ["-4.5%"]
+
+
+def test_a_figure_with_a_unit_is_not_a_bare_cell_of_another_column():
+    source = "| Plan | Seats | Storage |\n|---|---|---|\n| Solo | 1 | 5 GB |\n| Team | 10 | 100 GB |\n"
+    verdicts = [check(f"The Team plan has {size} GB.", source).claims[0].verdict for size in (100, 10)]
+    assert verdicts[0] == "supported" != verdicts[1]
+
+
+def test_a_loss_keeps_its_sign_and_its_direction():
+    source = "| | 2024 | 2023 |\n|---|---|---|\n| Net loss | $(3,300) | $(1,400) |\n"
+    source += "| Net loss per share | $(0.06) | $(0.03) |\n"
+    texts = [f"The net loss {verb} to $3,300, or 6 cents a share." for verb in ("widened", "narrowed")]
+    assert [check(text, source).claims[0].verdict for text in texts] == ["supported", "contradicted"]

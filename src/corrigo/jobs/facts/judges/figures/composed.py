@@ -27,7 +27,11 @@ def composed(question: Question, printed: Sequence[Printed]) -> Working | None:
 
 
 def _workings(question: Question, recipe: Recipe, printed: Sequence[Printed]) -> Iterator[Working]:
-    parts = [Question(replace(question.figure, words=words), question.subject) for words in recipe.operands]
+    figure = question.figure
+    shared = figure.carried | figure.items.difference(*recipe.operands)
+    parts = [Question(replace(figure, words=words, carried=shared), question.subject) for words in recipe.operands]
+    if recipe.operation in ("sum", "difference") and (unit := figure.value.unit):
+        printed = [one for one in printed if one.value.unit and one.value.unit.measures == unit.measures] or printed
     # "Research and development" is one row.
     if recipe.operation == "sum" and any(
         one.table and all(part.figure.items <= one.label for part in parts) for one in printed

@@ -41,7 +41,11 @@ def last_change(level: Working, printed: Sequence[Printed]) -> Working | None:
         for side in sides
     )
     change = replace(figure, is_change=True, value=replace(figure.value, amount=abs(figure.value.amount)))
-    is_sure = level.sure and not later.doubt and later.value.amount > 0 < earlier.value.amount
+    # A rate in a table of millions is in doubt only for its scale.
+    in_doubt = later.doubt and not (later.table and figure.is_percent and not later.value.unit)
+    amounts = later.value.amount, earlier.value.amount
+    is_of_one_sign = min(amounts) > 0 or (figure.is_loss and max(amounts) < 0)
+    is_sure = level.sure and not in_doubt and is_of_one_sign
     return replace(
         level,
         question=Question(change, level.question.subject),

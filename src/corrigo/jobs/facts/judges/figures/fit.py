@@ -1,13 +1,13 @@
 """How well some printed figures answer to the words of a claim's figure."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
 from corrigo.jobs.facts.judges.figures.periods import Period
 from corrigo.jobs.facts.judges.figures.printed import Printed
 from corrigo.jobs.facts.judges.figures.sentences import Figure
-from corrigo.jobs.facts.judges.figures.vocabulary import DIRECTIONS, GO_WITHOUT_SAYING, PLAIN, TIME, WHOLE
+from corrigo.jobs.facts.judges.figures.vocabulary import DIRECTIONS, GO_WITHOUT_SAYING, PLAIN, TIME, WHOLE, said
 
 # What a word of the claim is worth, by where the source has it.
 _IN_GROUP, _IN_CONTEXT = 0.9, 0.75
@@ -65,7 +65,11 @@ class Question:
         return not one.label - PLAIN and (one.is_total or not one.context.isdisjoint(items))
 
     def _unsaid(self, one: Printed) -> float:
-        known = self.weights.keys()
+        known: Set[str] = self.weights.keys()
+        claimed, given = self.figure.value.unit, one.value.unit
+        # "10 GB" says which column is meant, as an amount of money or a share does not.
+        if claimed and given and claimed.measures == given.measures and not (given.is_money or one.is_percent):
+            known = known | set(said(" ".join(one.column)))
         cost: float = min(_UNSAID * len(one.label - PLAIN - GO_WITHOUT_SAYING - one.owner - known), _MOST_UNSAID)
         return cost + (_PLAIN_WORD / 2 if one.label & GO_WITHOUT_SAYING - known else 0)
 

@@ -9,23 +9,21 @@ from corrigo.documents.statements import Statement
 from corrigo.jobs.facts import stance
 from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.judges.figures import wording
-from corrigo.jobs.facts.judges.figures.anchors import anchored
 from corrigo.jobs.facts.judges.figures.bounds import bounded
 from corrigo.jobs.facts.judges.figures.comparisons import compared
 from corrigo.jobs.facts.judges.figures.counts import counted
 from corrigo.jobs.facts.judges.figures.directions import is_steady, last_change
-from corrigo.jobs.facts.judges.figures.fit import SAYS_NO_MORE, Question
-from corrigo.jobs.facts.judges.figures.outcomes import Outcome, outcome, unexplained
+from corrigo.jobs.facts.judges.figures.fit import SAYS_NO_MORE
+from corrigo.jobs.facts.judges.figures.lookup import look_up
+from corrigo.jobs.facts.judges.figures.outcomes import Outcome, unexplained
 from corrigo.jobs.facts.judges.figures.own_sums import with_own_sum
-from corrigo.jobs.facts.judges.figures.periods import periods_in
 from corrigo.jobs.facts.judges.figures.printed import Printed
 from corrigo.jobs.facts.judges.figures.ranks import rank
 from corrigo.jobs.facts.judges.figures.remainder import Rest, rests, unaccounted, with_working
-from corrigo.jobs.facts.judges.figures.search import own_sections, printed_for
 from corrigo.jobs.facts.judges.figures.sentences import Figure, figures_in, movement_in
 from corrigo.jobs.facts.judges.figures.settled import Settled
 from corrigo.jobs.facts.judges.figures.spans import spanned
-from corrigo.jobs.facts.judges.figures.vocabulary import COMPARING, said
+from corrigo.jobs.facts.judges.figures.vocabulary import COMPARING
 from corrigo.jobs.facts.judges.figures.workings import Working
 from corrigo.jobs.facts.judges.protocol import Judgement
 from corrigo.jobs.facts.presets import DOUBT
@@ -135,7 +133,7 @@ def _movement(claim: Statement, evidence: Selection) -> Judgement | _Partly | No
         or not any(passage.cells for passage in evidence)
     ):
         return None
-    (found,), seen = _outcomes(claim, [figure], evidence)
+    (found,), seen = look_up(claim, [figure], evidence)
     working = found.working
     if not working or not working.operands[0].table or working.unsaid > SAYS_NO_MORE or unexplained(working, index):
         return None
@@ -165,20 +163,19 @@ def _tie(claim: Statement, evidence: Selection) -> Judgement | _Partly | None:
         return None
     if not all(stance.asserts(claim, figure.value.at) and not figure.value.in_range for figure in figures):
         return None
-    outcomes, seen = _outcomes(claim, figures, evidence)
+    outcomes, seen = look_up(claim, figures, evidence)
     outcomes = with_own_sum(text, outcomes, seen)
     if wrong := [one for one in outcomes if one.state == "wrong"]:
         return wording.contradiction(text, wrong, index)
     tied = [one.working for one in outcomes if one.state == "tied" and one.working]
     moved = []
-    for level in tied:
-        if is_steady(text, level, seen):
-            moved.append(level.question.figure)
-        elif change := last_change(level, seen):
-            if change.fits_in_sign:
-                moved.append(level.question.figure)
-            elif change.sure and change.is_plainly_off:
-                return wording.wrong_direction(text, level, change, index)
+    for one in outcomes:
+        levels = [one.working, *one.places] if one.state == "tied" and one.working else []
+        steps = [(level, change) for level in levels if (change := last_change(level, seen))]
+        if any(is_steady(text, level, seen) for level in levels) or (steps and steps[0][1].fits_in_sign):
+            moved.append(one.question.figure)
+        elif against := next((step for step in steps if step[1].sure and step[1].is_plainly_off), None):
+            return wording.wrong_direction(text, *against, index)
     if unknown := next((one for one in outcomes if one.state == "unlikely"), None):
         return wording.unlikely(text, unknown, index)
     ranked = rank(text, outcomes, index)
@@ -199,67 +196,6 @@ def _in_heads(text: str, evidence: Selection) -> tuple[Span, ...]:
     heads = {head for passage in evidence for cell in passage.cells for head in (*cell.row_heads, *cell.column_heads)}
     given = {(v.amount, v.unit) for head in heads for v in find_values(head) if isinstance(v, Quantity)}
     return tuple(value.at for value in lengths if (value.amount, value.unit) in given)
-
-
-def _outcomes(claim: Statement, figures: Sequence[Figure], evidence: Selection) -> tuple[list[Outcome], list[Printed]]:
-    setting = claim.setting
-    labels = [claim.lead, setting.lead_in, *setting.headings[-1:]]
-    subject = frozenset(said(" ".join([*labels, claim.previous if claim.leans else ""])))
-    nearby = frozenset(said(f"{claim.around} {setting.text}"))
-    seen: list[Printed] = []
-    sections, is_only_there = own_sections(claim, evidence)
-
-    def look(figure: Figure, within: Sequence[range]) -> Outcome:
-        printed = printed_for(figure, subject, evidence, within)
-        seen.extend(printed)
-        if not any(one.table and one.period and one.period.quarter for one in printed):
-            figure = _without_bare_quarters(figure)
-        found = outcome(Question(figure, subject), printed, evidence.sources, nearby)
-        is_undated = not (figure.when or figure.since or figure.is_earlier)
-        if is_undated and found.state == "tied" and found.working and found.working.old:
-            return _by_heading(found, [setting.lead_in, *reversed(setting.headings)], printed, evidence, nearby)
-        return found
-
-    outcomes = []
-    for figure in figures:
-        found = look(figure, sections)
-        # A heading such as "Results" may be the source's too, and still say little of where a figure is.
-        if sections and not is_only_there and found.state not in ("tied", "wrong"):
-            anywhere = look(figure, ())
-            found = found if found.state != "open" and anywhere.state == "wrong" else anywhere
-        elif sections and found.state not in ("tied", "wrong"):
-            found = _by_its_own_row(found, look(figure, ()), evidence)
-        outcomes.append(found)
-    seen = [*dict.fromkeys(seen)]
-    return [anchored(one, outcomes, seen, evidence.sources) for one in outcomes], seen
-
-
-def _by_its_own_row(within: Outcome, anywhere: Outcome, evidence: Selection) -> Outcome:
-    """In one company's report, a row that is headed by words which the claim's section has no row for."""
-    tied, index = anywhere.working, evidence.sources
-    if anywhere.state != "tied" or not tied or unexplained(tied, index):
-        return within
-    row = tied.operands[0]
-    missing = unexplained(within.working, index) if within.working else row.label & tied.question.figure.items
-    return anywhere if row.owner and row.table and missing and missing <= row.label else within
-
-
-def _without_bare_quarters(figure: Figure) -> Figure:
-    """Where columns are dated by their last day, "the third quarter" says only how long the period is."""
-    when, since = (tuple(one for one in dates if one.year or one.month) for dates in (figure.when, figure.since))
-    return replace(figure, when=when, since=since)
-
-
-def _by_heading(
-    old: Outcome, labels: Sequence[str], printed: Sequence[Printed], evidence: Selection, nearby: frozenset[str]
-) -> Outcome:
-    """A figure of an earlier period is right under a heading that names that period, and wrong under another."""
-    dates = next(filter(None, map(periods_in, labels)), [])
-    if len(dates) != 1:
-        return old
-    question = replace(old.question, figure=replace(old.question.figure, when=(dates[0][1],)))
-    dated = outcome(question, printed, evidence.sources, nearby)
-    return dated if dated.state in ("tied", "wrong") else old
 
 
 def _with_the_rest(
@@ -289,7 +225,8 @@ def _with_the_rest(
     if unknown:
         exact = wording.not_worked_out(text, unknown[0].value.at, exact.evidence)
         # A cause or a comment can still be found wanting.
-        left = [at for at in left if any(one.question.figure.aside.contains(at) for one in outcomes)]
+        asides = [one.question.figure.aside for one in outcomes if not one.question.figure.is_reckoned]
+        left = [at for at in left if any(aside.contains(at) for aside in asides)]
         return _Partly(exact, [*rests(claim, left, outcomes, held, (), evidence)]) if left else exact
     if not left:
         return exact

@@ -48,11 +48,16 @@ def _printed(question: Question, printed: Sequence[Printed]) -> Iterator[Working
     latest: dict[Hashable, tuple[tuple[int, int, int], bool]] = {}
     for one in printed:
         latest[one.series] = max(latest.get(one.series, one.order), one.order)
+    unit = figure.value.unit
+    measured = {one.passage for one in printed if unit and one.value.unit and one.value.unit.measures == unit.measures}
     for one in printed:
+        # "10 GB" is no count of seats, in a row that has a cell for gigabytes.
+        if one.table and one.passage in measured and not one.value.unit and question.unsaid([one]) > SAYS_NO_MORE:
+            continue
         if one.is_change != figure.is_change and not (one.is_change and one.label & words.CHANGE <= set(figure.words)):
             continue
-        # A table may give a loss that has grown as a fall or as a rise.
-        if one.is_change and one.table and figure.is_loss:
+        # A table's changes are for one year, and it may give a loss that has grown as a fall.
+        if one.is_change and one.table and (figure.is_loss or figure.years):
             continue
         is_latest = one.order == latest[one.series] or not (one.period or one.is_earlier)
         if (
@@ -110,7 +115,7 @@ def _first_named(question: Question, one: Printed, other: Printed) -> int | None
     own = question.named(one) - (other.heads if other.table else other.label)
     own &= one.heads if one.table else one.label
     order = question.figure.words
-    return min((order.index(word) if word in order else -1 for word in own), default=None)
+    return min((order.index(word) for word in own if word in order), default=-1 if own else None)
 
 
 def _between_items(question: Question, all_series: Sequence[Series], kinds: Sequence[Operation]) -> Iterator[Working]:

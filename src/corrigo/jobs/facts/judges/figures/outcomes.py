@@ -57,6 +57,8 @@ def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby
     best = [working for working in timely if working.score >= timely[0].score - AS_GOOD]
     plain = [working for working in best if working.unsaid <= SAYS_NO_MORE and is_plain(working, index)]
     fitting = [working for working in found if working.fits and not _is_far_fetched(working)]
+    # "Up to $18 million" is true of any smaller amount, and is said of one that is near.
+    fitting = [working for working in fitting if working.is_close] or fitting
     others = [working for working in fitting if _is_of_another_item(working, nearby)]
     fitting = [working for working in fitting if working not in others]
     if others and not any(working.timely for working in fitting):
@@ -88,7 +90,8 @@ def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby
 def _underived(question: Question, printed: Sequence[Printed], best: Sequence[Working], index: Index) -> Outcome:
     """A figure that nothing gives. If it is a sum it is kept from the verifier, which would guess."""
     claimed = question.figure.value
-    if not claimed.unit and not claimed.relative and claimed.step == 1 and abs(claimed.amount) < _LEAST_AMOUNT:
+    is_small = not claimed.unit and claimed.step == 1 and abs(claimed.amount) < _LEAST_AMOUNT
+    if is_small and not claimed.relative and not question.figure.is_multiple:
         return Outcome(question, "open")
     tables = {one.table for one in printed if one.table and one.column and question.is_about(one)}
     is_among_few = len(tables) <= _FEW_TABLES
@@ -203,7 +206,9 @@ def _sooner_meant(tied: Working, plain: Sequence[Working], nearby: frozenset[str
     ):
         return None
     is_named = (own.context - other.context) & (nearby | tied.question.weights.keys()) - vocabulary.PLAIN
-    return None if is_named or digits(tied.claimed) >= _TELLING_DIGITS else first
+    # Digits tell the row, and cannot tell the year of a cell that has no date.
+    is_undated = bool(tied.question.figure.when) and not own.period
+    return None if is_named or (digits(tied.claimed) >= _TELLING_DIGITS and not is_undated) else first
 
 
 def digits(value: Quantity) -> int:

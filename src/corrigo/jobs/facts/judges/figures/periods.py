@@ -16,6 +16,7 @@ _BETWEEN_QUARTER_AND_YEAR = lazy(r"(?:[ -]quarter)?,? ?(?:of |in )?(?:fiscal |fi
 _QUARTER = lazy(r"\bquarter|\bQ[1-4]\b", re.I)
 _HALF = lazy(r"\b(?:first|second)[ -]half\b|\bhalf[ -]year|\bH[12]\b", re.I)
 _YEAR = lazy(r"\bfull[ -]year\b|\byears? end(?:ed|ing)\b|\bfor the (?:fiscal )?year\b(?![ -])", re.I)
+_OVER = lazy(r"\b(?:over|in|during)(?: just| the (?:past|last))? \Z", re.I)
 _END_OF = lazy(r"\b(?:end of|ended|closed|finished) the quarter\b|\bquarter[ -]end\b", re.I)
 """It is a day, and has no length."""
 _LENGTH_BEFORE = lazy(r"(?:\b(?:the|first|last|latest|past|year|prior|previous|same) |^)\Z", re.I)
@@ -87,6 +88,15 @@ def is_a_length(text: str, value: Value) -> bool:
         return False
     before = text[max(0, value.at.start - len("previous ")) : value.at.start]
     return bool(_LENGTH_AFTER.match(text, value.at.end) or (before and _LENGTH_BEFORE.search(before)))
+
+
+def years_back(text: str) -> Quantity | None:
+    """How far back a change reaches, as in "over the past three years" and "than two years ago"."""
+    for value in find_values(text):
+        is_back = _OVER.search(text, 0, value.at.start) or text.startswith((" ago", " earlier"), value.at.end)
+        if is_back and isinstance(value, Quantity) and value.unit and value.unit.name == "year" and value.amount > 1:
+            return value
+    return None
 
 
 @lru_cache(maxsize=4096)

@@ -32,7 +32,9 @@ _MOST_REMEMBERED = 20_000
 _NEAREST_LABELS = _OPENING_WORDS = 3
 _COVER, _COVER_OF_A_LONG_SOURCE, _LONG = 40, 120, 1000
 """The passages that open a source, and may say whose report it is."""
-_COMPANY = lazy(r"^((?:[A-Z][\w&.'’-]*,? ){1,4})(?i:inc|corp|corporation|company|co|plc|ltd|limited|ag|s\.?a)\b")
+_COMPANY = lazy(
+    r"^((?:[A-Z][\w&.'’-]*,? ){1,4})(?i:inc|incorporated|corp|corporation|company|co|plc|ltd|limited|ag|s\.?a)\b"
+)
 _BRACKETED = lazy(r"\([^()]*\)")
 _REMARK = lazy(r"\([^()]*\)|, (?:net of|less|including|at cost) [^;]*")
 _OF_THE_ROW_ABOVE = lazy(
@@ -121,7 +123,8 @@ def owner_of(index: Index, source: int) -> frozenset[str]:
 def _in_row(index: Index, number: int) -> Iterator[Printed]:
     passage, cells = index.passages[number], [*index.passages[number].cells]
     labels = passage_labels(index, number)[-_NEAREST_LABELS:]
-    around = " ".join(labels)
+    # The head over the rows' names says what they are: plans, regions.
+    around = " ".join([*labels, *(cells[0].column_heads if cells and not _value_of(passage.text, cells[0]) else ())])
     context, table = frozenset(said(around)), (index.source_of(number), passage.setting)
     years = {period.year for _, period in periods_in(labels[-1])} if labels else set()
     in_caption = period_of(labels[-1]) if len(years) == 1 else None

@@ -18,6 +18,7 @@ _LINKS: dict[Operation, str] = {
     "sum": r"and|plus|including|(?:together|along|combined) with",
 }
 _LINK = lazy(r"\b(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _LINKS.items()) + r")\b", re.I)
+_PREPOSITION = lazy(r" (?:through|via|from|on|in) ")
 _MOST_TERMS = 3
 
 
@@ -31,7 +32,10 @@ def recipes_in(text: str) -> Iterator[Recipe]:
     """`text` holds the words that go with one figure."""
     for operation, link in _LINKS.items():
         if any(found[operation] for found in _LINK.finditer(text)):
-            phrases = map(said, re.split(rf"\b(?:{link})\b|,", text, flags=re.I))
+            first, *others = re.split(rf"\b(?:{link})\b|,", text, flags=re.I)
+            # In "paid to owners through dividends and buybacks", the list begins after the preposition.
+            listed = _PREPOSITION.split(first)[-1] if operation == "sum" else first
+            phrases = map(said, [first if PLAIN.issuperset(said(listed)) else listed, *others])
             operands = tuple(words for words in phrases if not PLAIN.issuperset(words))
             if 2 <= len(operands) <= (_MOST_TERMS if operation == "sum" else 2):
                 # "Excluding A, B was" names first what it takes away.

@@ -12,11 +12,12 @@ from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.evidence import FIRST_LOOK, SECOND_LOOK, Selection, from_ranking, select
 from corrigo.jobs.facts.judges.figures.directions import is_slight
 from corrigo.jobs.facts.judges.figures.outcomes import Outcome, unexplained
-from corrigo.jobs.facts.judges.figures.periods import Period, is_a_length, periods_in
+from corrigo.jobs.facts.judges.figures.periods import Period, is_a_length, periods_in, years_back
 from corrigo.jobs.facts.judges.figures.printed import Printed
 from corrigo.jobs.facts.judges.figures.sentences import Figure, without_values
 from corrigo.jobs.facts.judges.figures.vocabulary import (
     BOASTS,
+    COMPARING,
     DIRECTIONS,
     MERITS,
     NET,
@@ -41,7 +42,7 @@ _WORD = lazy(r"[^\s,;:()]*[\w%]")
 _LOOSE_END = lazy(r"(?:\W|\b(?:by|to|of|at|an?|about|around|roughly|nearly|almost|over|(?:more|less) than)\b)*\Z")
 _RATES = frozenset(said("hour hourly day daily week weekly month monthly quarter quarterly"))
 _MOVES = DIRECTIONS.keys() | MERITS.keys()
-_QUOTED = 2
+_QUOTED = _STRAY_WORDS = 2
 _QUARTER = 3
 """Months."""
 _NEAR = 40
@@ -62,6 +63,8 @@ class Rest:
     """The words of the whole claim that it is about."""
     quoted: Sequence[Passage]
     least_risk: float = 0
+    is_a_turn_of_phrase: bool = False
+    """It is a word or two that narrow nothing, as "threw" is in "operations threw off $9 million"."""
     has_figure: bool = False
     is_new: bool = False
     """No passage about the item has a word of it."""
@@ -69,6 +72,8 @@ class Rest:
     def risk(self, answer: Judgement) -> float:
         """Where the sources say nothing of the kind, a doubt is enough."""
         risk = max(answer.risk or 0, self.least_risk)
+        if self.is_a_turn_of_phrase:
+            return min(risk, _NARROWED)
         return max(risk, _ANOTHERS) if self.is_new and risk >= DOUBT else risk
 
 
@@ -133,9 +138,12 @@ def _other_values(
     yield from (at for at, period in periods if not _is_known(period, around))
     names = {token.stem for one in operands for token in tokens(one.name)}
     for value in find_values(text):
-        if any(value.at == figure.value.at for figure in figures) or any(at.contains(value.at) for at, _ in periods):
+        if any(value.at.overlaps(figure.value.at) for figure in figures) or any(
+            at.contains(value.at) for at, _ in periods
+        ):
             continue
         is_length = is_a_length(text, value) and any(one.months for one in operands)
+        is_length |= value == years_back(text) and any(working.question.figure.years for working in tied)
         is_phrase = (
             isinstance(value, Quantity)
             and value.figurative
@@ -195,7 +203,16 @@ def rests(
         return
     least_risk = max(_least_risk(text, at, working, evidence.sources) for at in inner for working in held)
     rest = with_working(claim, inner, cited, evidence, without=asides)
-    yield replace(rest, least_risk=least_risk, has_figure=len(held) < len(figures))
+    has_figure = len(held) < len(figures)
+    is_slight_wording = len(inner) == len(rest.phrases) <= _STRAY_WORDS and all(_is_idle(at.of(text)) for at in inner)
+    is_a_turn = is_slight_wording and not least_risk and not has_figure
+    yield replace(rest, least_risk=least_risk, is_a_turn_of_phrase=is_a_turn, has_figure=has_figure)
+
+
+def _is_idle(word: str) -> bool:
+    """It is no name or figure, and says nothing of a direction, a rank or a plan."""
+    is_telling = any(pattern.match(word) for pattern in (_TELLING, BOASTS, COMPARING, STEADY, UNREAL))
+    return word.isalpha() and word.islower() and not is_telling and _MOVES.isdisjoint(said(word))
 
 
 def with_working(

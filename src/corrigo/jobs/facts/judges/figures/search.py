@@ -63,6 +63,15 @@ def own_sections(claim: Statement, evidence: Selection) -> tuple[list[range], bo
     return [section.passages for section in sections if terms(unnumbered(section.label)) == heading], False
 
 
+def is_a_name(claim: Statement, sections: Sequence[range], evidence: Selection) -> bool:
+    """Whether the claim's heading has a word that no other section has, as a name does and "Results" does not."""
+    index = evidence.sources
+    before = range(min(one.start for one in sections))
+    after = range(max(one.stop for one in sections), len(index.passages))
+    words = terms(unnumbered(claim.setting.headings[-1]))
+    return any(not index.occurs(word, before[:-1]) and not index.occurs(word, after) for word in words)
+
+
 def _is_the_company(claim: Statement, subject: Subject, index: Index) -> bool:
     """In a report by Acme, "Acme" means all of it, and not its segment "Acme U.S."."""
     written = set(said(" ".join([claim.text, claim.lead, *labels_of(claim.setting)])))

@@ -10,30 +10,22 @@ from itertools import pairwise
 from corrigo.core.records import Span
 from corrigo.documents.patterns import lazy
 from corrigo.jobs.facts.judges.figures import vocabulary
-from corrigo.jobs.facts.judges.figures.periods import Period, is_a_length, months_in, periods_in
+from corrigo.jobs.facts.judges.figures.amounts import ADDS_UP, MULTIPLE, TIMES, amounts_in
+from corrigo.jobs.facts.judges.figures.periods import Period, months_in, periods_in, years_back
 from corrigo.jobs.facts.judges.figures.recipes import Recipe, recipes_in
 from corrigo.jobs.facts.judges.figures.vocabulary import CHANGE, DIRECTIONS, PLAIN, said
 from corrigo.jobs.facts.surroundings import is_in_a_name
 from corrigo.values import Code, Date, Quantity, find_values
-from corrigo.values.qualifiers import qualifiers
 from corrigo.values.quantities import Direction
-from corrigo.values.units import UNITS
 from corrigo.values.words import stems, tokens
 
 _OPERATIONS = vocabulary.MEAN | vocabulary.SUM | vocabulary.RATIO | vocabulary.DIFFERENCE
 _SHARES = vocabulary.SHARE | {vocabulary.MARGIN}
 _RECKONED = lazy(
-    r"\b(?:works? out|worked out|impl(?:y|ies|ied|ying)|equates?|equivalent (?:to|of)|translat\w+ (?:in)?to"
+    r"\b(?:works? out|worked out|impl(?:y|ies|ied|ying)|equates?|leaving|equivalent (?:to|of)|translat\w+ (?:in)?to"
     r"|over the (?:past|last) \w+ (?:years|quarters))\b",
     re.I,
 )
-_MULTIPLES = {"doubl": "2", "twice": "2", "twofold": "2", "tripl": "3", "trebl": "3", "threefold": "3"}
-_MULTIPLES |= {"quadrupl": "4", "fourfold": "4", "fivefold": "5", "tenfold": "10", "halv": "0.5"}
-_MULTIPLE = lazy(rf"\b({'|'.join(_MULTIPLES)})(?:ed|es|ing|e)?\b(?!-| (?:an?|per|daily|weekly|digit)\b)", re.I)
-_STEP_OF_A_MULTIPLE = Decimal("0.15")
-""""Doubled" is fairly said of 1.85 to 2.15 times."""
-_TIMES = lazy(r"(?: times|[x×]|[ -]?fold)(?!\w)")
-_MOST = lazy(r"\b(?:(?<!at )(?<!the )most|(?:the|a) majority)(?= of\b)", re.I)
 
 # Where one figure's words end and the next one's begin, the surest first. Of commas it is the first, else the last.
 _JOINTS = (
@@ -48,17 +40,17 @@ _JOINTS = (
 _HEDGED = r"(?: (?:an?|just|only|about|around|roughly|approximately|nearly|almost|over|under|record|\w+ than))* \Z"
 _TO = lazy(rf"\b(?:to|at|reach\w*){_HEDGED}", re.I)
 _OF = lazy(rf" of{_HEDGED}")
-_LESS = lazy(r" less (?!than|in |on |per |for |at )[A-Za-z]")
-"""As in "cash flow of $15 million less capital spending", where the amount is no difference."""
 _FROM = lazy(rf"\bfrom{_HEDGED}", re.I)
-_ADDS_UP = lazy(r"\badd(?:s|ed|ing)? up to\b")
 _BY = lazy(rf"\bby{_HEDGED}")
+_OF_A_NAME = lazy(r" (?:for|at|in) (?:the )?(?!FY)[A-Z]")
+"""As in "against $8 million for Marlow", which is no earlier level."""
+_A_STEP = lazy(r" improvement\b")
 _COMPARES = lazy(r"\W*(?:(?:up|down|as) )?(?:from|compared|versus|vs|against|after)\b", re.I)
 _EARLIER = lazy(r"\b(?:earlier|ago|prior|previous(?:ly)?|year before)\b", re.I)
 _SINCE_EARLIER = lazy(r"\b(?:from|than|compared|versus|against|over|on)\b.{1,24}(?:earlier|ago|prior|previous)")
 _SINCE = lazy(
-    r"\b(?:from|since|than(?: in)?|versus|vs\.?|against|(?<!year[ -])over|(?<=% )on|compared (?:with|to))"
-    r"(?: (?:the|that|of|in|its|same|end|fiscal|financial|year))* (?:FY ?)?\Z",
+    r"\b(?:from|since|than(?: in)?|versus|vs\.?|against|(?<!year[ -])over|(?<=% )on|compared (?:with|to)"
+    r"|times|twice|double|above|below)(?: (?:the|that|of|in|its|their|same|end|fiscal|financial|year))* (?:FY ?)?\Z",
     re.I,
 )
 _HEDGE_WITH_THAN = lazy(r"\b(?:(?:more|less) than|over) \Z")
@@ -89,6 +81,8 @@ class Figure:
     since: tuple[Period, ...] = ()
     """What it is compared with."""
     months: int | None = None
+    years: int | None = None
+    """Of a change: over how many, if the claim says."""
     spans_years: bool = False
     """Its periods are the ends of a range."""
     is_earlier: bool = False
@@ -128,11 +122,19 @@ class Figure:
 @lru_cache(maxsize=4096)
 def figures_in(text: str, in_heads: tuple[Span, ...] = ()) -> tuple[Figure, ...]:
     """The values at `in_heads` only name an item, as "90 days" does in "debts over 90 days were $5 million"."""
-    values = sorted((value for value in _values(text) if value.at not in in_heads), key=lambda value: value.at)
+    values = sorted((value for value in amounts_in(text) if value.at not in in_heads), key=lambda value: value.at)
+    reach = years_back(text)
+    if reach and _trend(text) is None and not MULTIPLE.search(text):
+        reach = None
+    values = [value for value in values if not (reach and value.at == reach.at)]
     if not values:
         return ()
     cuts = [0, *(_cut(text, one.at.end, other.at.start) for one, other in pairwise(values)), len(text)]
     figures = [_alone(text, value, Span(*part)) for value, part in zip(values, pairwise(cuts), strict=True)]
+    if reach:
+        figures = [
+            replace(one, years=int(reach.amount)) if one.is_change or one.is_multiple else one for one in figures
+        ]
     for at in in_heads:
         figures = [
             replace(one, words=(*one.words, *said(at.of(text)))) if one.part.contains(at) else one for one in figures
@@ -151,26 +153,6 @@ def movement_in(text: str) -> Figure | None:
     figure = _alone(text, Quantity(at, Decimal(0), at, hedge="over"), Span(0, len(text)))
     trend = DIRECTIONS.get(stems(at.of(text))[0]) or _trend(vocabulary.with_plain_verb(text))
     return replace(figure, is_change=True, is_earlier=False, trend=trend) if trend else None
-
-
-def _values(text: str) -> Iterator[Quantity]:
-    for value in find_values(text):
-        if not isinstance(value, Quantity) or value.ordinal or value.figurative or is_a_length(text, value):
-            continue
-        if value.relative and _LESS.match(text, value.at.end) and text.endswith(" of ", 0, value.at.start):
-            value = replace(value, relative=False, direction=None, phrase=None)
-        if value.hedge == "under" and _ADDS_UP.search(text, 0, value.at.start):
-            value = replace(value, hedge=None)
-        if (value.at.end < len(text) and _TIMES.match(text, value.at.end)) or (
-            not is_in_a_name(text, value) and not (value.bracketed and len(value.at.of(text)) == 1)
-        ):
-            yield value
-    for word in _MULTIPLE.finditer(text):
-        at, amount = Span(*word.span()), Decimal(_MULTIPLES[word[1].lower()])
-        yield Quantity(at, amount, at, amount * _STEP_OF_A_MULTIPLE, hedge=qualifiers(text, at).hedge, in_words=True)
-    for word in _MOST.finditer(text):
-        at = Span(*word.span())
-        yield Quantity(at, Decimal(50), at, unit=UNITS["%"], hedge="over", in_words=True)
 
 
 def _cut(text: str, start: int, end: int) -> int:
@@ -195,19 +177,24 @@ def _alone(text: str, value: Quantity, part: Span) -> Figure:
     asides = (m.start() for m in _ASIDE.finditer(text, value.at.end, part.end))
     end = next((at for at in asides if not any(date.start <= at < date.end for date, _ in dates)), part.end)
     before, own = text[part.start : value.at.start], text[part.start : end]
-    times = _TIMES.match(text, value.at.end, end)
+    times = TIMES.match(text, value.at.end, end)
     rest = without_values(text, Span(part.start, end), Span(value.at.start, times.end()) if times else value.at)
     rest = vocabulary.with_plain_verb(vocabulary.RANK.sub(_unranked, rest))
     since = [period for at, period in dates if _SINCE.search(text, part.start, at.start)]
     when = [period for at, period in dates if at.end <= end and period not in since]
     is_old = bool(_FROM.search(before) or (part.start and (_COMPARES.match(before) or _DATED_BRACKET.match(before))))
+    named = _OF_A_NAME.match(text, value.at.end, end)
+    if named and not _FROM.search(before) and not any(at.start < named.end() for at, _ in dates if at > value.at):
+        is_old = False
     is_level = is_old or bool(_TO.search(before))
-    is_multiple = bool(_MULTIPLE.fullmatch(value.at.of(text)) or times)
+    is_multiple = bool(MULTIPLE.fullmatch(value.at.of(text)) or times)
     trend = value.direction if value.relative else _trend(rest)
-    moved = bool(trend and value.unit and value.unit.measures in ("share", "points")) or "added" in _ADDS_UP.sub(
+    moved = bool(trend and value.unit and value.unit.measures in ("share", "points")) or "added" in ADDS_UP.sub(
         "", before
     )
-    names_a_change = vocabulary.names_a_change(rest)
+    if is_a_step := bool(_A_STEP.match(text, value.at.end, end)):
+        rest = rest.replace("improvement", "")
+    names_a_change = is_a_step or vocabulary.names_a_change(rest)
     is_margin = bool(_BY.search(before)) and not (vocabulary.BETTER | vocabulary.DIFFERENCE).isdisjoint(stems(before))
     is_margin &= trend is None or vocabulary.MERITS.keys().isdisjoint(stems(before))
     is_change = value.relative or is_margin or (not is_level and not is_multiple and (moved or names_a_change))
@@ -264,7 +251,7 @@ def _is_range(text: str, one: Span, other: Span) -> bool:
 def _trend(text: str) -> Direction | None:
     """That of its verbs of change, if they all agree. "Up" and "down" also end verbs that tell of none."""
     found = set()
-    text = _ADDS_UP.sub("", text).replace("falling due", "")
+    text = ADDS_UP.sub("", text).replace("falling due", "")
     for before, stem in pairwise(["", *stems(text)]):
         is_particle = stem in ("up", "down") and before in ("made", "make", "took", "take", "shut", "set")
         if stem in DIRECTIONS and not is_particle:
@@ -319,7 +306,7 @@ def _restated(figure: Figure, before: Figure) -> Figure:
     """As in "fell 14%, or $417 million", and "from $52 million, or $1.05 a share"."""
     if before.is_change and figure.items == before.items and figure.is_percent != before.is_percent:
         return replace(figure, is_change=True, trend=before.trend)
-    return replace(figure, is_earlier=figure.is_earlier or before.is_earlier)
+    return replace(figure, is_earlier=figure.is_earlier or before.is_earlier, is_loss=figure.is_loss or before.is_loss)
 
 
 def _is_alike(one: Quantity, other: Quantity) -> bool:

@@ -28,6 +28,11 @@ def timing(question: Question, series: Series, earlier: Printed, later: Printed)
     dates = sorted({*figure.when, *figure.since}, key=lambda period: period.order)
     if len(dates) > 1:
         return _are(earlier, later, dates[0], dates[-1]), False
+    if figure.years and not figure.since:
+        apart = later.order[0][0] - earlier.order[0][0]
+        # "The past three years" are also the three that a table shows, which are two steps.
+        is_that_far = apart == figure.years or apart == figure.years - 1 > 1
+        return is_that_far and (in_period(later, dates[0]) if dates else later.order == series[-1].order), False
     if figure.since:
         return in_period(earlier, dates[0]) and later.order == series[-1].order, False
     is_a_step = (earlier, later) in pairwise(series) or a_year_apart(earlier.period, later.period)

@@ -99,7 +99,8 @@ _REPORTING = _stems(
     see saw show work compare comparison versus vs respectively approximately roughly around nearly almost close least
     more less minus fewer equal equivalent point basis worth contribute finish edge move remain respect term
     consolidated unaudited dollar thousand million billion trillion item across throughout
-    slightly modestly sharply only every gaap essentially virtually broadly still inc corp corporation plc ltd"""
+    slightly modestly sharply only every gaap topped crossed whole mere modest
+    essentially virtually broadly still inc corp corporation plc ltd"""
 )
 # "Record" is a verb in "recorded sales of", and a claim of its own in "record sales of".
 BOASTS = lazy(r"\brecord\b(?!s)", re.I)

@@ -1,0 +1,77 @@
+"""Looks up each figure of a claim: in the section that it is about first, then anywhere."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts.evidence import Selection
+from corrigo.jobs.facts.judges.figures.anchors import anchored
+from corrigo.jobs.facts.judges.figures.fit import Question
+from corrigo.jobs.facts.judges.figures.outcomes import Outcome, outcome, unexplained
+from corrigo.jobs.facts.judges.figures.periods import periods_in
+from corrigo.jobs.facts.judges.figures.printed import Printed
+from corrigo.jobs.facts.judges.figures.search import is_a_name, own_sections, printed_for
+from corrigo.jobs.facts.judges.figures.sentences import Figure
+from corrigo.jobs.facts.judges.figures.vocabulary import said
+
+
+def look_up(claim: Statement, figures: Sequence[Figure], evidence: Selection) -> tuple[list[Outcome], list[Printed]]:
+    setting = claim.setting
+    labels = [claim.lead, setting.lead_in, *setting.headings[-1:]]
+    subject = frozenset(said(" ".join([*labels, claim.previous if claim.leans else ""])))
+    nearby = frozenset(said(f"{claim.around} {setting.text}"))
+    seen: list[Printed] = []
+    sections, is_only_there = own_sections(claim, evidence)
+
+    def look(figure: Figure, within: Sequence[range]) -> Outcome:
+        printed = printed_for(figure, subject, evidence, within)
+        seen.extend(printed)
+        if not any(one.table and one.period and one.period.quarter for one in printed):
+            figure = _without_bare_quarters(figure)
+        found = outcome(Question(figure, subject), printed, evidence.sources, nearby)
+        is_undated = not (figure.when or figure.since or figure.is_earlier)
+        if is_undated and found.state == "tied" and found.working and found.working.old:
+            return _by_heading(found, [setting.lead_in, *reversed(setting.headings)], printed, evidence, nearby)
+        return found
+
+    outcomes = []
+    for figure in figures:
+        found = look(figure, sections)
+        # A heading such as "Results" may be the source's too, and still say little of where a figure is.
+        if sections and not is_only_there and found.state not in ("tied", "wrong"):
+            anywhere = look(figure, ())
+            is_its_own = found.state == "unlikely" and anywhere.state != "tied" and is_a_name(claim, sections, evidence)
+            found = found if is_its_own or (found.state != "open" and anywhere.state == "wrong") else anywhere
+        elif sections and found.state not in ("tied", "wrong"):
+            found = _by_its_own_row(found, look(figure, ()), evidence)
+        outcomes.append(found)
+    seen = [*dict.fromkeys(seen)]
+    return [anchored(one, outcomes, seen, evidence.sources) for one in outcomes], seen
+
+
+def _by_its_own_row(within: Outcome, anywhere: Outcome, evidence: Selection) -> Outcome:
+    """In one company's report, a row that is headed by words which the claim's section has no row for."""
+    tied, index = anywhere.working, evidence.sources
+    if anywhere.state != "tied" or not tied or unexplained(tied, index):
+        return within
+    row = tied.operands[0]
+    missing = unexplained(within.working, index) if within.working else row.label & tied.question.figure.items
+    return anywhere if row.owner and row.table and missing and missing <= row.label else within
+
+
+def _without_bare_quarters(figure: Figure) -> Figure:
+    """Where columns are dated by their last day, "the third quarter" says only how long the period is."""
+    when, since = (tuple(one for one in dates if one.year or one.month) for dates in (figure.when, figure.since))
+    return replace(figure, when=when, since=since)
+
+
+def _by_heading(
+    old: Outcome, labels: Sequence[str], printed: Sequence[Printed], evidence: Selection, nearby: frozenset[str]
+) -> Outcome:
+    """A figure of an earlier period is right under a heading that names that period, and wrong under another."""
+    dates = next(filter(None, map(periods_in, labels)), [])
+    if len(dates) != 1:
+        return old
+    question = replace(old.question, figure=replace(old.question.figure, when=(dates[0][1],)))
+    dated = outcome(question, printed, evidence.sources, nearby)
+    return dated if dated.state in ("tied", "wrong") else old
