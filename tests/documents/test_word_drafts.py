@@ -1,5 +1,6 @@
 """What a Word draft is read as, and what goes back into it."""
 
+import io
 import re
 import zipfile
 
@@ -67,6 +68,30 @@ def test_every_part_of_the_text_is_checked_and_has_a_name():
     revision = edited(data, {f"197{n}": f"196{n}" for n in range(1, 8)})
     assert sorted(ours(revision.data, "ins")) == [f"196{n}" for n in range(1, 8)]
     assert files.unpacked(revision.data)["word/document.xml"].count(b">1962<") == 2, "a text box's second copy"
+
+
+def test_what_is_not_read_is_named():
+    document = docx.Document()
+    document.add_paragraph("The dam opened in 1961.")._p.append(etree.Element("{urn:charts}chart"))
+    document.sections[0].header.add_paragraph("Harlow Dam, page 3")
+    names = []
+    for footer in "Draft", "All of the dams in this report were inspected by the county in 1999. None failed.":
+        document.sections[0].footer.add_paragraph(footer)
+        document.save(file := io.BytesIO())
+        findings = build(sources=[DAM]).run(open_draft(file.getvalue())).final.findings
+        names.append(
+            [re.search("chart|footers", each.message)[0] for each in findings if each.rule == "unchecked-part"]
+        )
+    assert names == [["chart"], ["chart", "footers"]]
+
+
+def test_a_row_whose_label_others_share_is_not_removed():
+    label = f'<w:tc><w:tcPr><w:vMerge w:val="restart"/></w:tcPr>{paragraph("France")}</w:tc>'
+    rows = ["Land", "Town", "Count"], [label, "Lyon", "14"], ["<w:tc><w:tcPr><w:vMerge/></w:tcPr></w:tc>", "Nice", "9"]
+    first, second = (
+        edited(word_file(table(*rows)), {f"| France | {row} |\n": ""}) for row in ("Lyon | 14", "Nice | 9")
+    )
+    assert [(each.changes, len(each.unwritten)) for each in (first, second)] == [(0, 1), (1, 0)]
 
 
 def test_merged_heads_and_labels_reach_each_cell():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
+from corrigo.core.errors import UsageError
 from corrigo.documents.formats.word.lines import Stretch
 from corrigo.documents.formats.word.package import (
     CONTENT_TYPES,
@@ -54,6 +55,8 @@ def unsaid(package: Package, comments: Sequence[Comment]) -> Iterator[Comment]:
 def add(package: Package, comments: Sequence[Comment], splits: Splits, make: Maker) -> set[str]:
     """Returns the names of the parts that this changes, other than those with the marks."""
     name = _name(package)
+    if name in package.names and (name not in package.parts or name_of(package.parts[name]) != "comments"):
+        raise UsageError("The document keeps its comments in an unusual place. Open it and save it again as .docx.")
     changed = {name} if name in package.parts else _new_part(package, name, make)
     for comment in comments:
         first, *rest = (make("r", make("rPr", make("sz", val=_SIZE)), make.text(line)) for line in comment.lines)

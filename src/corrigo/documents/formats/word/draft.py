@@ -1,5 +1,6 @@
 """A Word file as a draft. A run's edits go into it as tracked changes, and the findings that remain as comments."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
 
@@ -14,6 +15,7 @@ from corrigo.documents.formats.word.package import (
     Package,
     child,
     enclosing,
+    name_of,
     open_package,
     repacked,
     value,
@@ -22,6 +24,16 @@ from corrigo.documents.formats.word.plan import Obstacle, plan
 from corrigo.documents.formats.word.splitting import Maker, Splits
 from corrigo.documents.formats.word.tracking import Tracker, mirror_text_box
 from corrigo.documents.formats.word.view import View
+from corrigo.documents.pieces import is_prose
+
+_UNREAD = {
+    "chart": "a chart",
+    "relIds": "a SmartArt diagram",
+    "OLEObject": "an embedded object",
+    "altChunk": "an embedded document",
+    "subDoc": "a subdocument",
+}
+"""By the name of the element that points to it."""
 
 
 def open_word(data: bytes, name: str) -> DraftFile:
@@ -30,7 +42,18 @@ def open_word(data: bytes, name: str) -> DraftFile:
         raise UsageError(f"{name} is damaged: it has no list of its parts. Open it and save it again as .docx.")
     view, why_not = View(package, name), _why_not(package)
     revise = None if why_not else partial(_revise, data, name)
-    return DraftFile(name, data, view.text, origin=Origin("word", view.places), revise=revise, read_only=why_not)
+    origin = Origin("word", view.places, [*_unread(package)])
+    return DraftFile(name, data, view.text, origin=origin, revise=revise, read_only=why_not)
+
+
+def _unread(package: Package) -> Iterator[str]:
+    """What may state facts, and is not in the view. Most headers only hold a title and a page number."""
+    for name in dict.fromkeys(map(name_of, package.document.iter(*(f"{{*}}{name}" for name in _UNREAD)))):
+        yield f"The document has {_UNREAD[name]}, whose content was not checked."
+    margins = (root for root in package.apart if name_of(root) in ("hdr", "ftr"))
+    lines = ("".join(text.text or "" for text in each.iter("{*}t")) for root in margins for each in root.iter("{*}p"))
+    if any(map(is_prose, lines)):
+        yield "The sentences in the document's headers and footers were not checked."
 
 
 def _why_not(package: Package) -> str:

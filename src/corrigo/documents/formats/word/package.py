@@ -32,7 +32,7 @@ _DOCUMENT = re.compile(r"word/document\d*\.xml")
 _APART = re.compile(r"word/(?:footnotes|endnotes|header\d*|footer\d*)\.xml")
 _FOR_SOURCES = re.compile(rf"{_APART.pattern}|word/styles\.xml|docProps/core\.xml")
 _FOR_DRAFTS = re.compile(
-    r"word/(?:footnotes|endnotes|styles|numbering|settings|comments\d*)\.xml|\[Content_Types\]\.xml"
+    rf"{_APART.pattern}|word/(?:styles|numbering|settings|comments[^/]*)\.xml|\[Content_Types\]\.xml"
     r"|word/_rels/(?:document\d*|footnotes|endnotes)\.xml\.rels"
 )
 

@@ -123,12 +123,18 @@ def _obstacle(hunk: Hunk, stretches: Sequence[Stretch], change: Change) -> str |
     if any(each.piece and _is_fixed(each.piece.element) for each in touched):
         return "it lies in a content control that is locked, or that Word fills in"
     if not hunk.new:
-        return None
+        takes_row = any(each.role == "markup" and "|" in each.text for each in stretches)
+        is_shared = takes_row and any(each.piece and _reaches_down(each.piece.element) for each in change.gone)
+        return "the rows below share one of its cells" if is_shared else None
     if any(each.role == "copy" for each in stretches):
         return "it lies in a merged cell, which other rows or columns share"
     if any(token.kind in ("note", "bar") for token in hunk.new):
         return "it needs a new note or cell"
     return None if change.beside else "there are no words to put it beside"
+
+
+def _reaches_down(element: Element) -> bool:
+    return child(enclosing(element, "tc"), "tcPr", "vMerge") is not None
 
 
 def _is_fixed(element: Element) -> bool:
