@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from corrigo.jobs.enhance import enhance, enhance_report
     from corrigo.jobs.facts import FactCheck, Judge, Judgement, Retriever, facts
     from corrigo.jobs.gates import Gate, Rubric, fact_check, llm_judge, rule_based, semantic
+    from corrigo.jobs.guard import Guard, Guarded, guard
     from corrigo.jobs.references import check_references
     from corrigo.jobs.write import write
     from corrigo.models.chat import chat_model
@@ -57,6 +58,8 @@ __all__ = [
     "Finding",
     "Fix",
     "Gate",
+    "Guard",
+    "Guarded",
     "Judge",
     "Judgement",
     "KnowledgeBase",
@@ -88,6 +91,7 @@ __all__ = [
     "enhance_report",
     "fact_check",
     "facts",
+    "guard",
     "llm_judge",
     "open_draft",
     "rule_based",
@@ -104,6 +108,7 @@ _HOMES = {
     "jobs.enhance": ("enhance", "enhance_report"),
     "jobs.facts": ("FactCheck", "Judge", "Judgement", "Retriever", "facts"),
     "jobs.gates": ("Gate", "Rubric", "fact_check", "llm_judge", "rule_based", "semantic"),
+    "jobs.guard": ("Guard", "Guarded", "guard"),
     "jobs.references": ("check_references",),
     "jobs.write": ("write",),
     "models.chat": ("chat_model",),

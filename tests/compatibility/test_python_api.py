@@ -39,6 +39,8 @@ def subjects(folder):
         "a_gate": corrigo.Gate(),
         "a_gated_function": corrigo.Gate()(lambda query: query),
         "a_contracted_function": corrigo.contracted({"type": "object"})(lambda text: text),
+        "a_guard": corrigo.guard(),
+        "a_guarded": corrigo.guard().check(""),
         "a_fact_check": corrigo.FactCheck(),
         "a_score": corrigo.rule_based("An output."),
         "a_fact_report": corrigo.fact_check("A text."),

@@ -12,6 +12,7 @@ from typing import Any
 from corrigo.core.errors import UsageError
 from corrigo.documents.json_values import parse_json
 from corrigo.jobs.facts.turns.conversation import transcript
+from corrigo.jobs.guard import text_of
 
 _TEXT = ("text", "response", "answer", "actual_output")
 _SOURCES = ("sources", "retrieved_contexts", "contexts", "retrieval_context", "source")
@@ -107,18 +108,11 @@ def _history(cells: Mapping[str, Any], text: str, where: str) -> dict[str, str]:
             return {"context": messages}
         messages = parse_json(messages, f"{where}: {column}")
     try:
-        said = [(message["role"], _content(message.get("content"))) for message in messages]
+        said = [(message["role"], text_of(message.get("content"))) for message in messages]
         return {"context": transcript(said[:-1] if said[-1:] == [("assistant", text)] else said)}
     except (TypeError, KeyError, AttributeError) as error:
         advice = 'Write [{"role": "user", "content": ...}, ...].'
         raise UsageError(f"{where}: {column} is not a list of messages. {advice}") from error
-
-
-def _content(content: Any) -> str:
-    """Text, a list of parts with text, or what a tool returned as JSON."""
-    if isinstance(content, list) and all(isinstance(part, dict) and "type" in part for part in content):
-        return "\n".join(part["text"] for part in content if "text" in part)
-    return content or "" if isinstance(content, str | None) else json.dumps(content, ensure_ascii=False)
 
 
 def _sources_column(cells: Mapping[str, Any]) -> str | None:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
@@ -17,6 +18,7 @@ from corrigo.documents.decoding import as_stored, read_bytes
 from corrigo.documents.formats import ocr
 from corrigo.documents.source import Source, Text
 from corrigo.sources.copies import Copies
+from corrigo.sources.retrieved import Retrieved, as_text
 
 SOURCE_SIZE = Limit(200 * MB, "bytes", "Split it into smaller files.")
 TEXT_SIZE = Limit(200 * MB, "characters", "Split it into smaller sources.")
@@ -39,6 +41,8 @@ _DOCUMENT = re.compile(
 """Files whose names often have spaces. Text may well end in "Node.js" or "setup.py", and is no path."""
 
 StrPath = str | os.PathLike[str]
+Given = StrPath | Text | Retrieved
+"""A source as a user may pass it."""
 _Identity = tuple[int, int] | str
 
 
@@ -109,9 +113,11 @@ class Collection:
     ignored: list[Ignored] = field(default_factory=list)
 
 
-def as_list(given: StrPath | Text | Iterable[StrPath | Text]) -> list[StrPath | Text]:
+def as_list(given: Given | Iterable[Given]) -> list[StrPath | Text]:
     """One source may be passed without a list around it, and must not be taken for a list of its letters."""
-    return [given] if isinstance(given, str | Text) or not isinstance(given, Iterable) else [*given]
+    one: Any = as_text(given) or given
+    listed = [one] if isinstance(one, str | Text) or not isinstance(one, Iterable) else one
+    return [as_text(source) or source for source in listed]
 
 
 def collect(sources: Iterable[StrPath | Text], *, exclude: Iterable[StrPath | Text] = ()) -> Collection:
@@ -148,7 +154,8 @@ def identify(sources: Iterable[StrPath | Text]) -> list[Path | Text | Address]:
             elif not next(_matches(path), None):
                 raise UsageError(f"No file matches the source {path}. Check the pattern.")
         else:
-            raise UsageError(f"Source {number} is a {type(source).__name__}. Pass a path, a string or a Text.")
+            advice = "Pass a path, a string, a Text, a dict, a LangChain document or a LlamaIndex node."
+            raise UsageError(f"Source {number} is a {type(source).__name__}. {advice}")
     return found
 
 

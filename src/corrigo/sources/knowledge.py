@@ -7,11 +7,11 @@ from dataclasses import replace
 from corrigo.core.context import current, entered
 from corrigo.core.errors import UsageError
 from corrigo.documents.source import Text
-from corrigo.sources.collect import StrPath, as_list, is_address
+from corrigo.sources.collect import Given, StrPath, as_list, is_address
 from corrigo.sources.library import Library, Shelf
 
 
-def require_local(sources: Iterable[StrPath | Text]) -> list[StrPath | Text]:
+def require_local(sources: Iterable[Given]) -> list[StrPath | Text]:
     """Each process that shares a knowledge base must find the same content, and a page may change between them."""
     listed = as_list(sources)
     if url := next((one for one in listed if isinstance(one, str) and is_address(one)), None):
@@ -25,7 +25,7 @@ class KnowledgeBase:
     They are read at the first check, or by `open()`, and never looked at again. Make a new one to see changes.
     """
 
-    def __init__(self, sources: Iterable[StrPath | Text], *, cache: bool = True) -> None:
+    def __init__(self, sources: Iterable[Given], *, cache: bool = True) -> None:
         self._library = Library(require_local(sources), cached=cache)
         self._lock = threading.Lock()
         self._shelf: Shelf | None = None

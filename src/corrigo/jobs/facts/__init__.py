@@ -9,7 +9,7 @@ from corrigo.jobs.facts.check import FactCheck
 from corrigo.jobs.facts.judges.protocol import Judge, Judgement
 from corrigo.jobs.facts.retrieval import Retriever
 from corrigo.jobs.facts.turns.conversation import transcript
-from corrigo.sources.collect import StrPath
+from corrigo.sources.collect import Given, StrPath
 from corrigo.sources.knowledge import KnowledgeBase
 from corrigo.sources.web.search import OutsideSearch
 
@@ -20,7 +20,7 @@ __all__ = ["FactCheck", "Judge", "Judgement", "Retriever", "facts", "transcript"
 
 
 def facts(
-    sources: Iterable[StrPath | Text] = (),
+    sources: Iterable[Given] = (),
     *,
     max_repairs: int = 2,
     apply: Literal["safe", "all"] = "safe",

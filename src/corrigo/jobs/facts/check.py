@@ -1,6 +1,6 @@
 """The check that compares a draft's claims with its sources."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from corrigo.core import decide
 from corrigo.core.errors import UsageError
 from corrigo.core.loop import Loop
-from corrigo.core.records import Report, Round, Status
+from corrigo.core.records import Report, Round, Span, Status
 from corrigo.documents.source import Text
 from corrigo.jobs.facts.judges.protocol import Judge
 from corrigo.jobs.facts.judges.verifier import Verifier
@@ -16,7 +16,7 @@ from corrigo.jobs.facts.options import FactOptions
 from corrigo.jobs.facts.pipeline import Parts, Pipeline, run_state
 from corrigo.jobs.facts.retrieval import Retriever
 from corrigo.jobs.references import Auditor
-from corrigo.sources.collect import StrPath
+from corrigo.sources.collect import Given, StrPath, as_list
 from corrigo.sources.index import Index
 from corrigo.sources.knowledge import KnowledgeBase
 from corrigo.sources.library import Library
@@ -31,7 +31,7 @@ class FactCheck:
 
     def __init__(
         self,
-        sources: Iterable[StrPath | Text] = (),
+        sources: Iterable[Given] = (),
         *,
         quality: str = "standard",
         verifier: StrPath | None = None,
@@ -50,7 +50,7 @@ class FactCheck:
         knowledge_base: KnowledgeBase | None = None,
     ) -> None:
         self.options = options = FactOptions(
-            sources=sources,
+            sources=as_list(sources),
             exclude=exclude,
             max_repairs=max_repairs,
             quality=quality,
@@ -98,6 +98,10 @@ class FactCheck:
 
     async def __call__(self, draft: str) -> Report:
         return await (await Pipeline.open(draft, self._parts)).run()
+
+    async def beyond(self, draft: str, judged: Collection[Span]) -> Report:
+        """The check of a draft that has grown. The claims at `judged` are only read, as the context of the others."""
+        return await (await Pipeline.open(draft, self._parts)).run(judged)
 
     async def index(self) -> Index:
         """The passages that the check reads in the run in progress."""

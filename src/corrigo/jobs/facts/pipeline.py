@@ -1,7 +1,7 @@
 """One draft on its way through the fact check: open, screen, follow citations, check each section, assemble."""
 
 import logging
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from corrigo.core import cache
 from corrigo.core.context import current
 from corrigo.core.errors import CorrigoError, UsageError
 from corrigo.core.limits import MB, Limit
-from corrigo.core.records import Finding, Report, Skipped
+from corrigo.core.records import Finding, Report, Skipped, Span
 from corrigo.core.waiting import all_of, call
 from corrigo.documents.silencing import silencers
 from corrigo.documents.statements import Account, Statement
@@ -116,9 +116,9 @@ class Pipeline:
         DRAFT_SIZE.enforce(len(draft), "The document")
         return cls(draft, parts, await run_state(parts))
 
-    async def run(self) -> Report:
+    async def run(self, judged: Collection[Span] = ()) -> Report:
         if not self.stop:
-            await self.screen()
+            await self.screen(judged)
         elif self._turn.is_asked:
             # Small talk needs no evidence.
             account, claims = await call(self._turn.read)
@@ -129,10 +129,11 @@ class Pipeline:
         report: Report = await call(self.assemble, await all_of(map(self.check_section, range(len(self.sections)))))
         return report
 
-    async def screen(self) -> None:
-        """Find the claims, and group them by section."""
+    async def screen(self, judged: Collection[Span] = ()) -> None:
+        """Find the claims, and group by section those that are not `judged` yet."""
         self._account, self._claims = await call(self._turn.read)
-        self.sections = [[*group] for _, group in groupby(self._claims, lambda claim: claim.section)]
+        due = [claim for claim in self._claims if claim.at not in judged]
+        self.sections = [[*group] for _, group in groupby(due, lambda claim: claim.section)]
         self._judging = self._judging_of(len(self._claims))
         self.cites = self._parts.auditor.is_needed(self._draft, self._claims)
         if not self._claims:

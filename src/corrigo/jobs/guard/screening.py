@@ -1,0 +1,149 @@
+"""One answer on its way to the reader. Each piece is checked with all that came before it, and only then released."""
+
+from collections import deque
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from typing import get_args
+
+from corrigo.core import decide
+from corrigo.core.context import RunContext, entered
+from corrigo.core.driver import within
+from corrigo.core.errors import StoreError, UsageError
+from corrigo.core.journal import RunStore
+from corrigo.core.loop import Loop
+from corrigo.core.records import Claim, Finding, Report, Run, RunFailed, SetAside, Skipped, Span, Start
+from corrigo.core.waiting import call
+from corrigo.documents.statements import read_draft
+from corrigo.jobs.facts import FactCheck
+from corrigo.jobs.guard.cutting import Cutter
+from corrigo.jobs.guard.joining import joined, shifted
+from corrigo.jobs.guard.policy import Action, Guarded, Policy
+
+_PATIENCE = 2
+"""How many more pieces a faulty one waits for. A yes may rest on the two sentences after it, as may a refusal."""
+
+
+class Screening:
+    """`add` text and then `end`, and after each take what `release` gives, for as long as `is_due`."""
+
+    def __init__(self, loop: Loop, background: Mapping[str, str], policy: Policy, store: RunStore | None) -> None:
+        check = loop.checks[0]
+        assert isinstance(check, FactCheck)
+        self._check, self._policy, self._store = check, policy, store
+        self._loop = replace(loop, checks=[self._check_piece])
+        self._start = Start(job=loop.job, input=None)
+        # All pieces share one context, and so one index of the turn's sources and what was judged against it.
+        self._context = RunContext(background=background)
+        self._cutter = Cutter()
+        self._pieces: deque[str] = deque()
+        self._has_ended = False
+        self._held, self._waited = "", 0
+        """A piece that did not pass, and may with what follows it."""
+        self._awaits_references = False
+        self._before = ""
+        """What was released, with its fixes and without marks."""
+        self._judged: set[Span] = set()
+        self._found: set[Hashable] = set()
+        self._runs: list[Run] = []
+        self._shown: list[tuple[str, Action]] = []
+        self.result: Guarded | None = None
+        """Set when the answer has ended, or has been stopped at a fault."""
+
+    @property
+    def id(self) -> str:
+        """Of the run, which is made at the end."""
+        return self._start.id
+
+    @property
+    def is_due(self) -> bool:
+        return bool(self._pieces) and not self.result
+
+    def add(self, text: str | None) -> None:
+        if not isinstance(text, str | None):
+            raise UsageError(f"The stream gave a {type(text).__name__}. Pass a stream of strings: each chunk's text.")
+        if text and not self._has_ended and not self.result:
+            self._pieces += self._cutter.add(text)
+
+    def end(self, last: str = "") -> None:
+        """`last` is not cut into pieces, so an answer that is all there is checked in one go."""
+        if not self._has_ended:
+            self._pieces.append(self._cutter.rest() + last)
+            self._has_ended = True
+
+    def without_fallback(self) -> None:
+        """For text that comes with a tool call. The answer is yet to come, so a fault only silences it."""
+        self._policy = replace(self._policy, fallback="")
+
+    async def release(self) -> str:
+        """What may be shown of the next piece, which is nothing if it must wait."""
+        piece, self._held = self._held + self._pieces.popleft(), ""
+        is_last = self._has_ended and not self._pieces
+        if self._awaits_references and not is_last:
+            self._held = piece
+            return ""
+        with entered(self._context):
+            run = await within(self._loop, piece)
+        assert run.final is not None
+        faults = decide.faults(self._loop, run.final)
+        self._awaits_references = any(fault.rule == "dangling-citation" for fault in faults)
+        if faults and not is_last and (self._waited < _PATIENCE or self._awaits_references):
+            self._held, self._waited = piece, self._waited + 1
+            return ""
+        self._note(run)
+        text, action = self._policy.apply(run, faults) or (self._fallback(), "replaced")
+        self._shown.append((text, action))
+        if is_last or action == "replaced":
+            await self._finish()
+        return text
+
+    async def _check_piece(self, piece: str) -> Report:
+        """What is new in the text so far, with offsets that count in the piece. So no repair can reach further back."""
+        draft, start = self._before + piece, len(self._before)
+        report = await self._check.beyond(draft, self._judged)
+        if any(skipped.reason == "no-evidence" for skipped in report.skipped) and not report.claims:
+            report = await call(self._without_evidence, draft, report)
+        findings = [finding for finding in report.findings if _identity(finding) not in self._found]
+        aside = [SetAside(Span(max(one.at.start, start), one.at.end), one.reason) for one in report.set_aside]
+        aside = [one for one in aside if one.at.end > start]
+        return shifted(replace(report, findings=findings, set_aside=aside), -start)
+
+    def _without_evidence(self, draft: str, report: Report) -> Report:
+        """A greeting needs no sources, and a claim that lacks them must be marked in its own place."""
+        account = read_draft(draft, self._context.background.get("question", ""))
+        due = [one for one in account.statements if one.at not in self._judged]
+        claims = [Claim(one.text, one.at, "unchecked", None, "There are no sources.") for one in due]
+        nothing = [] if account.statements else [Skipped("no-claims", "The text has no claims to check.")]
+        return replace(report, claims=claims, set_aside=account.set_aside, skipped=report.skipped if due else nothing)
+
+    def _note(self, run: Run) -> None:
+        assert run.final is not None
+        final = shifted(run.final, len(self._before))
+        self._judged.update(claim.at for claim in final.claims)
+        self._found.update(map(_identity, final.findings))
+        self._before += run.value
+        self._runs.append(run)
+        self._waited = 0
+
+    def _fallback(self) -> str:
+        """It starts a paragraph of its own."""
+        shown = "".join(text for text, _ in self._shown)
+        breaks = 2 - shown[-2:].count("\n") if shown and self._policy.fallback else 0
+        return "\n" * breaks + self._policy.fallback
+
+    async def _finish(self) -> None:
+        run = await call(joined, self._runs, self._loop, self._start)
+        action = max((action for _, action in self._shown), key=get_args(Action).index)
+        is_raised = action == "replaced" and self._policy.on_fault == "raise"
+        self.result = Guarded("".join(text for text, _ in self._shown[: -1 if is_raised else None]), action, run)
+        if self._store:
+            try:
+                await call(self._store.finish, run, None)
+            except StoreError as error:
+                error.run = run
+                raise
+        if is_raised:
+            raise RunFailed(run)
+
+
+def _identity(finding: Finding) -> Hashable:
+    return finding.rule, finding.at or finding.message
