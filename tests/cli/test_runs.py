@@ -216,3 +216,73 @@ def test_a_pass_through_review_edits_says_so_in_every_format_until_a_person_has_
     assert "1 passed (1 only through" in corrigo("batch", "-", "--out", "-", "--fix", "--apply", "all", stdin=row).err
     (run,) = corrigo("runs", "approve", waiting("--apply", "all"), "--format", "json").runs
     assert (run["status"], run["message"], "unreviewed_edits" in run) == ("passed", None, False)
+
+
+@pytest.mark.parametrize("store", [[], ["--no-store"]])
+@pytest.mark.parametrize(
+    ("answers", "code", "text"),
+    [
+        ("x\nA typo in the source\nx\n\nI was there\n", 0, TEXT),
+        ("a\nx\nI was there\nf\nopened\nf\nIt never did\nd\n", 1, TEXT.replace("1971", "1961")),
+        ("f\n1\n2\nw\nIt is tall.\nr\n", 1, "It opened in 1971. It is tall.\n"),
+        ("a\nr\nr\nf\nADORE the\nw\nIt is tall.\n\n", 0, "It opened in 1961. It is tall.\n"),
+    ],
+)
+def test_interactive_overruling(store, answers, code, text):
+    Path("report.md").write_text(TEXT)
+    result = corrigo(*FIX, "--interactive", "--write", *store, stdin=answers)
+    assert (result.code, Path("report.md").read_text()) == (code, text)
+
+
+def test_choices_that_were_saved_are_taken_up_and_never_dropped_unasked():
+    Path("report.md").write_text(TEXT)
+    assert corrigo(*FIX, "--interactive", "--write", stdin="w\nMay 1961\nq\n").code == 4
+    id = listed()[0]["id"]
+    assert "1 saved choice" in corrigo("runs", "approve", id).err
+    assert corrigo("runs", "approve", id, "--interactive", stdin="a\nq\n").code == 4
+    assert (corrigo("runs", "approve", id, "--saved").code, Path("report.md").read_text()) == (
+        0,
+        "It opened in May 1961.\n",
+    )
+
+
+def test_decisions_are_exported_as_rows_that_eval_scores():
+    Path("report.md").write_text(f"{TEXT}\nIt is tall. It is wet.\n")
+    corrigo(*FIX, "--interactive", stdin="a\nx\nI was there\nf\ntall\nf\nIt is low\nd\n")
+    corrigo(*FIX)
+    exported = corrigo("runs", "export", "--labels")
+    assert [(row["text"], row["verdict"], row["label"], row.get("fix"), row["reason"]) for row in exported.runs] == [
+        ("It opened in 1971.", "contradicted", "unsupported", "It opened in 1961.", None),
+        ("Tourists adore the vineyards.", "unsubstantiated", "supported", None, "I was there"),
+        ("It is tall.", "supported", "unsupported", None, "It is low"),
+    ]
+    assert exported.runs[0]["sources"] == [Path("dam.md").read_text()]
+    Path("labels.jsonl").write_bytes(exported.raw)
+    (report,) = corrigo("eval", "labels.jsonl", "--format", "json", "--no-store").runs
+    assert (report["sets"]["reviews"]["rows"], len(report["mistakes"])) == (3, 2)
+    Path("dam.md").unlink()
+    assert "only the quoted passages" in corrigo("runs", "export", "--labels").err
+    assert len(corrigo("runs", "export").runs) == 2
+
+    refused = corrigo("eval", "labels.jsonl", "--plot", "x.png")
+    assert (refused.code, "x.svg" in refused.err, Path("x.png").exists()) == (2, True, False)
+
+
+def test_errors_are_printed_in_full_and_doubts_in_a_line_each():
+    Path("report.md").write_text("It is perhaps tall. It is perhaps old. It opened in 1971.\n")
+    error, doubts, summary = corrigo("check", "report.md", "-s", "dam.md").out.split("\n\n")
+    assert ("= dam.md:1" in error, len(doubts.splitlines()), '"It is perhaps old."' in doubts) == (True, 2, True)
+    assert "failed, 1 error, 2 doubtful\n  checked 3 of 3 claims: 1 contradicted, 2 doubtful" in summary
+    assert corrigo("runs", "show", listed()[0]["id"], "--full").out.count("  1 | ") == 3
+
+
+def test_the_record_says_whether_the_file_was_written():
+    def written(*flags, stdin=""):
+        Path("report.md").write_text("It opened in 1971.\n")
+        corrigo(*FIX, *flags, stdin=stdin)
+        entry = listed()[0]
+        return corrigo("runs", "show", entry["id"], "--format", "json").runs[0]["file"]["written"], entry["unwritten"]
+
+    assert [written(), written("-i", stdin="a\nn\n")] == [(False, True)] * 2
+    assert "report.md does not have the edits" in corrigo("runs", "show", listed()[0]["id"]).err
+    assert [written("--write"), written("-i", stdin="a\ny\n")] == [(True, False)] * 2

@@ -6,9 +6,9 @@ import pytest
 from support.programs import program
 
 FLAGS = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--no-proxy-server", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP review.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 
@@ -31,7 +31,8 @@ def browser():
 @pytest.fixture
 def tab(browser):
     """A page with its `requests`. A script error, a breach of the page's policy or a dialog fails the test."""
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+    # The proxy of tests/support/sites.py signs its own certificate.
+    with browser.new_context(viewport={"width": 1280, "height": 800}, ignore_https_errors=True) as context:
         page, trouble = context.new_page(), []
         page.requests = []
         page.on("request", lambda request: page.requests.append(request.url))

@@ -12,33 +12,33 @@ from corrigo.cli import running, terminal
 from corrigo.core.diffs import unified
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Run
+from corrigo.core.waiting import wait_for
 from corrigo.documents.draft_file import DraftFile
 from corrigo.render.style import count
 from corrigo.service.request import Request
 from corrigo.service.settings import Settings
-from corrigo.service.writing import write_value
 
 
 def review_and_exit(settings: Settings, request: Request, document: DraftFile) -> NoReturn:
     """Make the run, and have a person decide on each edit before it ends."""
-    from corrigo.cli import reviewing
+    from corrigo.cli import prompts, reviewing
 
     if not document.path:
         raise UsageError("--interactive reads your answers from stdin, so the document must be a file.")
     request = replace(request, approve=True, attended=True)
     waiting = running.start(settings, request)
     settings = replace(settings, no_store=True) if terminal.late_errors else settings
-    if not (decision := reviewing.ask(waiting)):
-        later = "" if settings.no_store else f" To go on: corrigo runs approve {waiting.id} --interactive"
-        terminal.note(f"Nothing was changed.{later}")
-        raise typer.Exit(1 if settings.no_store else running.EXIT_CODES["waiting"])
     with running.service_for(settings) as service:
+        if not (decision := reviewing.ask(waiting, None if settings.no_store else service.store)):
+            later = "" if settings.no_store else f" To go on: corrigo runs approve {waiting.id} --interactive"
+            terminal.note(f"Nothing was changed.{later}")
+            raise typer.Exit(1 if settings.no_store else running.EXIT_CODES["waiting"])
         run = running.watched(settings, lambda bars: service.decide_now(request, waiting, decision, on_event=bars))
-    write = request.write is not None
-    has_comments = document.revise and run.final and run.final.findings
-    may_write = (run.value != run.original or has_comments) and not document.read_only
-    if not write and may_write and (write := reviewing.confirm(f"Write {document.name}?")):
-        write_value(run, document.path)
+        write = request.write is not None
+        has_comments = document.revise and run.final and run.final.findings
+        may_write = (run.value != run.original or has_comments) and not document.read_only
+        if not write and may_write and (write := prompts.confirm(f"Write {document.name}?")):
+            run = wait_for(service.write(run, document.path))
     finish_edit(settings, run, document, write=write, to=request.write)
 
 

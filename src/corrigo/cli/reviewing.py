@@ -1,77 +1,194 @@
-"""A person goes through a run's edits in the terminal."""
+"""A person goes through a run in the terminal: its edits, the faults that have none, and any sentence they name."""
 
-import getpass
 import sys
+from collections.abc import Sequence
+from contextlib import suppress
 
-from corrigo.cli import terminal
+from corrigo.cli import prompts, terminal
 from corrigo.cli.running import style_of
-from corrigo.core.records import Choice, Decision, Proposal, Run
+from corrigo.core import pending
+from corrigo.core.choices import Change, Claims, wanted
+from corrigo.core.errors import StoreError, UsageError
+from corrigo.core.records import Choice, Decision, Finding, Overruling, Proposal, Run, Span
+from corrigo.render import history, summary
 from corrigo.render.harmless import one_line
-from corrigo.render.style import shorten
+from corrigo.render.positions import Lines
+from corrigo.render.style import count, shorten
 from corrigo.render.text import Printer
+from corrigo.service.reviews import save_choices, saved_choices
+from corrigo.store import Store
 
-_KEYS = "[a]ccept, [r]eject, re[w]ord, [d]one with the rest as they are, [q]uit"
+_KEYS = {
+    "a": "[a]ccept",
+    "r": "[r]eject",
+    "w": "re[w]ord",
+    "x": "[x] dismiss",
+    "n": "[n]ext",
+    "f": "[f]ind a sentence",
+    "d": "[d]one",
+    "q": "[q]uit",
+}
 _ALSO = {"y": "a", "yes": "a", "accept": "a", "n": "r", "no": "r", "reject": "r", "reword": "w", "e": "w"}
-_ALSO |= {"done": "d", "quit": "q"}
+_ALSO |= {"dismiss": "x", "next": "n", "find": "f", "flag": "f", "done": "d", "quit": "q"}
+_MOST_FOUND = 9
 
 
-def ask(run: Run, *, by: str | None = None, note: str | None = None) -> Decision | None:
-    """None if they quit, or the input ended, before the last edit."""
-    edits = run.review.edits if run.review else ()
-    printer = Printer(run, style_of(sys.stderr))
-    choices: list[Choice] = []
-    changed: list[Proposal] = []
+class _Ended(Exception):
+    """The person is done with the rest as it is."""
+
+
+def ask(run: Run, store: Store | None, *, by: str | None = None, note: str | None = None) -> Decision | None:
+    """None if they quit, or the input ended, before the last edit. With a store, their choices are kept for later."""
+    review = _Review(run, store)
+    prompts.forget()
     try:
-        for edit in edits:
-            if any(map(edit.excludes, changed)):
-                continue
-            terminal.say(f"\n{printer.proposal(edit, len(edits))}", stream=sys.stderr)
-            key = _key(default="a" if edit.applied else "r")
-            if key == "q":
-                return None
-            if key == "d":
-                break
-            if key == "w":
-                choices.append(Choice(edit.number, "reword", _line(_rewording(edit))))
-            else:
-                choices.append(Choice(edit.number, "accept" if key == "a" else "reject"))
-            if {"a": edit.new, "r": edit.old, "w": choices[-1].text}[key] != edit.present:
-                changed.append(edit)
+        review.walk()
     except EOFError:
         return None
-    return Decision(True, choices=choices, by=by or user(), note=note)
+    except _Ended:
+        pass
+    return pending.as_decision(review.choices, by=by or prompts.user(), note=note)
 
 
-def confirm(question: str) -> bool:
-    try:
-        return _line(f"{one_line(question)} [y/N] ").strip().lower() in ("y", "yes")
-    except EOFError:
-        return False
+class _Review:
+    def __init__(self, run: Run, store: Store | None) -> None:
+        self.run, self.store = run, store
+        self.choices = saved_choices(store, run) if store else {}
+        self.printer = Printer(run, style_of(sys.stderr))
+        self.edits = run.review.edits if run.review else ()
+        is_text = run.final and isinstance(run.final.draft, str) and isinstance(run.value, str)
+        self.round = run.final if is_text else None
+        self.numbers = {history.key(each): n for n, each in enumerate(self.round.findings if self.round else (), 1)}
+        self.claims = Claims(self.round.claims if self.round else ())
 
+    def walk(self) -> None:
+        if self.choices:
+            terminal.note(f"Going on from {count(len(self.choices), 'saved choice')}.")
+        for edit in sorted(self.edits, key=lambda edit: not (edit.applied or _has_error(edit.findings))):
+            if self._is_open(edit):
+                self._ask_about_edit(edit)
+        if not self.round:
+            return
+        offered = {history.key(finding) for edit in self.edits if not edit.applied for finding in edit.findings}
+        for finding in sorted(self.round.findings, key=lambda finding: finding.severity != "error"):
+            if finding.severity != "note" and history.key(finding) not in offered and not self._is_settled(finding):
+                self._ask_about_finding(finding)
+        terminal.note("That is all. You can still flag or rewrite any sentence.")
+        self._key("fdq", "d", is_optional=True)
 
-def user() -> str | None:
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError):
+    def _ask_about_edit(self, edit: Proposal) -> None:
+        terminal.say(f"\n{self.printer.proposal(edit, len(self.edits))}", stream=sys.stderr)
+        keys = "arwxfdq" if self.round and edit.findings else "arwfdq" if self.round else "arwdq"
+        key = self._key(keys, "a" if edit.applied else "r")
+        claim = self.claims.at(edit.findings[0].at if edit.findings and not edit.applied else edit.at)
+        if key == "x":
+            self._dismiss(None if edit.applied else edit.findings[0], edit.number if edit.applied else None)
+        elif key == "w" and claim and not (edit.old and edit.new):
+            self._rewrite(claim.at)
+        elif key == "w":
+            words = one_line(shorten(edit.present or edit.old, 70))
+            self._choose(Choice(edit.number, "reword", prompts.line(f'Replace "{words}" with: ')))
+        else:
+            self._choose(Choice(edit.number, "accept" if key == "a" else "reject"))
+
+    def _ask_about_finding(self, finding: Finding) -> None:
+        assert self.round
+        terminal.say(f"\n{self.printer.finding(self.round, finding)}", stream=sys.stderr)
+        at = self._sentence(finding)
+        key = self._key("nwxfdq" if at else "nxfdq", "n", is_optional=True)
+        if key == "x":
+            self._dismiss(finding, None)
+        elif key == "w" and at:
+            self._rewrite(at)
+
+    def _find(self) -> None:
+        assert self.round
+        draft, lines = self.round.draft, Lines(self.round.draft)
+        given = " ".join(prompts.line("Some of its words, or its line's number: ").casefold().split())
+        spans = sorted([*(claim.at for claim in self.round.claims), *(each.at for each in summary.worded(self.round))])
+        found = [
+            at for at in spans if given in map(str, range(lines.position(at.start)[0], lines.position(at.end)[0] + 1))
+        ]
+        found = found or [at for at in spans if given and given in " ".join(at.of(draft).casefold().split())]
+        if not 0 < len(found) <= _MOST_FOUND:
+            return terminal.note(f"{count(len(found), 'sentence')} match. Give {'more' if found else 'other'} words.")
+        for number, at in enumerate(found, 1):
+            verdict = claim.verdict if (claim := self.claims.at(at)) else "not checked"
+            terminal.note(f"{number:3}  line {lines.position(at.start)[0]}, {verdict}: {shorten(at.of(draft), 200)}")
+        picked = prompts.line("Which one? ").strip() if len(found) > 1 else "1"
+        if chosen := {str(n): at for n, at in enumerate(found, 1)}.get(picked):
+            answer = prompts.line("[f]lag it as wrong, re[w]rite it, or Enter to leave it: ").strip().lower()
+            if answer in ("f", "flag"):
+                self._choose(Overruling("flag", at=chosen, reason=prompts.line("What is wrong? ").strip() or None))
+            elif answer in ("w", "rewrite"):
+                self._rewrite(chosen)
         return None
 
+    def _rewrite(self, at: Span) -> None:
+        assert self.round
+        terminal.note(f"Now: {at.of(self.round.draft)}")
+        if text := prompts.line("Your wording, or Enter to leave it: ").strip():
+            self._choose(Overruling("rewrite", at=at, text=text))
 
-def _rewording(edit: Proposal) -> str:
-    return f'Replace "{one_line(shorten(edit.present, 70))}" with: ' if edit.present else "Insert: "
+    def _dismiss(self, finding: Finding | None, edit: int | None) -> None:
+        while not (reason := prompts.line("Why is this no fault? ").strip()):
+            pass
+        number = self.numbers[history.key(finding)] if finding else None
+        self._choose(Overruling("dismiss", finding=number, edit=edit, reason=reason))
+
+    def _choose(self, choice: Choice | Overruling) -> None:
+        made = {pending.key_of(choice): choice}
+        try:
+            merged = pending.merged(self.run, self.choices, made)
+        except UsageError as error:
+            return terminal.warn(str(error))
+        if merged.displaced:
+            terminal.note(f"This changes the same words, and takes back: {', '.join(merged.displaced)}.")
+        self.choices = merged.choices
+        if self.store:
+            # They are all here too, and the decision will report a store that is failing.
+            with suppress(StoreError):
+                save_choices(self.store, self.run, made)
+        return None
+
+    def _key(self, keys: str, default: str, *, is_optional: bool = False) -> str:
+        """A script that only answers for the edits ends at an optional question, or goes on to the one after it."""
+        while True:
+            try:
+                answer = prompts.line(f"{', '.join(_KEYS[key] for key in keys)} [{default}]: ").strip().lower()
+            except EOFError:
+                raise _Ended if is_optional and not sys.stdin.isatty() else EOFError from None
+            if is_optional and not sys.stdin.isatty() and answer in (*prompts.YES, *prompts.NO) and answer not in keys:
+                prompts.give_back(answer)
+                raise _Ended
+            key = answer if len(answer) == 1 and answer in keys else _ALSO.get(answer, "") if answer else default
+            if key in ("d", "q"):
+                raise _Ended if key == "d" else EOFError
+            if key == "f" and key in keys:
+                self._find()
+            elif key and key in keys:
+                return key
+
+    def _changes(self, choices: pending.Pending) -> list[Change]:
+        assert self.run.review
+        return wanted(self.run.final, self.run.review, pending.as_decision(choices))
+
+    def _is_open(self, edit: Proposal) -> bool:
+        """Whether it has no choice yet, and no other choice has made it moot."""
+        if f"edit {edit.number}" in self.choices or (not edit.applied and any(map(self._is_settled, edit.findings))):
+            return False
+        own = self._changes({"": Choice(edit.number, "reject" if edit.applied else "accept")})
+        return not any(change.clashes(other) for change in own for other in self._changes(self.choices))
+
+    def _is_settled(self, finding: Finding) -> bool:
+        at = self._sentence(finding)
+        keys = f"finding {self.numbers.get(history.key(finding))}", at and pending.key_of(Overruling("rewrite", at=at))
+        return any(key in self.choices for key in keys)
+
+    def _sentence(self, finding: Finding) -> Span | None:
+        claim = self.claims.at(finding.at)
+        return claim.at if claim else finding.at if isinstance(finding.at, Span) else None
 
 
-def _key(default: str) -> str:
-    while True:
-        answer = _line(f"{_KEYS} [{default}]: ").strip().lower() or default
-        if (key := _ALSO.get(answer, answer)) in ("a", "r", "w", "d", "q"):
-            return key
-
-
-def _line(prompt: str) -> str:
-    terminal.say(prompt, stream=sys.stderr)
-    line = sys.stdin.buffer.readline().decode(terminal.encoding_of(sys.stdin), "replace")
-    if not line or not sys.stdin.isatty():
-        terminal.say("\n", stream=sys.stderr)
-    if not line:
-        raise EOFError
-    return line.rstrip("\r\n")
+def _has_error(findings: Sequence[Finding]) -> bool:
+    return any(finding.severity == "error" for finding in findings)

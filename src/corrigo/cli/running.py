@@ -1,7 +1,7 @@
 """Start a run, show it and exit: the same for every command."""
 
 import sys
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
@@ -75,27 +75,37 @@ def finish(settings: Settings, run: Run, *, body: Body | None = None) -> NoRetur
     raise typer.Exit(EXIT_CODES[run.status])
 
 
-def show(settings: Settings, runs: Sequence[Run], *, written: bool = False, errors: Sequence[str] = ()) -> None:
+def show(
+    settings: Settings,
+    runs: Sequence[Run],
+    *,
+    written: bool = False,
+    errors: Sequence[str] = (),
+    unread: Mapping[str, str] | None = None,
+    full: bool = False,
+) -> None:
+    """`unread` are the documents that gave no run, each with the reason."""
     if settings.format == "sarif":
         from corrigo.render.sarif import log
 
-        terminal.emit(codec.to_line(log(runs, written=written, errors=errors)) + "\n")
+        terminal.emit(codec.to_line(log(runs, written=written, errors=[*errors, *(unread or {}).values()])) + "\n")
     elif settings.format == "html":
         from corrigo.render.html import page
 
-        terminal.emit(page(runs))
+        with stored_runs(settings) as service:
+            terminal.emit(page(runs, errors=errors, unread=unread, sources_of=service.sources_of))
     elif settings.format == "json":
         for run in runs:
             terminal.emit(run.to_json() + "\n")
     else:
         for run in runs:
-            show_text(run, sys.stdout)
+            show_text(run, sys.stdout, full=full)
 
 
-def show_text(run: Run, stream: TextIO) -> None:
+def show_text(run: Run, stream: TextIO, *, full: bool = False) -> None:
     from corrigo.render.text import report
 
-    terminal.say(report(run, style_of(stream)), stream=stream)
+    terminal.say(report(run, style_of(stream), full=full), stream=stream)
     if run.status == "waiting" and not terminal.late_errors:
         terminal.note(f"To decide: corrigo runs approve {run.id}, or corrigo runs reject {run.id}")
 

@@ -33,6 +33,16 @@ def replacements(old: Sequence[str], new: Sequence[str]) -> list[Replaced]:
     return [Replaced(i + 1, j, k + 1, m) for (i, k), (j, m) in pairwise(same) if j > i + 1 or m > k + 1]
 
 
+def shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many pieces both start with, and how many of the others both end with."""
+
+    def shared(one: Sequence[str], other: Sequence[str]) -> int:
+        return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+    head = shared(old, new)
+    return head, shared(old[head:][::-1], new[head:][::-1])
+
+
 def unified(old: Any, new: Any, name: str) -> str:
     """A diff that `patch` accepts. Drafts that are not text are compared as indented JSON."""
     olds, news = _lines(old), _lines(new)

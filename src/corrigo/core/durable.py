@@ -11,7 +11,7 @@ from corrigo.core.driver import drive
 from corrigo.core.errors import StoreError
 from corrigo.core.journal import Journal, RunStore
 from corrigo.core.proposals import proposals
-from corrigo.core.records import Review, Run, Start
+from corrigo.core.records import File, Review, Run, Start
 from corrigo.core.trail import Trail
 from corrigo.core.waiting import call
 
@@ -61,6 +61,8 @@ async def _run(pipeline: PipelineConfig, start: Start, journal: Journal | None, 
     with tracing.span(f"corrigo.run {pipeline.job}", {"corrigo.run.id": start.id, "corrigo.job": pipeline.job}) as span:
         span.content("corrigo.input", start.input)
         run = await drive(trail, journal)
+        path = start.write or start.file
+        run = replace(run, file=File(path) if path else None, recipe=start.recipe)
         if start.approve:
             review = Review(run.status, [len(stage) for stage in trail.rounds], proposals(run))
             run = replace(run, status="waiting", review=review, typed=None)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise, takewhile
 
-from corrigo.core.diffs import replacements
+from corrigo.core.diffs import replacements, shared_ends
 from corrigo.core.edits import cover, is_textual, span_of, spliced
 from corrigo.core.records import Edit, Finding, Fix, Proposal, Round, Run, Span
 
@@ -102,14 +102,9 @@ def _differences(old: str, new: str) -> Iterator[Edit]:
     offsets = [0, *accumulate(map(len, olds))]
     for i, j, k, m in replacements(olds, news):
         was, now = _WORD.findall("".join(olds[i:j])), _WORD.findall("".join(news[k:m]))
-        head = _shared(was, now)
-        tail = _shared(was[head:][::-1], now[head:][::-1])
+        head, tail = shared_ends(was, now)
         start, taken = offsets[i] + len("".join(was[:head])), "".join(was[head : len(was) - tail])
         yield Edit(Span(start, start + len(taken)), taken, "".join(now[head : len(now) - tail]))
-
-
-def _shared(one: list[str], other: list[str]) -> int:
-    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
 
 
 def _advance(draft: str, changes: Sequence[_Change]) -> list[_Change]:

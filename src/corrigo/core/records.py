@@ -20,6 +20,7 @@ Safety = Literal["safe", "review"]
 Verdict = Literal["supported", "contradicted", "unsubstantiated", "unchecked"]
 Status = Literal["passed", "failed", "unchecked", "waiting"]
 Action = Literal["accept", "reject", "reword"]
+Overrule = Literal["dismiss", "flag", "rewrite"]
 SetAsideReason = Literal[
     "code", "markup", "reference", "reasoning", "label", "question", "courtesy", "framing", "refusal", "advice"
 ]
@@ -227,7 +228,13 @@ class Proposal:
     def excludes(self, other: "Proposal") -> bool:
         """Whether a person may change only one of the two: they share words, or are two offers for one fault."""
         offers = not self.applied and not other.applied
-        return self.at.overlaps(other.at) or (offers and self.findings == other.findings)
+        return self._words.overlaps(other._words) or (offers and self.findings == other.findings)
+
+    @property
+    def _words(self) -> Span:
+        """Neighbouring removals take the same space, and that is no clash."""
+        start = self.at.end - len(self.present.lstrip())
+        return Span(start, start + len(self.present.strip()))
 
 
 @dataclass(frozen=True)
@@ -237,6 +244,30 @@ class Choice:
     edit: int
     action: Action
     text: str | None = None
+
+
+@dataclass(frozen=True)
+class Overruling:
+    """What a person says against the checks: that a finding is no fault, or that a passage is wrong or needs new words.
+
+    To `dismiss` takes a `reason` and a `finding` or an `edit`. To `flag` takes `at`, and to `rewrite` also `text`.
+    """
+
+    action: Overrule
+    _: KW_ONLY
+    finding: int | None = codec.optional()
+    """Counted from 1 among the findings in the draft that was put to the person."""
+    edit: int | None = codec.optional()
+    """An applied edit. It is taken out, and the findings that it answered are dismissed."""
+    at: Span | None = None
+    """In the draft that was put to the person. For a dismissal the loop fills this in."""
+    text: str | None = None
+    reason: str | None = None
+    verdict: Verdict | None = None
+    """What the checks had said of the claim there. The loop fills this in."""
+
+    def __post_init__(self) -> None:
+        _one_of("action", self.action, Overrule)
 
 
 @dataclass(frozen=True)
@@ -250,6 +281,7 @@ class Decision:
     note: str | None = None
     at: str | None = None
     """When it was taken. The loop fills this in."""
+    overrulings: Sequence[Overruling] = codec.optional(())
 
 
 @dataclass(frozen=True)
@@ -283,6 +315,16 @@ class Origin:
     """A sentence on each part of the file that is not in the draft, and so is not checked."""
 
 
+@dataclass(frozen=True)
+class File:
+    """The file that a run's edits are for, and whether they have reached it."""
+
+    path: str
+    written: bool = False
+    problem: str | None = codec.optional()
+    """Why it was not written, or not with all edits, where that had been asked for."""
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -303,6 +345,8 @@ class Start:
     copy_of: str | None = codec.optional()
     """The file that the input is from, where `write` is another."""
     origin: Origin | None = codec.optional()
+    file: str | None = codec.optional()
+    """The file that the input is from, where the run edits it and nothing is to be written."""
     recipe: Any = None
     """Plain JSON from which the starter can build the loop again."""
 
@@ -333,7 +377,11 @@ class Run:
     review: Review | None = codec.optional()
     """On a run that waits, or waited, for a person."""
     origin: Origin | None = codec.optional()
+    file: File | None = codec.optional()
+    """On a run of the command line that edits a file."""
     typed: Any = codec.unrecorded()
+    recipe: Any = codec.unrecorded()
+    """That of its `Start`, by which the service finds the sources again."""
 
     def __post_init__(self) -> None:
         if self.kept is not None and not 0 <= self.kept <= 1:

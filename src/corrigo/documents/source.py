@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -20,6 +20,13 @@ class Text:
 
     text: str
     name: str | None = None
+
+
+@dataclass(frozen=True)
+class Content(Text):
+    """A source given as the bytes of a file, such as an upload. It is read as a file of its name would be."""
+
+    data: bytes = field(default=b"", repr=False)
 
 
 class RowCell(NamedTuple):

@@ -22,21 +22,24 @@ def fixed(run: Run) -> Iterator[tuple[Round, Finding]]:
         for before, after in pairwise(_kept(rounds)):
             applied = {repr(list(fix.edits)) for fix in after.applied}
             for finding in before.findings:
-                if finding.fix and repr(list(finding.fix.edits)) in applied and _key(finding) not in undone:
+                if finding.fix and repr(list(finding.fix.edits)) in applied and key(finding) not in undone:
                     yield before, finding
 
 
-def _undone(run: Run) -> set[str]:
-    """The findings whose fixes a person took out or reworded."""
-    if not run.review or not run.review.decision:
-        return set()
-    numbers = {choice.edit for choice in run.review.decision.choices if choice.action != "accept"}
-    edits = (edit for edit in run.review.edits if edit.applied and edit.number in numbers)
-    return {_key(finding) for edit in edits for finding in edit.findings}
-
-
-def _key(finding: Finding) -> str:
+def key(finding: Finding) -> str:
+    """The same for a finding and for its copy on an edit."""
     return repr((finding.rule, finding.at, finding.message))
+
+
+def _undone(run: Run) -> set[str]:
+    """The findings whose fixes a person took out, reworded or wrote over."""
+    if not run.review or not (decision := run.review.decision):
+        return set()
+    numbers = {choice.edit for choice in decision.choices if choice.action != "accept"}
+    numbers |= {each.edit for each in decision.overrulings if each.edit}
+    rewritten = [each.at for each in decision.overrulings if each.action == "rewrite" and each.at]
+    edits = (edit for edit in run.review.edits if edit.number in numbers or any(map(edit.at.overlaps, rewritten)))
+    return {key(finding) for edit in edits if edit.applied for finding in edit.findings}
 
 
 def _kept(rounds: list[Round]) -> list[Round]:

@@ -32,6 +32,12 @@ def count(amount: int, noun: str, plural: str | None = None) -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
+def gist(claim: str) -> str:
+    """A row's claim without its column heads, which are the same in every row. Any other claim as it is."""
+    cells = [cell.partition(": ") for cell in claim.split("; ")]
+    return " · ".join(value for _, _, value in cells) if len(cells) > 1 and all(value for *_, value in cells) else claim
+
+
 def shorten(text: str, most: int) -> str:
     """Text on one line, with its middle left out if it is long."""
     if len(text) > most:

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import get_args
 
-from corrigo.core.records import Decision, Finding, Round, Run, SetAside, SetAsideReason, Verdict
+from corrigo.core.records import Decision, Round, Run, SetAside, SetAsideReason
 from corrigo.render import history
+from corrigo.render.edits import edits_of
+from corrigo.render.kinds import ERRORS, KINDS, OF_CLAIMS, counted, kind_of
+from corrigo.render.notes import counts, notes_of
 from corrigo.render.style import count
 
 SET_ASIDE: dict[SetAsideReason, tuple[str, str]] = {
@@ -22,39 +24,91 @@ SET_ASIDE: dict[SetAsideReason, tuple[str, str]] = {
 }
 """What to call one span, and several."""
 
+_NOT_TALLIED = ("fixed", "edited", "supported", "unchecked")
+
+DONE = {"accept": "accepted", "reject": "rejected", "reword": "reworded"}
+DONE |= {"dismiss": "dismissed", "flag": "flagged", "rewrite": "rewritten"}
+
+
+def counts_of(run: Run) -> Counter[str]:
+    """By kind, the gravest first. The tally, the legend and the record all show these."""
+    rounds, edits = history.standing(run), edits_of(run) if isinstance(run.value, str) else []
+    found = counts(notes_of(rounds[-1], edits)) if rounds else Counter()
+    found.update(kind_of(finding) for round_ in rounds[:-1] for finding in round_.findings)
+    if not any(edit.is_made for edit in edits):
+        # A draft that is not text has no edits to count.
+        found["fixed"] = sum(1 for _ in history.fixed(run))
+    return Counter({kind: found[kind] for kind in KINDS if found[kind]})
+
 
 def tally(run: Run) -> str:
     """The status and what was found, such as "passed, 3 doubtful"."""
-    findings = [finding for round_ in history.standing(run) for finding in round_.findings]
-    kinds = Counter(_kind(finding) for finding in sorted(findings, key=lambda finding: finding.severity != "error"))
-    fixes = sum(1 for _ in history.fixed(run))
-    parts = [count(amount, *kind) for kind, amount in kinds.items()]
-    checks = [f"checks: {run.review.outcome}"] if run.review and run.status == "waiting" else []
-    checks += [f"only through {count(run.unreviewed_edits, 'review edit')}"] if run.unreviewed_edits else []
-    return ", ".join([run.status, *checks, *([f"{fixes:,} fixed"] if fixes else []), *parts])
+    found = counts_of(run)
+    severities = Counter(finding.severity for round_ in history.standing(run) for finding in round_.findings)
+    parts = [f"checks: {run.review.outcome}"] if run.review and run.status == "waiting" else []
+    parts += [f"only through {count(run.unreviewed_edits, 'review edit')}"] if run.unreviewed_edits else []
+    parts += [counted("fixed", found["fixed"])] if found["fixed"] else []
+    parts += [count(severities["error"], "error")] if severities["error"] else []
+    parts += [counted(kind, amount) for kind, amount in found.items() if kind not in (*ERRORS, *_NOT_TALLIED)]
+    return ", ".join([run.status, *parts])
 
 
 def details(run: Run) -> Iterator[str]:
     rounds = history.standing(run)
+    yield from _scores(run)
+    if rounds and rounds[-1].claims:
+        kinds = Counter(note.claim_kind for note in notes_of(rounds[-1], ()) if note.claim)
+        total, checked = kinds.total(), sum(claim.verdict != "unchecked" for claim in rounds[-1].claims)
+        order = dict.fromkeys(["supported", *OF_CLAIMS, "unchecked"])
+        shares = ", ".join(counted(kind, kinds[kind]) for kind in order if kinds[kind])
+        yield f"checked {checked:,} of {count(total, 'claim')}: {shares}"
+    yield from _changes_and_reasons(run)
+    if run.review and run.review.decision:
+        yield _decision(run.review.decision)
+    if run.file and run.file.problem and not run.file.written:
+        yield f"not written: {run.file.problem}"
+    if spent := _usage(run):
+        yield f"used {spent}"
+
+
+def course(run: Run) -> Iterator[str]:
+    """The details that are neither counts nor on record under a name of their own."""
+    yield from _scores(run)
+    yield from _changes_and_reasons(run)
+
+
+def is_unwritten(run: Run) -> bool:
+    """Whether the run has ended with edits for a file, which does not have them."""
+    stands = run.status != "waiting" and run.reason != "rejected"
+    return bool(run.file and not run.file.written and stands and run.value != run.original)
+
+
+def file_line(run: Run) -> str:
+    if not run.file:
+        return ""
+    if run.file.problem:
+        return run.file.problem if run.file.written else f"Nothing was written to {run.file.path}. {run.file.problem}"
+    if is_unwritten(run):
+        return f"The file is unchanged: {run.file.path} does not have the edits that are shown here."
+    return f"{run.file.path} {'was written' if run.file.written and run.value != run.original else 'is unchanged'}."
+
+
+def _scores(run: Run) -> Iterator[str]:
+    rounds = history.standing(run)
     for round_, tries in zip(rounds, history.stages(run), strict=False):
         if round_.score is not None and (len(rounds) > 1 or not round_.claims):
             yield f"{round_.stage}: score {round_.score:.2f} after {count(len(tries), 'check')}"
-    if verdicts := Counter(claim.verdict for claim in (run.final.claims if run.final else ())):
-        total, checked = verdicts.total(), verdicts.total() - verdicts["unchecked"]
-        shares = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in get_args(Verdict) if verdicts[verdict])
-        yield f"checked {checked:,} of {count(total, 'claim')}: {shares}"
+
+
+def _changes_and_reasons(run: Run) -> Iterator[str]:
     if line := set_aside(run):
         yield line
     if run.kept is not None and run.value != run.original:
         # Rounded down, so that no change reads as 100%.
         yield f"kept {int(run.kept * 1000 + 1e-6) / 10:g}% of the words"
-    for own in (round_.details.get("summary") for round_ in rounds):
+    for own in (round_.details.get("summary") for round_ in history.standing(run)):
         yield from (line for line in (own if isinstance(own, list | tuple) else [own]) if isinstance(line, str))
     yield from _reasons(run)
-    if run.review and run.review.decision:
-        yield _decision(run.review.decision)
-    if spent := _usage(run):
-        yield f"used {spent}"
 
 
 def set_aside(run: Run) -> str:
@@ -94,23 +148,17 @@ def _why_it_stopped(run: Run) -> str | None:
 
 
 def _decision(decision: Decision) -> str:
-    words = {"accept": "accepted", "reject": "rejected", "reword": "reworded"}
-    actions = Counter(words[choice.action] for choice in decision.choices)
-    edits = ", ".join(f"{count(amount, 'edit')} {action}" for action, amount in actions.items())
+    actions = Counter(("edit", DONE[choice.action]) for choice in decision.choices)
+    actions.update(
+        ("finding" if each.action == "dismiss" else "passage", DONE[each.action]) for each in decision.overrulings
+    )
+    edits = ", ".join(f"{count(amount, noun)} {action}" for (noun, action), amount in actions.items())
     parts = ["approved" if decision.approved else "rejected", decision.by and f"by {decision.by}", f"at {decision.at}"]
     return (
         " ".join(filter(None, parts))
         + (f" ({edits})" if edits else "")
         + (f": {decision.note}" if decision.note else "")
     )
-
-
-def _kind(finding: Finding) -> tuple[str, str | None]:
-    """What to count a finding as: rules are named for their fault, as in `doubtful-claim` and `skipped-source`."""
-    fault, _, subject = finding.rule.rpartition("-")
-    if fault == "silenced" or (finding.severity == "warning" and fault and subject == "claim"):
-        return fault, fault
-    return (f"skipped {subject}" if fault == "skipped" else finding.severity), None
 
 
 def _usage(run: Run) -> str:

@@ -5,29 +5,38 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from corrigo.core.choices import Claims
 from corrigo.core.edits import value_at
 from corrigo.core.origins import Places
 from corrigo.core.records import Claim, Edit, Evidence, Finding, Fix, Proposal, Round, Run, Span
 from corrigo.render import history, summary
 from corrigo.render.excerpt import excerpt, wrapped
+from corrigo.render.kinds import kind_of
 from corrigo.render.positions import Lines
-from corrigo.render.style import Style, count, shorten
+from corrigo.render.sources import UNRELATED, nearness
+from corrigo.render.style import Style, count, gist, shorten
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan", "fixed": "green", "unchecked": "yellow"}
 _COLOURS |= {"passed": "green", "failed": "red", "waiting": "blue"}
 _SETTING_LENGTH = 40
+_LEAST_ROOM = 80
+"""For a doubt's words, however long its file's name is."""
 _QUOTE_LENGTHS = (400, 170, 170)
 """The best evidence comes first. The record has all of it, in full."""
 
 
-def report(run: Run, style: Style) -> str:
+def report(run: Run, style: Style, *, full: bool = False) -> str:
+    """Errors come first and in full. A doubt gets one line, unless `full`."""
     printer = Printer(run, style)
     blocks = [printer.finding(round_, finding, "fixed") for round_, finding in history.fixed(run)]
     for round_ in history.standing(run):
-        blocks += [printer.finding(round_, finding) for finding in sorted(round_.findings, key=_order)]
+        findings = sorted(round_.findings, key=_order)
+        blocks += [printer.finding(round_, each) for each in findings if full or not _is_doubt(each)]
+        if doubts := [each for each in findings if _is_doubt(each) and not full]:
+            blocks.append("".join(printer.doubt(round_, each) for each in doubts))
         blocks += printer.unchecked(round_)
     if run.status == "waiting" and run.review and run.review.edits:
-        blocks.append(printer.proposals(run.review.edits))
+        blocks.append(printer.proposals(run.review.edits, full=full))
     return "\n".join([*blocks, printer.summary()])
 
 
@@ -36,19 +45,29 @@ class Printer:
         self.run, self.style = run, style
         self._lines: dict[int, Lines] = {}
         self._places: dict[int, Places] = {}
+        self._claims: dict[int, Claims] = {}
 
     def finding(self, round_: Round, finding: Finding, label: str | None = None) -> str:
         label = label or finding.severity
         rows = [self._head(round_, finding.at, f"{label}[{finding.rule}]", _COLOURS[label], finding.message)]
         gutter = self._gutter(round_)
         rows += self._subject(round_, finding.at, _COLOURS[label], gutter)
-        rows += self._quotes(finding.evidence, gutter)
+        rows += self._quotes(finding.evidence, gutter, self._claim(round_, finding.at))
         if finding.fix:
             kind = "fix" if label == "fixed" else f"fix ({finding.fix.safety})"
             rows += self._aside(kind, describe(finding.fix), gutter)
         for fix in () if label == "fixed" else finding.alternatives:
             rows += self._aside("or", describe(fix), gutter)
         return "\n".join(rows) + "\n"
+
+    def doubt(self, round_: Round, finding: Finding) -> str:
+        """The words in doubt and why, as far as the line has room."""
+        claim = self._claim(round_, finding.at)
+        words = gist(claim.text) if claim else finding.at.of(round_.draft) if isinstance(finding.at, Span) else ""
+        label = f"warning[{finding.rule}]"
+        room = max(self.style.width - len(self._where(round_, finding.at)) - len(label), _LEAST_ROOM)
+        said = f'"{_opening(words, room // 2)}" ' if words else ""
+        return self._head(round_, finding.at, label, "yellow", said + _opening(finding.message, room)) + "\n"
 
     def proposal(self, edit: Proposal, total: int) -> str:
         """One edit of a waiting run, with its reasons, for a person to decide on."""
@@ -60,17 +79,20 @@ class Printer:
         ]
         rows += self._subject(round_, edit.at, "blue", gutter)
         rows += self._quotes([evidence for finding in edit.findings for evidence in finding.evidence], gutter)
-        rows += self._aside("applied" if edit.applied else "offered", _described(edit), gutter)
+        rows += self._aside("applied" if edit.applied else "offered", described(edit), gutter)
         return "\n".join(rows) + "\n"
 
-    def proposals(self, edits: Sequence[Proposal]) -> str:
+    def proposals(self, edits: Sequence[Proposal], *, full: bool) -> str:
         assert self.run.final
         lines, rows = self._lines_of(self.run.final), [self.style.paint("Edits to decide on:", "bold")]
-        for edit in edits:
+        shown = [edit for edit in edits if full or edit.applied or not all(map(_is_doubt, edit.findings))]
+        for edit in shown:
             place = self._place(self.run.final, edit.at) or f"line {lines.position(edit.at.start)[0]}"
             place += ", applied" if edit.applied else ", offered"
-            first, *rest = wrapped(self.style.safe(f"{place}: {_described(edit)}"), self.style.width - 6)
+            first, *rest = wrapped(self.style.safe(f"{place}: {described(edit)}"), self.style.width - 6)
             rows += [f"{edit.number:4}  {first}", *(f"      {row}" for row in rest)]
+        if left_out := len(edits) - len(shown):
+            rows.append(f"      {count(left_out, 'offer')} for doubts: corrigo runs show {self.run.id} --full")
         return "\n".join(rows) + "\n"
 
     def unchecked(self, round_: Round) -> Iterator[str]:
@@ -91,6 +113,10 @@ class Printer:
         return "\n  ".join([head + comma + rest, *rows]) + "\n"
 
     def _head(self, round_: Round, at: Span | str | None, label: str, colour: str, message: str) -> str:
+        safe, paint, place = self.style.safe, self.style.paint, self._where(round_, at)
+        return f"{paint(safe(place), 'bold')}: {paint(safe(label), colour)}: {safe(shorten(message, 1000))}"
+
+    def _where(self, round_: Round, at: Span | str | None) -> str:
         # Editors jump to file:line:column, so a draft that is not the named file does not go by its name.
         is_file = self.run.kept is not None or round_.draft == self.run.original
         place = (self.run.name or "draft") if is_file or not isinstance(at, Span) else f"<{round_.stage}>"
@@ -100,8 +126,12 @@ class Printer:
             place += ":{}:{}".format(*self._lines_of(round_).position(at.start))
         elif isinstance(at, str) and at:
             place += f" at {at}"
-        safe, paint = self.style.safe, self.style.paint
-        return f"{paint(safe(place), 'bold')}: {paint(safe(label), colour)}: {safe(shorten(message, 1000))}"
+        return place
+
+    def _claim(self, round_: Round, at: Span | str | None) -> Claim | None:
+        if id(round_) not in self._claims:
+            self._claims[id(round_)] = Claims(round_.claims)
+        return self._claims[id(round_)].at(at)
 
     def _subject(self, round_: Round, at: Span | str | None, colour: str, gutter: int) -> list[str]:
         if isinstance(at, Span) and isinstance(round_.draft, str):
@@ -113,9 +143,12 @@ class Printer:
         except LookupError:
             return []
 
-    def _quotes(self, evidence: Sequence[Evidence], gutter: int) -> Iterator[str]:
-        for quote, most in zip(evidence, _QUOTE_LENGTHS, strict=False):
-            yield from self._aside(_origin(quote), _under(quote) + shorten(quote.reading or quote.text, most), gutter)
+    def _quotes(self, evidence: Sequence[Evidence], gutter: int, claim: Claim | None = None) -> Iterator[str]:
+        """Of passages that are only the nearest, one is enough to show that."""
+        for number, (quote, most) in enumerate(zip(evidence, _QUOTE_LENGTHS, strict=False)):
+            if (near := nearness(claim, quote)) != UNRELATED or not number:
+                text = _under(quote) + shorten(quote.reading or quote.text, most)
+                yield from self._aside(_origin(quote), f"({near}) {text}" if near == UNRELATED else text, gutter)
 
     def _gutter(self, round_: Round) -> int:
         lines = self._lines_of(round_)
@@ -146,7 +179,7 @@ def describe(fix: Fix) -> str:
     return f"{fix.title.rstrip('.')}: {changes}" if fix.title else changes
 
 
-def _described(edit: Proposal) -> str:
+def described(edit: Proposal) -> str:
     return describe(Fix([Edit(edit.at, edit.old, edit.new)], title=edit.title))
 
 
@@ -175,6 +208,15 @@ def _origin(evidence: Evidence) -> str:
     return f"{evidence.source}{line}{place}{' (outside)' if evidence.external else ''}"
 
 
-def _order(finding: Finding) -> int:
-    """Findings in the order of the text, then those that have no place in it."""
-    return finding.at.start if isinstance(finding.at, Span) else 1 << 62
+def _opening(text: str, most: int) -> str:
+    words = " ".join(text.split())
+    return words if len(words) <= most else f"{words[:most].rsplit(' ', 1)[0]} ..."
+
+
+def _is_doubt(finding: Finding) -> bool:
+    return kind_of(finding) in ("doubtful", "softened")
+
+
+def _order(finding: Finding) -> tuple[bool, int]:
+    """Errors first. Findings in the order of the text, then those that have no place in it."""
+    return finding.severity != "error", finding.at.start if isinstance(finding.at, Span) else 1 << 62

@@ -136,12 +136,11 @@ class Intake:
         data: bytes | None = await call(self.service.store.upload, state.id)
         return data
 
-    async def entries(self, *, status: str | None, job: str | None = None, limit: int, offset: int = 0) -> list[Entry]:
+    async def entries(self, *, status: str | None, **filters: Any) -> list[Entry]:
+        """`filters` are the other keywords of `Store.list`."""
         if self.service.settings.no_store:
             return []
-        found: list[Entry] = await call(
-            partial(self.service.store.list, status=status, job=job, limit=limit, offset=offset)
-        )
+        found: list[Entry] = await call(partial(self.service.store.list, status=status, **filters))
         # A run that waits for its turn holds no lock yet, so the store takes it for an interrupted one.
         found = [replace(entry, status="running") if self._is_queued(entry) else entry for entry in found]
         return [entry for entry in found if status in (None, entry.status)]

@@ -1,5 +1,6 @@
 """Requests in the form that a store keeps, and back."""
 
+import base64
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,7 +11,7 @@ from urllib.parse import urlsplit
 from corrigo.core import codec
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Start
-from corrigo.documents.source import Text
+from corrigo.documents.source import Content, Text
 from corrigo.service.request import Request
 from corrigo.service.settings import Settings
 
@@ -26,6 +27,7 @@ def to_start(request: Request, job: str, *, id: str | None = None) -> Start:
         write=str(request.write.absolute()) if request.write else None,
         copy_of=str(request.copy_of.absolute()) if request.copy_of else None,
         origin=request.origin,
+        file=str(request.file) if request.file else None,
         recipe=recipe,
     )
     return replace(start, id=id) if id else start
@@ -38,9 +40,16 @@ def to_request(start: Start, settings: Settings) -> Request:
     return Request(start.recipe["job"], start.input, options, name=start.name, background=start.background)
 
 
+def stored_option(recipe: Mapping[str, Any], name: str) -> Any:
+    """One option of a request, or None."""
+    return _unpacked(recipe["options"]["$items"].get(name), Path(recipe["folder"]), Settings())
+
+
 def _packed(value: Any, key: str = "") -> Any:
     if isinstance(value, os.PathLike):
         return {"$path": os.fspath(value)}
+    if isinstance(value, Content):
+        return {"$content": base64.b64encode(value.data).decode(), "name": value.name}
     if isinstance(value, Text):
         return {"$text": value.text, "name": value.name}
     if key == "base_url" and isinstance(value, str) and _may_hold_a_secret(value):
@@ -65,6 +74,8 @@ def _unpacked(value: Any, folder: Path, settings: Settings) -> Any:
             return Path(path) if folder == Path.cwd() else folder / path
         case {"$text": text, "name": name}:
             return Text(text, name)
+        case {"$content": data, "name": name}:
+            return Content("", name, base64.b64decode(data))
         case {"$setting": "base_url"}:
             if not settings.base_url:
                 raise UsageError("The run's base URL was not stored, as it may hold a secret. Set CORRIGO_BASE_URL.")

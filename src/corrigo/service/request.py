@@ -37,6 +37,8 @@ class Request:
     origin: Origin | None = None
     upload: bytes | None = field(default=None, repr=False)
     """The content of the file that `input` is from, where that lies on no disk of ours. The store keeps it."""
+    file: Path | None = None
+    """The file that `input` was read from, where the run edits it. The record says whether the edits reached it."""
 
     @property
     def keywords(self) -> Mapping[str, Any]:

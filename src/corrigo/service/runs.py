@@ -3,20 +3,25 @@
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from corrigo.core import approval, durable
 from corrigo.core.context import Event
 from corrigo.core.errors import StoreError, UsageError
 from corrigo.core.loop import Pipeline
-from corrigo.core.records import Decision, Run, Start
+from corrigo.core.records import Decision, File, Run, Start
 from corrigo.core.waiting import call
 from corrigo.service.keeping import to_request, to_start
 from corrigo.service.request import Request
 from corrigo.service.settings import Settings
-from corrigo.service.writing import FileChanged, write_value
+from corrigo.service.writing import FileChanged, PartlyWritten, write_value
 from corrigo.store import Store
+
+if TYPE_CHECKING:
+    from corrigo.render.sources import Sources
+    from corrigo.service.reopening import Reopener
 
 OnEvent = Callable[[Event], None] | None
 
@@ -30,6 +35,7 @@ class Service:
         self.settings = settings
         self._store = None if settings.no_store else Store(settings.store)
         self._next_prune = 0.0
+        self._reopener: Reopener | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -90,32 +96,51 @@ class Service:
         work = approval.apply(run, decision, lambda: request.build(self.settings), request.background, on_event)
         return await self._written(work, to_start(request, run.job))
 
+    def sources_of(self, run: Run) -> "Sources":
+        """As they are now. This blocks."""
+        from corrigo.service.reopening import Reopener
+
+        self._reopener = self._reopener or Reopener()
+        start = None
+        if self._store and not run.recipe:
+            with suppress(StoreError):
+                start = self._store.started(run.id)
+        return self._reopener.sources(run.id, start.recipe if start else run.recipe)
+
     def _build(self, start: Start) -> Pipeline:
         return to_request(start, self.settings).build(self.settings)
 
+    async def write(self, run: Run, path: Path) -> Run:
+        """Write the edits of a run that was not asked to, and has ended."""
+        return await self._write(run, str(path.absolute()), None)
+
     async def _written(self, work: Awaitable[Run], start: Start | None) -> Run:
-        """The store lists the run as unfinished until its file is written or never can be, so `resume` can do it."""
-        path = Path(start.write) if start and start.write else None
-        copy_of = Path(start.copy_of) if start and start.copy_of else None
         try:
             run = await work
         except StoreError as error:
-            if error.run and path:
-                await call(write_value, error.run, path, copy_of)
+            if error.run and start and start.write:
+                error.run = await self._write(error.run, start.write, start)
             raise
-        if path:
-            try:
-                await call(write_value, run, path, copy_of)
-            except FileChanged:
-                await self._forget_file(run)
-                raise
-            await self._forget_file(run)
+        return await self._write(run, start.write, start) if start and start.write else run
+
+    async def _write(self, run: Run, path: str, start: Start | None) -> Run:
+        """The store lists the run as unfinished until its file is written or never can be, so `resume` can do it."""
+        if run.status == "waiting":
+            return run
+        try:
+            await call(write_value, run, Path(path), Path(start.copy_of) if start and start.copy_of else None)
+        except UsageError as error:
+            error.run = replace(run, file=File(path, isinstance(error, PartlyWritten), str(error)))
+            await self._amend(error.run, None if isinstance(error, FileChanged) else start)
+            raise
+        run = replace(run, file=File(path, written=run.reason != "rejected"))
+        await self._amend(run, None)
         return run
 
-    async def _forget_file(self, run: Run) -> None:
+    async def _amend(self, run: Run, start: Start | None) -> None:
         if self._store:
             with suppress(StoreError):
-                await call(self._store.forget_start, run.id)
+                await call(self._store.amend, run, start)
 
     async def _retain(self) -> None:
         if self._store and self.settings.retention_days and time.monotonic() >= self._next_prune:

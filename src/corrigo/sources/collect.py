@@ -8,7 +8,7 @@ import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from corrigo.core.errors import UsageError
@@ -16,7 +16,7 @@ from corrigo.core.limits import MB, Limit
 from corrigo.documents import formats
 from corrigo.documents.decoding import as_stored, read_bytes
 from corrigo.documents.formats import ocr
-from corrigo.documents.source import Source, Text
+from corrigo.documents.source import Content, Source, Text
 from corrigo.sources.copies import Copies
 from corrigo.sources.retrieved import Retrieved, as_text
 
@@ -125,12 +125,19 @@ def collect(sources: Iterable[StrPath | Text], *, exclude: Iterable[StrPath | Te
     finder = _Finder([one if isinstance(one, Text) else _located(one) for one in as_list(exclude)])
     for source in identify(sources):
         if isinstance(source, Text):
-            finder.entries.append(Entry(source.name or "", True, None, source.text))
+            finder.entries.append(_given_entry(source))
         elif isinstance(source, Address):
             finder.entries.append(Entry(source.url, True, url=source.url))
         else:
             finder.given(source)
     return Collection(finder.entries, [*finder.ignored.values()])
+
+
+def _given_entry(source: Text) -> Entry:
+    name = source.name or ""
+    if isinstance(source, Content):
+        return Entry(name, True, None, source.data, _served_as=PurePath(name).suffix.lower())
+    return Entry(name, True, None, source.text)
 
 
 def identify(sources: Iterable[StrPath | Text]) -> list[Path | Text | Address]:
@@ -145,7 +152,7 @@ def identify(sources: Iterable[StrPath | Text]) -> list[Path | Text | Address]:
         if isinstance(source, str) and not _is_path(source):
             source = Text(source)
         if isinstance(source, Text):
-            found.append(Text(source.text, source.name or f"source {number}"))
+            found.append(replace(source, name=source.name or f"source {number}"))
         elif isinstance(source, str | os.PathLike):
             found.append(path := _located(source))
             if not _is_pattern(path):

@@ -1,5 +1,6 @@
 """Runs in SQLite or PostgreSQL."""
 
-from corrigo.store.store import Entry, Store, StoredStatus
+from corrigo.store.listing import Entry
+from corrigo.store.store import Store, StoredStatus
 
 __all__ = ["Entry", "Store", "StoredStatus"]

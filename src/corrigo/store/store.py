@@ -1,4 +1,4 @@
-"""Every run's record, and the journals of those that have not ended."""
+"""Every run's record, the journals of those that have not ended, and the choices on those that wait."""
 
 import base64
 import builtins
@@ -6,10 +6,10 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
 from typing import Any, Literal, Self, get_args
 
@@ -17,8 +17,10 @@ from corrigo.core import codec
 from corrigo.core.errors import RunBusy, StoreError, UnknownRun, UsageError
 from corrigo.core.journal import AlreadyDecided, Stored
 from corrigo.core.records import Run, Start, Status
+from corrigo.store import listing
 from corrigo.store.connection import Connection
 from corrigo.store.database import Execute
+from corrigo.store.listing import Entry
 
 StoredStatus = Literal[Status, "running", "interrupted"]
 STATUSES = get_args(StoredStatus)
@@ -28,21 +30,14 @@ _ADD = "INSERT INTO corrigo_runs (id, job, name, status, created, updated, start
 _ENDED = "status NOT IN ('waiting', 'running')"
 _STATUS = "CASE WHEN start IS NULL OR status = 'waiting' THEN status ELSE 'running' END"
 """A run keeps its start until its file is written. Until then it is not done, whatever its record says."""
-_UPLOAD = "upload"
-"""A key of the journal that stays once the loop has ended."""
+_ABOUT = f"(SELECT value FROM corrigo_journal WHERE run = id AND key = '{listing.ABOUT}')"
+_LIST = (
+    f"SELECT id, job, name, {_STATUS}, created, {_ABOUT}, CASE WHEN {_ABOUT} IS NULL THEN record END FROM corrigo_runs"
+)
+_START, _CHOICES, _UPLOAD = "start", "choices", "upload"
+_LASTING = (_START, _CHOICES, _UPLOAD, listing.ABOUT, listing.WORDS)
+"""The keys of the journal that stay once the loop has ended. Earlier versions pass them by, so the schema is theirs."""
 _TRIES, _PAUSE = 10, 0.02
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A run as a list shows it."""
-
-    id: str
-    job: str
-    name: str | None
-    status: str
-    """A run's own, or for one that has not ended: `running`, or `interrupted` if no process is at work on it."""
-    created: str
 
 
 class Store:
@@ -71,22 +66,53 @@ class Store:
         return stored.run
 
     def list(
-        self, *, status: str | None = None, job: str | None = None, limit: int = 50, offset: int = 0
+        self,
+        *,
+        status: str | None = None,
+        job: str | None = None,
+        limit: int = 50,
+        offset: int = 0,
+        search: str = "",
+        waiting: bool = True,
     ) -> builtins.list[Entry]:
-        """The newest first."""
+        """The newest first. Each word of `search` must be in a run's id, name or title, or in its decision."""
         if status not in (*STATUSES, None):
             raise UsageError(f"There is no status {status!r}. Pass one of: {', '.join(STATUSES)}.")
         # Whether a run is interrupted shows only in its lock, so those are sorted out here.
         by_lock = status in ("running", "interrupted")
-        wanted = {_STATUS: "running" if by_lock else status, "job": job and ascii(job)[1:-1]}
+        wanted = {f"{_STATUS} = ?": "running" if by_lock else status, "job = ?": job and ascii(job)[1:-1]}
         # This narrows it down by the index.
-        wanted["status"] = None if by_lock else status
-        tests = " AND ".join(["1 = 1", *(f"{column} = ?" for column, value in wanted.items() if value)])
-        sql = f"SELECT id, job, name, {_STATUS}, created FROM corrigo_runs WHERE {tests} ORDER BY created DESC, id"
-        parameters = [*filter(None, wanted.values()), *([2**62, 0] if by_lock else [limit, offset])]
+        wanted["status = ?"] = None if by_lock else status
+        wanted["status <> ?"] = None if waiting else "waiting"
+        tests = [*((test, value) for test, value in wanted.items() if value), *self._search_tests(search)]
+        sql = f"{_LIST} WHERE {' AND '.join(['1 = 1', *(test for test, _ in tests)])} ORDER BY created DESC, id"
+        parameters = [*(value for _, value in tests), *([2**62, 0] if by_lock else [limit, offset])]
         rows = self._connection.read(lambda execute: execute(f"{sql} LIMIT ? OFFSET ?", parameters).fetchall())
         entries = (entry for row in rows if status in ((entry := self._entry(*row)).status, None))
         return [*(islice(entries, offset, offset + limit) if by_lock else entries)]
+
+    def started(self, id: str) -> Start | None:
+        """What the run of this whole id started from. It outlives a run that had checkpoints and has claims."""
+        kept = f"SELECT value FROM corrigo_journal WHERE run = id AND key = '{_START}'"
+        sql = f"SELECT COALESCE(start, ({kept})) FROM corrigo_runs WHERE id = ?"
+        rows = self._connection.read(lambda execute: execute(sql, [id]).fetchall())
+        return codec.load(Start, _parsed(rows[0][0], id)) if rows and rows[0][0] else None
+
+    def choices(self, id: str) -> dict[str, Any]:
+        """What has been chosen so far on the waiting run of this whole id."""
+        return self._connection.read(lambda execute: _choices(execute, id))
+
+    def change_choices(self, id: str, change: Callable[[Mapping[str, Any]], Mapping[str, Any]]) -> None:
+        """No decision, and no other change, comes between reading the choices and keeping what `change` gives."""
+
+        def work(execute: Execute) -> bool:
+            sql = "UPDATE corrigo_runs SET updated = ? WHERE id = ? AND status = 'waiting'"
+            if waits := bool(execute(sql, [time.time(), id]).rowcount):
+                execute(listing.PUT, [id, _CHOICES, codec.to_line(change(_choices(execute, id)))])
+            return waits
+
+        if not self._connection.write(work):
+            raise self._already_decided(id)
 
     def whole_id(self, id: str) -> str:
         return self._connection.read(lambda execute: self._whole(execute, id))
@@ -150,45 +176,45 @@ class Store:
             self._release(id)
 
     def note(self, id: str, entries: Mapping[str, Any]) -> None:
-        sql = "INSERT INTO corrigo_journal VALUES (?,?,?) ON CONFLICT (run, key) DO UPDATE SET value = excluded.value"
         rows = [(id, key, codec.to_line(value)) for key, value in entries.items()]
-        self._connection.write(lambda execute: [execute(sql, row) for row in rows])
+        self._connection.write(lambda execute: [execute(listing.PUT, row) for row in rows])
 
     def entries(self, id: str) -> dict[str, Any]:
-        sql = f"SELECT key, value FROM corrigo_journal WHERE run = ? AND key <> '{_UPLOAD}'"
+        sql = f"SELECT key, value FROM corrigo_journal WHERE run = ? AND key NOT IN {_LASTING}"
         rows = self._connection.read(lambda execute: execute(sql, [id]).fetchall())
-        try:
-            return {key: json.loads(value) for key, value in rows}
-        except ValueError as error:
-            raise StoreError(f"Run {id} is damaged in the store. Restore it, or delete it.") from error
+        return {key: _parsed(value, id) for key, value in rows}
 
     def load(self, id: str) -> Stored:
         return self._connection.read(lambda execute: self._load(execute, id))
 
     def finish(self, run: Run, start: Start | None) -> None:
-        row = _row(run, run.status, start, run.to_json())
+        record = run.to_dict()
+        row = _row(run, run.status, start, codec.to_line(record))
         columns = ", ".join(f"{column} = excluded.{column}" for column in ("status", "updated", "start", "record"))
 
         def work(execute: Execute) -> None:
+            if not start:
+                _retire_start(execute, run)
             # The first record stands, even if a lost connection let two processes take up one run.
-            execute(f"{_ADD} ON CONFLICT (id) DO UPDATE SET {columns} WHERE corrigo_runs.status = 'running'", row)
-            execute("DELETE FROM corrigo_journal WHERE run = ? AND key <> ?", [run.id, _UPLOAD])
+            sql = f"{_ADD} ON CONFLICT (id) DO UPDATE SET {columns} WHERE corrigo_runs.status = 'running'"
+            if execute(sql, row).rowcount:
+                listing.describe(execute, record)
+            execute(f"DELETE FROM corrigo_journal WHERE run = ? AND key NOT IN {_LASTING}", [run.id])
 
         self._connection.write(work)
 
     def settle(self, run: Run, start: Start | None) -> None:
-        sql = (
-            "UPDATE corrigo_runs SET status = ?, updated = ?, start = ?, record = ? WHERE id = ? AND status = 'waiting'"
-        )
-        row = [run.status, time.time(), start and codec.to_line(codec.dump(start)), run.to_json(), run.id]
-        if not self._connection.write(lambda execute: execute(sql, row).rowcount):
-            review = self.get(run.id).review
-            raise AlreadyDecided(run.id, review.decision if review else None)
+        if not self._connection.write(lambda execute: _replace(execute, run, start, "status = 'waiting'")):
+            raise self._already_decided(run.id)
+
+    def amend(self, run: Run, start: Start | None) -> None:
+        """Note what came of writing an ended run's file. `start` stays with it while that can be tried again."""
+        self._connection.write(lambda execute: _replace(execute, run, start, _ENDED))
 
     def forget_start(self, id: str) -> None:
         """Note that nothing is left to do for a run that has ended."""
-        sql = f"UPDATE corrigo_runs SET start = NULL WHERE id = ? AND {_ENDED}"
-        self._connection.write(lambda execute: execute(sql, [id]))
+        if run := self.load(id).run:
+            self.amend(run, None)
 
     def ping(self) -> None:
         self._connection.read(lambda execute: execute("SELECT 1").fetchall())
@@ -196,10 +222,7 @@ class Store:
     def _load(self, execute: Execute, id: str) -> Stored:
         whole = self._whole(execute, id)
         for start, record in execute("SELECT start, record FROM corrigo_runs WHERE id = ?", [whole]).fetchall():
-            try:
-                start, record = (each and json.loads(each) for each in (start, record))
-            except ValueError as error:
-                raise StoreError(f"Run {whole} is damaged in the store. Restore it, or delete it.") from error
+            start, record = (each and _parsed(each, whole) for each in (start, record))
             return Stored(whole, start and codec.load(Start, start), record and Run.from_dict(record))
         raise UnknownRun(f"Run {whole} has just been deleted.")
 
@@ -234,10 +257,54 @@ class Store:
         self._connection.tidy(lambda: self._connection.database.release(id))
         self._claimed.discard(id)
 
-    def _entry(self, id: str, job: str, name: str, status: str, created: float) -> Entry:
+    def _entry(self, id: str, job: str, name: str, status: str, created: float, *about: str | None) -> Entry:
         if status == "running" and not self.is_running(id):
             status = "interrupted"
-        return Entry(id, job, json.loads(name), status, datetime.fromtimestamp(created, UTC).isoformat("T", "seconds"))
+        started = datetime.fromtimestamp(created, UTC).isoformat("T", "seconds")
+        return Entry(id, job, json.loads(name), status, started, **listing.read_about(*about))
+
+    def _search_tests(self, search: str) -> Sequence[tuple[str, str]]:
+        tests = listing.search_tests(search)
+        after = "" if tests else None
+        while after is not None:
+            after = self._connection.write(partial(listing.describe_older, after=after))
+        return tests
+
+    def _already_decided(self, id: str) -> AlreadyDecided:
+        review = self.get(id).review
+        return AlreadyDecided(id, review.decision if review else None)
+
+
+def _parsed(text: str, id: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise StoreError(f"Run {id} is damaged in the store. Restore it, or delete it.") from error
+
+
+def _choices(execute: Execute, id: str) -> dict[str, Any]:
+    rows = execute("SELECT value FROM corrigo_journal WHERE run = ? AND key = ?", [id, _CHOICES]).fetchall()
+    return dict(_parsed(rows[0][0], id)) if rows else {}
+
+
+def _replace(execute: Execute, run: Run, start: Start | None, test: str) -> bool:
+    """Put a record in the place of the stored one, if that passes the test."""
+    record = run.to_dict()
+    if not start:
+        _retire_start(execute, run)
+    sql = f"UPDATE corrigo_runs SET status = ?, updated = ?, start = ?, record = ? WHERE id = ? AND {test}"
+    row = [run.status, time.time(), start and codec.to_line(codec.dump(start)), codec.to_line(record), run.id]
+    if replaced := bool(execute(sql, row).rowcount):
+        listing.describe(execute, record)
+        execute("DELETE FROM corrigo_journal WHERE run = ? AND key = ?", [run.id, _CHOICES])
+    return replaced
+
+
+def _retire_start(execute: Execute, run: Run) -> None:
+    """A reader of the run will want to open its sources, which only the start names."""
+    if any(round_.claims for round_ in run.rounds):
+        own = f"SELECT id, '{_START}', start FROM corrigo_runs WHERE id = ? AND start IS NOT NULL"
+        execute(f"INSERT INTO corrigo_journal {own} ON CONFLICT (run, key) DO NOTHING", [run.id])
 
 
 def _row(run: Run | Start, status: str, start: Start | None, record: str | None) -> tuple[Any, ...]:

@@ -16,6 +16,7 @@ from corrigo.core.limits import Limit
 from corrigo.core.records import Run
 from corrigo.core.waiting import call
 from corrigo.service.downloads import WORD_TYPE, as_file
+from corrigo.service.fields import Name
 from corrigo.service.intake import Intake, QueueFull, State
 from corrigo.store import Entry, StoredStatus
 from corrigo.web.answers import NotReady, attachment, json_response, problem, state_response
@@ -73,9 +74,10 @@ async def list_runs(
     job: str | None = None,
     limit: Annotated[int, Query(ge=1, le=LISTED.most)] = 50,
     offset: Annotated[int, Query(ge=0, le=10**12)] = 0,
+    search: Annotated[Name, Query(description="Words of a run's id, name, title or decision.")] = "",
 ) -> Response:
     """The stored runs, newest first."""
-    return json_response(await intake.entries(status=status, job=job, limit=limit, offset=offset))
+    return json_response(await intake.entries(status=status, job=job, limit=limit, offset=offset, search=search))
 
 
 @router.get("/runs/{id}", **_RUN)

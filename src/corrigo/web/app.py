@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from corrigo.core.errors import CorrigoError
 from corrigo.service.access import Access, Guard
 from corrigo.service.intake import Intake
-from corrigo.web import answers, api, pages, screens
+from corrigo.web import answers, api, frame, pages
 
 
 def build(intake: Intake, access: Access) -> Guard:
@@ -30,7 +30,7 @@ def build(intake: Intake, access: Access) -> Guard:
     for router in api.router, api.open_router, pages.router:
         app.include_router(router)
     _complete(app.openapi(), access)
-    return Guard(app, access, open_paths=["/health"], login=screens.login())
+    return Guard(app, access, open_paths=["/health"], login=frame.login())
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
@@ -44,14 +44,14 @@ async def _refuse(request: Request, error: Exception) -> Response:
             message, status, headers = f"{error.detail}. See /openapi.json.", error.status_code, error.headers
         response = answers.json_response({"error": message}, status, headers)
     if "text/html" in request.headers.get("accept", "") and not request.url.path.startswith("/v1/"):
-        return HTMLResponse(screens.refusal(message), response.status_code)
+        return HTMLResponse(frame.refusal(message), response.status_code)
     return response
 
 
 def _complete(specification: dict[str, Any], access: Access) -> None:
     components = specification["components"]
-    # It lives in memory only.
-    del components["schemas"]["Run"]["properties"]["typed"]
+    for in_memory_only in "typed", "recipe":
+        del components["schemas"]["Run"]["properties"][in_memory_only]
     if access.token:
         components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
         specification["security"] = [{"token": []}]

@@ -1,15 +1,15 @@
 """What the API takes and gives. No field names a file, a store or a model: those are the server's own."""
 
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, model_validator
 
 from corrigo.core.errors import UsageError
-from corrigo.core.records import Action, Choice, Decision, Run
+from corrigo.core.records import Action, Choice, Decision, Overrule, Overruling, Run, Span, Verdict
 from corrigo.documents.formats.drafts import open_draft
 from corrigo.documents.source import Text
-from corrigo.service.fields import NOTE, Name, Repairs, Sources
+from corrigo.service.fields import NOTE, SOURCES, Name, NamedText, Repairs
 from corrigo.service.jobs import facts
 from corrigo.service.request import Request
 from corrigo.service.settings import FailOn, Quality, Settings
@@ -29,11 +29,22 @@ class _Input(_Strict):
     """Leave the run waiting for a person, whatever its outcome."""
 
 
+class SourceBody(NamedText):
+    text: str = ""
+    file: Base64Bytes | None = Field(None, description="In the place of `text`: a PDF or another file, in Base64.")
+
+    @model_validator(mode="after")
+    def _has_content(self) -> Self:
+        if ("text" in self.model_fields_set) == (self.file is not None):
+            raise ValueError("A source has either `text` or `file`")
+        return self
+
+
 class CheckBody(_Input):
     text: str = ""
     file: Base64Bytes | None = None
     """In the place of `text`: a Word file or another document, in Base64. `name` should end as the file's does."""
-    sources: Sources = Field(default_factory=list)
+    sources: list[str | SourceBody] = Field(default_factory=list, max_length=SOURCES.most, fail_fast=True)
     """The evidence itself: plain text, Markdown, JSON or HTML. A string is never a path or an address."""
     question: str | None = None
     """What the text answers. What the user says in it of their own case is evidence."""
@@ -86,17 +97,51 @@ class ChoiceBody(_Strict):
     text: str | None = None
     """For `reword`: what takes the edit's place."""
 
+    def choice(self) -> Choice:
+        return Choice(self.edit, self.action, self.text)
+
+
+class OverrulingBody(_Strict):
+    action: Overrule
+    finding: int | None = None
+    """To `dismiss`: a finding of the run's final round, counted from 1."""
+    edit: int | None = None
+    """To `dismiss`: an applied edit, which is then taken out."""
+    at: Span | None = None
+    """To `flag` or `rewrite`: a passage of the final round's draft."""
+    text: str | None = None
+    """To `rewrite`: what takes the passage's place."""
+    reason: str | None = Field(None, max_length=NOTE.most)
+    """A dismissal needs one."""
+    verdict: Verdict | None = None
+    """Ignored. The record has the checks' own here."""
+
+    def choice(self) -> Overruling:
+        return Overruling(**dict(self))
+
 
 class DecisionBody(_Strict):
     approved: bool
     choices: list[ChoiceBody] = Field(default_factory=list, fail_fast=True)
     """Without a choice, an edit that was applied stays in and an offer stays out."""
+    overrulings: list[OverrulingBody] = Field(default_factory=list, fail_fast=True)
+    """Where the person knows better than the checks. The run's status follows them."""
     by: Name | None = None
     note: str | None = Field(None, max_length=NOTE.most)
 
     def decision(self) -> Decision:
-        choices = [Choice(each.edit, each.action, each.text) for each in self.choices]
-        return Decision(self.approved, choices=choices, by=self.by, note=self.note)
+        choices = [each.choice() for each in self.choices]
+        overrulings = [each.choice() for each in self.overrulings]
+        return Decision(self.approved, choices=choices, by=self.by, note=self.note, overrulings=overrulings)
+
+
+class ChoicesBody(_Strict):
+    """From the review page: choices by their keys, and null for one that is taken back."""
+
+    choices: dict[str, ChoiceBody | OverrulingBody | None]
+
+    def made(self) -> dict[str, Choice | Overruling | None]:
+        return {key: each.choice() if each else None for key, each in self.choices.items()}
 
 
 class Pending(_Strict):

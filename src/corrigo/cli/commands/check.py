@@ -33,7 +33,7 @@ def check(
     if strays := _strays(documents, sources or []):
         terminal.warn(f"{strays[0]} is checked as a document. If it is a source, give it a -s, or pass its folder.")
     runs: list[Run] = []
-    errors: list[str] = []
+    unread: dict[str, str] = {}
     streams = settings.format in ("text", "json")
     # Documents that repeat each other's mistakes must not back each other.
     files = [path for path in documents if path != STDIN and path.is_file()]
@@ -42,7 +42,7 @@ def check(
             document = read_document(path)
             request = _request(settings, document, sources, files, out)
         except UsageError as error:
-            errors.append(str(error))
+            unread[str(path)] = str(error)
             terminal.warn(str(error))
             continue
         runs.append(running.start(settings, request))
@@ -52,10 +52,10 @@ def check(
             running.show(settings, runs[-1:])
         if request.write:
             note_written(runs[-1], document, request.write)
-    if not streams and (runs or settings.format == "sarif"):
-        running.show(settings, runs, errors=errors)
+    if not streams:
+        running.show(settings, runs, unread=unread)
     codes = [running.EXIT_CODES[run.status] for run in runs]
-    raise typer.Exit(running.COULD_NOT_RUN if errors else running.worst(codes))
+    raise typer.Exit(running.COULD_NOT_RUN if unread else running.worst(codes))
 
 
 def _request(

@@ -56,7 +56,8 @@ def enhance(
     live.require_writable(out)
     given |= {"sources": sources or [], "exclude": [one for one in (document.path, out) if one]}
     target = document.path if write else None
-    request = Request("enhance", document.text, given, name=document.name, approve=approve, write=target)
+    file = None if out else document.path
+    request = Request("enhance", document.text, given, name=document.name, approve=approve, write=target, file=file)
     run = live.start(settings, request, salvage=lambda run: print_diff(run, document) if run.diff() else None)
     if out:
         live.save(run, out)

@@ -36,6 +36,8 @@ def evaluate(
     mistakes: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst of each kind.")] = 5,
 ) -> None:
     """Measure accuracy on your labelled rows, and find a threshold."""
+    import mimetypes
+
     from corrigo.cli.batching import knowledge, refuse_to_clobber
     from corrigo.render import evaluation
     from corrigo.service.evaluation.labels import read_labelled
@@ -44,6 +46,8 @@ def evaluate(
 
     if runs and (out or fix or source):
         raise UsageError("--runs scores results that exist, so it goes with none of --out, --fix and -s.")
+    if plot and (kind := mimetypes.guess_type(plot.name)[0]) and not kind.endswith(("xml", "html", "plain")):
+        raise UsageError(f"--plot draws SVG, which {plot.name} would not hold. Pass {plot.with_suffix('.svg')}.")
     for flag, target, others in (("--out", out, []), ("--plot", plot, [runs or out])):
         if target:
             refuse_to_clobber(target, [*paths, *filter(None, others)], flag)

@@ -1,5 +1,6 @@
 """`corrigo fix`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -43,9 +44,8 @@ def fix(
         apply=apply,
     )
     target = document.path if write else None
-    request = Request(
-        "facts", document.text, given, name=document.name, approve=approve, write=target, origin=document.origin
-    )
+    request = Request("facts", document.text, given, name=document.name, approve=approve, origin=document.origin)
+    request = replace(request, write=target, file=document.path)
     request = with_copy(request, document, out, sources or []) if out else request
     if interactive:
         review_and_exit(settings, request, document)

@@ -16,6 +16,7 @@ from corrigo.service.settings import Settings
 
 if TYPE_CHECKING:
     from corrigo.core.journal import Stored
+    from corrigo.store import Entry
 
 _ID_HELP = "A run's id, or its first four or more digits."
 Id = Annotated[str, typer.Argument(metavar="ID", help=_ID_HELP)]
@@ -29,17 +30,20 @@ def list_runs(
     settings: Settings,
     status: Annotated[Status | None, typer.Option(help="Only runs of this status.")] = None,
     job: Annotated[str | None, typer.Option(metavar="NAME", help="Only runs of this job.")] = None,
+    search: Annotated[
+        str, typer.Option(metavar="WORDS", help="Only runs with these in their name, title or decision.")
+    ] = "",
     limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="At most N runs.")] = 50,
 ) -> None:
     """List runs, the newest first."""
     with running.stored_runs(settings) as service:
-        entries = service.store.list(status=status, job=job, limit=limit + 1)
+        entries = service.store.list(status=status, job=job, limit=limit + 1, search=search)
     if settings.format == "json":
         terminal.emit("".join(codec.to_line(asdict(entry)) + "\n" for entry in entries[:limit]))
     elif entries:
         safe = running.style_of(sys.stdout).safe
         rows = [("ID", "STARTED (UTC)", "STATUS", "JOB", "NAME")]
-        rows += [(e.id, e.created[:19].replace("T", " "), e.status, e.job, safe(e.name or "")) for e in entries[:limit]]
+        rows += [(e.id, e.created[:19].replace("T", " "), e.status, e.job, safe(_about(e))) for e in entries[:limit]]
         widths = [max(len(row[column]) for row in rows) for column in range(4)]
         terminal.say("".join("  ".join(map(str.ljust, row, [*widths, 0])).rstrip() + "\n" for row in rows))
     if not entries or len(entries) > limit:
@@ -52,8 +56,11 @@ def show(
     id: Id,
     diff: Annotated[bool, typer.Option("--diff", help="Print only the change to the document.")] = False,
     value: Annotated[bool, typer.Option("--value", help="Print only what the run made.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Print doubts in full, as errors are.")] = False,
 ) -> None:
     """Show a run."""
+    from corrigo.render import summary
+
     with running.stored_runs(settings) as service:
         run = service.store.get(id)
         start = service.store.load(run.id).start
@@ -62,7 +69,9 @@ def show(
     if diff or value:
         terminal.emit_document(run.diff() if diff else _value(run))
     else:
-        running.show(settings, [run])
+        running.show(settings, [run], written=bool(run.file and run.file.written), full=full)
+        if settings.format == "text" and summary.is_unwritten(run):
+            terminal.note(summary.file_line(run))
 
 
 @options.with_settings("format", "store", "base_url", *options.PACE)
@@ -84,22 +93,34 @@ def approve(
     reject: Annotated[list[int] | None, typer.Option(metavar="N", help="Leave out edit N.")] = None,
     reword: Annotated[list[str] | None, typer.Option(metavar="N=TEXT", help="Put TEXT in edit N's place.")] = None,
     interactive: Annotated[bool, typer.Option("--interactive", "-i", help="Ask about each edit.")] = False,
+    saved: Annotated[
+        bool | None, typer.Option("--saved/--no-saved", help="Use or drop the choices that were saved on the page.")
+    ] = None,
     by: By = None,
     note: Note = None,
 ) -> None:
     """Approve a waiting run. If you change its edits, the text is checked again."""
-    from corrigo.cli import reviewing
+    from corrigo.cli import prompts, reviewing
+    from corrigo.core import pending
+    from corrigo.service.reviews import saved_choices
 
     choices = [Choice(number, "accept") for number in accept or ()]
     choices += [Choice(number, "reject") for number in reject or ()]
     choices += [_rewording(given) for given in reword or ()]
-    if interactive and choices:
-        raise UsageError("--interactive asks about every edit. Drop it, or drop --accept, --reject and --reword.")
-    decision: Decision | None = Decision(True, choices=choices, by=by or reviewing.user(), note=note)
-    if interactive:
-        with running.stored_runs(settings) as service:
-            run = service.store.get(id)
-        decision = reviewing.ask(run, by=by, note=note) if run.status == "waiting" else decision
+    if choices and (interactive or saved):
+        flag = "--interactive asks about every edit" if interactive else "--saved takes the choices as they are"
+        raise UsageError(f"{flag}. Drop it, or drop --accept, --reject and --reword.")
+    decision: Decision | None = Decision(True, choices=choices, by=by or prompts.user(), note=note)
+    with running.stored_runs(settings) as service:
+        run = service.store.load(id).run
+        earlier = saved_choices(service.store, run) if run and saved is not False else {}
+        if interactive and run and run.status == "waiting":
+            decision = reviewing.ask(run, None if saved is False else service.store, by=by, note=note)
+        elif earlier and saved:
+            decision = pending.as_decision(earlier, by=by or prompts.user(), note=note)
+        elif earlier:
+            has = f"Run {id} has {count(len(earlier), 'saved choice')} from a review that is not finished"
+            raise UsageError(f"{has}. Pass --saved to approve with them, or --no-saved to drop them.")
     if not decision:
         terminal.note("Nothing was decided. The run is still waiting.")
         raise typer.Exit(running.EXIT_CODES["waiting"])
@@ -109,9 +130,33 @@ def approve(
 @options.with_settings("format", "store")
 def reject(settings: Settings, id: Id, by: By = None, note: Note = None) -> None:
     """Reject a waiting run. No file is changed."""
-    from corrigo.cli import reviewing
+    from corrigo.cli import prompts
 
-    _decide(settings, id, Decision(False, by=by or reviewing.user(), note=note))
+    _decide(settings, id, Decision(False, by=by or prompts.user(), note=note))
+
+
+@options.with_settings("store")
+def export(
+    settings: Settings,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]", help="The runs.  [default: all]")] = None,
+    labels: Annotated[bool, typer.Option("--labels", help="Print what people decided, as rows for eval.")] = False,
+) -> None:
+    """Print runs as JSON Lines, the oldest first."""
+    from corrigo.service.labelling import has_labels, label_rows
+
+    written = 0
+    with running.stored_runs(settings) as service:
+        wanted = [service.store.whole_id(id) for id in ids or ()]
+        entries = [] if wanted else service.store.list(limit=2**31, search="approved" if labels else "")
+        for id in dict.fromkeys([*wanted, *(entry.id for entry in reversed(entries))]):
+            if not (run := service.store.load(id).run) or (labels and not has_labels(run)):
+                continue
+            for row in label_rows(run, service.sources_of(run)) if labels else [run.to_dict()]:
+                terminal.emit(codec.to_line(row) + "\n")
+                written += 1
+                if row.get("quotations_only"):
+                    terminal.warn(f"Row {row['id']} has only the quoted passages, as its sources are gone or too long.")
+    terminal.note(f"Exported {count(written, 'label' if labels else 'run')}.")
 
 
 @options.with_settings("store")
@@ -137,6 +182,12 @@ def prune(
         raise UsageError("Say which runs to delete: pass --older-than DAYS, or set retention-days.")
     with running.stored_runs(settings) as service:
         terminal.note(f"Deleted {count(service.store.prune(days, unfinished=unfinished), 'run')}.")
+
+
+def _about(entry: "Entry") -> str:
+    decided = entry.decision and entry.decision + (f" by {entry.by}" if entry.by else "")
+    remarks = ", ".join(filter(None, [decided, "not written" if entry.unwritten else None]))
+    return "  ".join(filter(None, [entry.name, entry.title and f'"{entry.title}"', remarks and f"({remarks})"]))
 
 
 def _rewording(given: str) -> Choice:
@@ -184,8 +235,10 @@ def _value(run: Run) -> str:
 
 
 def register(app: typer.Typer) -> None:
-    runs = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="List, resume, decide on and delete runs.")
+    runs = typer.Typer(
+        no_args_is_help=True, rich_markup_mode=None, help="List, resume, decide on, export and delete runs."
+    )
     runs.command("list")(list_runs)
-    for command in (show, resume, approve, reject, delete, prune):
+    for command in (show, resume, approve, reject, export, delete, prune):
         runs.command()(command)
     app.add_typer(runs, name="runs")

@@ -1,19 +1,60 @@
-"""Runs as one self-contained page. It reads the record only, and can be read with scripts turned off."""
+"""Runs as one self-contained page, which can be read with scripts turned off."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from corrigo.core.records import Run
+from corrigo.render import summary
+from corrigo.render.html.passages import around
 from corrigo.render.html.shell import shell
-from corrigo.render.html.tags import tag
-from corrigo.render.html.view import status, view
+from corrigo.render.html.tags import Html, tag
+from corrigo.render.html.verdict import status_of
+from corrigo.render.html.view import title, view
+from corrigo.render.sources import Sources
 from corrigo.render.style import count
 
 __all__ = ["page"]
 
+_WORST_FIRST = ("could not be checked", "failed", "not written", "waiting", "unchecked", "passed")
 
-def page(runs: Sequence[Run]) -> str:
-    links = [tag("a", run.name or run.job, " ", status(run.status), href=f"#run{n}") for n, run in enumerate(runs, 1)]
-    index = tag("nav", links, class_="tabs index", aria_label="Runs") if len(runs) > 1 else None
-    views = [view(run, f"run{n}") for n, run in enumerate(runs, 1)]
-    title = runs[0].name or runs[0].job if len(runs) == 1 else count(len(runs), "run")
-    return shell(title, tag("main", index, views or tag("p", "Nothing was checked.")))
+
+def page(
+    runs: Sequence[Run],
+    *,
+    errors: Sequence[str] = (),
+    unread: Mapping[str, str] | None = None,
+    sources_of: Callable[[Run], Sources] | None = None,
+) -> str:
+    """`unread` are the documents that gave no run, each with the reason. `errors` broke the runs off."""
+    entries = [
+        (name, _WORST_FIRST[0], _unread_status(), partial(_unread, name, why)) for name, why in (unread or {}).items()
+    ]
+    for run in runs:
+        opener = partial(around, sources_of(run)) if sources_of and run.final and run.final.claims else None
+        entries.append((run.name or run.job, _standing(run), status_of(run), partial(view, run, opener=opener)))
+    # The page opens on the worst, so that no one takes it for a pass.
+    entries.sort(key=lambda entry: _WORST_FIRST.index(entry[1]))
+    views = [draw(f"run{n}") for n, (*_, draw) in enumerate(entries, 1)]
+    alerts = [tag("p", error, class_="alert error") for error in errors]
+    if len(entries) < 2:
+        name = title(runs[0]) if runs else next(iter(unread or ()), "No runs")
+        return shell(name, tag("main", alerts, views or tag("p", "Nothing was checked.")))
+    standings = ", ".join(f"{amount:,} {word}" for word, amount in Counter(entry[1] for entry in entries).items())
+    heading = f"{count(len(entries), 'document')}: {standings}"
+    links = [tag("a", name, " ", pill, href=f"#run{n}") for n, (name, _, pill, _) in enumerate(entries, 1)]
+    index = [tag("p", heading, class_="overall"), tag("nav", links, class_="tabs index", aria_label="Runs")]
+    return shell(heading, tag("main", alerts, index, views))
+
+
+def _standing(run: Run) -> str:
+    return "not written" if run.status == "passed" and summary.is_unwritten(run) else run.status
+
+
+def _unread_status() -> Html:
+    return tag("span", tag("span", "✕", aria_hidden="true"), " not checked", class_="status failed")
+
+
+def _unread(name: str, why: str, id: str) -> Html:
+    head = tag("header", tag("h1", name), _unread_status(), class_="row")
+    return tag("article", head, tag("p", why, class_="alert error"), id=id, class_="run")

@@ -1,57 +1,145 @@
-"""A note as a card: the verdict, why, the evidence, and the edits."""
+"""A note as a card: the verdict, why, the evidence, the edits, and what a person can do about it."""
 
+import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-from corrigo.core.records import Evidence, Finding, Proposal
-from corrigo.render.html.notes import KINDS, Note
+from corrigo.core.records import Claim, Evidence, Finding
+from corrigo.render import history
+from corrigo.render.edits import ShownEdit
+from corrigo.render.html.passages import marked
 from corrigo.render.html.tags import Content, Html, tag
-from corrigo.render.style import shorten
+from corrigo.render.kinds import KINDS, RISK
+from corrigo.render.notes import Note
+from corrigo.render.sources import nearness
+from corrigo.render.style import count, gist, shorten
+
+Opener = Callable[[Evidence], Content]
+"""Gives a way from a quotation to its source."""
 
 _ACTIONS = (("accept", "Accept", "a"), ("reject", "Reject", "r"), ("reword", "Reword", "e"))
+_OPEN_QUOTES = 1
+"""More would push the buttons off the screen."""
+_LONGEST_SETTING = 100
+
+
+@dataclass(frozen=True)
+class Cards:
+    """Makes the cards of one draft."""
+
+    draft: str
+    opener: Opener | None = None
+    numbers: Mapping[str, int] | None = None
+    """Of the findings, by their keys, while a person is to decide."""
+    unwritten: bool = False
+    """The edits are not in the file."""
+
+    def card(self, note: Note, order: int) -> Html:
+        claim, deciding = note.claim, self.numbers is not None
+        subject = claim.text if claim else note.at.of(self.draft) if note.at else ""
+        subject = subject or next((edit.old for edit in note.edits), "")
+        subject = subject or next((finding.message for finding in note.findings), "")
+        risk = claim and claim.risk is not None and f"risk {percent(claim.risk)}"
+        number = tag("span", str(note.number), class_="number") if note.number else None
+        signs = [number, badge(note.kind), tag("span", class_="choice"), tag("span", risk or None, class_="aside")]
+        head = [tag("span", signs, class_="row"), tag("span", shorten(subject, 400), class_="subject", dir="auto")]
+        if gist(subject) != subject:
+            head.append(tag("span", shorten(gist(subject), 200), class_="gist", dir="auto"))
+        figures = [*quotes(_evidence(note), [edit.new for edit in note.edits], claim, self.opener)]
+        more = figures[_OPEN_QUOTES:]
+        body = [
+            (tag("p", reason) for reason in _reasons(note) if reason != subject),
+            figures[:_OPEN_QUOTES],
+            tag("details", tag("summary", count(len(more), "more passage")), more) if more else None,
+            (self._edit(edit) for edit in note.edits),
+            self._overruling(note) if deciding else None,
+            tag("p", f"{KINDS[note.kind].word}: {KINDS[note.kind].meaning} {RISK if risk else ''}", class_="meaning"),
+        ]
+        at = note.at if deciding and note.at and note.at.of(self.draft).strip() else None
+        return tag(
+            "li",
+            tag("a", head, href=f"#{note.id}", data_note=note.id),
+            tag("div", body, class_="body"),
+            id=note.id,
+            class_=f"card {note.kind}{' quiet' * note.is_quiet}{' placeless' * (not note.at)}",
+            data_kinds=" ".join(dict.fromkeys(note.kinds)),
+            data_order=order,
+            data_at=at and f"{at.start}-{at.end}",
+            # As JSON, so that marks which the page would spell out come back as they were.
+            data_text=at and json.dumps(at.of(self.draft)),
+        )
+
+    def _edit(self, edit: ShownEdit) -> Html:
+        state = "not written" if self.unwritten and edit.is_made else edit.state
+        about = f"edit {edit.number} · {state}" if edit.number else state
+        title = (edit.title or "Edit") if edit.state not in ("reworded", "rewritten") else "A person's wording"
+        change = [tag(name, text) for name, text in (("del", edit.old), ("ins", edit.new)) if text]
+        parts = [
+            tag("div", tag("b", title), tag("span", about, class_="aside"), class_="row"),
+            tag("p", change, class_="change", dir="auto"),
+        ]
+        if self.numbers is None:
+            return tag("div", parts, class_=f"edit {edit.state}")
+        buttons = (button(word, key, data_action=action, aria_pressed="false") for action, word, key in _ACTIONS)
+        finding = self.numbers.get(history.key(edit.findings[0])) if edit.findings and not edit.is_made else None
+        return tag(
+            "div",
+            parts,
+            tag("div", buttons, class_="actions"),
+            class_=f"edit {edit.state}",
+            data_edit=edit.number,
+            data_finding=finding,
+            data_error=any(each.severity == "error" for each in edit.findings),
+            data_change=json.dumps({"start": edit.at.start, "end": edit.at.end, "old": edit.old, "new": edit.new}),
+        )
+
+    def _overruling(self, note: Note) -> Html:
+        assert self.numbers is not None
+        faults = [(f"finding {self.numbers[history.key(each)]}", each) for each in note.findings]
+        faults += [(f"edit {edit.number}", edit.findings[0]) for edit in note.edits if edit.is_made and edit.findings]
+        faults = [(key, finding) for key, finding in faults if finding.severity != "note"]
+        buttons = [
+            button(
+                f"Dismiss {finding.rule}" if len(faults) > 1 else "Dismiss",
+                "x",
+                data_dismiss=key,
+                data_error=finding.severity == "error" and key.startswith("finding"),
+                title="This is no fault",
+            )
+            for key, finding in faults
+        ]
+        if note.at and note.at.of(self.draft).strip():
+            buttons.append(button("Rewrite", "w", data_overrule="rewrite", title="Put your own words in its place"))
+            buttons += [] if note.errors else [button("Flag", "f", data_overrule="flag", title="This is wrong")]
+        buttons.append(button("Undo", "u", data_overrule="undo", title="Take back your choices on this card"))
+        return tag("div", tag("div", class_="own"), tag("div", buttons, class_="actions"), class_="overrule")
 
 
 def badge(kind: str, word: str | None = None) -> Html:
-    sign, own = KINDS[kind]
-    return tag("span", tag("span", sign, class_="sign", aria_hidden="true"), word or own, class_=f"badge {kind}")
+    sign = tag("span", KINDS[kind].sign, class_="sign", aria_hidden="true")
+    return tag("span", sign, word or KINDS[kind].word, class_=f"badge {kind}")
 
 
-def card(note: Note, draft: str, *, deciding: bool) -> Html:
-    claim = note.claim
-    subject = claim.text if claim else note.at.of(draft) if note.at else ""
-    subject = subject or next((edit.old for edit in note.edits), "")
-    subject = subject or next((finding.message for finding in note.findings), "")
-    risk = tag("span", f"risk {_percent(claim.risk)}", class_="aside") if claim and claim.risk is not None else None
-    head = tag(
-        "a",
-        tag("span", badge(note.kind), tag("span", class_="choice"), risk, class_="row"),
-        tag("span", shorten(subject, 400), class_="subject"),
-        href=f"#{note.id}",
-        data_note=note.id,
-    )
-    body = tag(
-        "div",
-        (tag("p", reason) for reason in _reasons(note) if reason != subject),
-        quotes(_evidence(note), [edit.new for edit in note.edits]),
-        (_edit(edit, deciding) for edit in note.edits),
-        class_="body",
-    )
-    return tag("li", head, body, id=note.id, class_=f"card {note.kind}{' quiet' * note.is_quiet}")
+def button(word: str, key: str | None = None, **attributes: object) -> Html:
+    return tag("button", word, tag("kbd", key, aria_hidden="true") if key else None, type="button", **attributes)
 
 
-def quotes(evidence: Sequence[Evidence], telling: Sequence[str] = ()) -> Iterator[Html]:
+def quotes(
+    evidence: Sequence[Evidence], telling: Sequence[str] = (), claim: Claim | None = None, opener: Opener | None = None
+) -> Iterator[Html]:
     """`telling` are words to point out in them, such as the value that an edit takes from the source."""
-    words = "|".join(re.escape(word.strip()) for word in telling if 0 < len(word.strip()) < 80)
+    words = [word.strip() for word in telling if 0 < len(word.strip()) < 80]
     for quote in {(each.source, each.start, each.text): each for each in evidence}.values():
-        text = shorten(quote.reading or quote.text, 1200)
-        pieces = re.split(rf"(?<!\w)({words})(?!\w)", text) if words else [text]
-        place = f", {quote.where}" if quote.where else ""
-        place += f" · {shorten(quote.setting, 160)}" if quote.setting else ""
-        outside = " · outside your sources" if quote.external else None
+        near = nearness(claim, quote)
+        place = [brief(quote.source), quote.where, "outside your sources" if quote.external else ""]
         yield tag(
             "figure",
-            tag("blockquote", (tag("mark", piece) if n % 2 else piece for n, piece in enumerate(pieces)), dir="auto"),
-            tag("figcaption", _brief(quote.source), place, outside, title=quote.source),
+            tag("p", near.capitalize(), class_="nearness") if near else None,
+            tag("p", _innermost(quote.setting), class_="setting", title=quote.setting) if quote.setting else None,
+            tag("blockquote", marked(shorten(quote.reading or quote.text, 1200), words, whole=True), dir="auto"),
+            tag("figcaption", ", ".join(filter(None, place)), title=quote.source),
+            opener(quote) if opener else None,
         )
 
 
@@ -62,24 +150,34 @@ def finding_row(finding: Finding, place: Content = None) -> Html:
     return tag("li", head, tag("p", finding.message), quotes(finding.evidence[:2]))
 
 
-def _brief(source: str) -> str:
+def brief(source: str) -> str:
     """Of a long path, the file's name tells most. Of an address, the host does, so it stays whole."""
     return re.sub(r"^.{12,}[/\\]", "…/", source) if len(source) > 44 and "://" not in source else source
 
 
-def _percent(risk: float) -> str:
+def _innermost(setting: str) -> str:
+    """The headings nearest to a passage tell most, so a long setting loses its start."""
+    parts = setting.split(" > ")
+    while len(parts) > 1 and len(" > ".join(parts)) > _LONGEST_SETTING:
+        parts.pop(0)
+    return shorten(" > ".join(parts), _LONGEST_SETTING)
+
+
+def percent(risk: float) -> str:
     """No verdict is certain, so none is shown as certain."""
     return "under 1%" if risk < 0.01 else "over 99%" if risk > 0.99 else f"{risk:.0%}"
 
 
 def _reasons(note: Note) -> list[str]:
-    earlier = [finding.message for edit in note.edits if edit.applied for finding in edit.findings]
+    made = [finding.message for edit in note.edits if edit.is_made for finding in edit.findings]
     messages = [finding.message for finding in note.findings]
-    if note.claim and note.kind != "fixed" and not any(note.claim.reasoning in message for message in messages):
-        messages.insert(0, note.claim.reasoning)
-    if note.kind == "fixed":
-        return [" ".join([*dict.fromkeys(earlier), "With the edit, the claim is supported."])]
-    return [*dict.fromkeys(filter(None, [*(f"Before the edit: {message}" for message in earlier), *messages]))]
+    if note.aside and not messages:
+        messages.append(f"Set aside as {note.aside.reason}.")
+    # A doubt's own message says all that the claim's reasoning does.
+    if note.claim and note.claim_kind != "doubtful" and not any(note.claim.reasoning in each for each in messages):
+        backed = made and note.claim.verdict == "supported"
+        messages.insert(0, "With the edit, the claim is supported." if backed else note.claim.reasoning)
+    return [*dict.fromkeys(filter(None, [*(f"Before the edit: {message}" for message in made), *messages]))]
 
 
 def _evidence(note: Note) -> list[Evidence]:
@@ -88,30 +186,3 @@ def _evidence(note: Note) -> list[Evidence]:
         *(quote for finding in findings for quote in finding.evidence),
         *(note.claim.evidence if note.claim else ()),
     ]
-
-
-def _edit(edit: Proposal, deciding: bool) -> Html:
-    state = "applied" if edit.applied else "offered"
-    change = [tag(name, text) for name, text in (("del", edit.old), ("ins", edit.new)) if text]
-    buttons = (
-        tag("button", word, tag("kbd", key), type="button", data_action=action, aria_pressed="false")
-        for action, word, key in _ACTIONS
-    )
-    # The offers of one finding are alternatives to each other.
-    group = None if edit.applied or not edit.findings else f"{edit.findings[0].rule} {edit.findings[0].at}"
-    return tag(
-        "div",
-        tag(
-            "div",
-            tag("b", edit.title or "Edit"),
-            tag("span", f"edit {edit.number} · {state}", class_="aside"),
-            class_="row",
-        ),
-        tag("p", change, class_="change", dir="auto"),
-        tag("div", buttons, class_="actions") if deciding else None,
-        class_=f"edit {state}",
-        data_edit=edit.number,
-        data_start=edit.at.start,
-        data_end=edit.at.end,
-        data_group=group,
-    )

@@ -1,32 +1,37 @@
 """The draft, with its claims, faults and edits marked in place."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
-from corrigo.core.records import Proposal, Span
+from corrigo.core.diffs import shared_ends
+from corrigo.core.edits import spliced
+from corrigo.core.records import Edit, Origin, Span
+from corrigo.render.edits import ShownEdit
 from corrigo.render.html import markdown
 from corrigo.render.html.markdown import Stretch
-from corrigo.render.html.notes import KINDS, Note
 from corrigo.render.html.tags import Html, join, tag
+from corrigo.render.kinds import KINDS
+from corrigo.render.notes import Note
 
 # Beyond this, parsing Markdown would take many seconds.
 _MOST_RENDERED = 400_000
+_WORD = re.compile(r"\w+|\W")
 
 
 @dataclass(frozen=True, eq=False)
 class _Mark:
     at: Span
     note: Note
-    style: str = ""
-    edit: Proposal | None = None
+    style: str
 
 
 @dataclass(frozen=True)
 class _Insert:
-    """What the page shows at a place and the draft does not hold: a sign, or the other side of an edit."""
+    """What the page shows at a place and the text does not hold: a sign, or the words that an edit replaced."""
 
     at: int
     html: Html
@@ -34,50 +39,95 @@ class _Insert:
     """It belongs to the text before it."""
 
 
-def document(text: str, notes: Sequence[Note]) -> Html:
-    parts = markdown.rendered(text) if len(text) <= _MOST_RENDERED else []
-    if not _shows_all(parts, notes):
-        parts = markdown.plain(text)
-    painter = _Painter([mark for note in notes for mark in _marks(note)])
-    inserts = _placed(_stretches(parts), [insert for note in notes for insert in _inserts(note)])
-    return join(painter.paint(part, inserts[id(part)]) if isinstance(part, Stretch) else part for part in parts)
+def document(text: str, notes: Sequence[Note], origin: Origin | None = None) -> Html:
+    shown = _WithRemovals(text, notes)
+    # A file with places was read out as Markdown. Any other, such as LaTeX, is its own text.
+    is_markdown = not origin or bool(origin.places) or origin.format == "word"
+    parts = markdown.rendered(shown.text) if is_markdown and len(shown.text) <= _MOST_RENDERED else []
+    if not _shows_all(parts, [shown.span(note.at) for note in notes if note.claim and note.at]):
+        parts = markdown.plain(shown.text)
+    painter = _Painter([mark for note in notes for mark in _marks(note, shown)])
+    inserts = _placed(_stretches(parts), [insert for note in notes for insert in _inserts(note, shown)])
+    painted = (painter.paint(part, inserts[id(part)]) if isinstance(part, Stretch) else part for part in parts)
+    return tag("div", painted, class_="document sheet", dir="auto")
+
+
+class _WithRemovals:
+    """The text with what was removed put back, so that a removed row or item is laid out as the row or item it was."""
+
+    def __init__(self, text: str, notes: Sequence[Note]) -> None:
+        removals = [edit for note in notes for edit in note.edits if edit.is_made and not edit.new]
+        removals.sort(key=lambda edit: (edit.at, edit.put_at or edit.at, edit.number or 0))
+        self.text = spliced(text, [Edit(edit.at, "", edit.old) for edit in removals])
+        self._starts = [edit.at.start for edit in removals]
+        self._shifts = [*accumulate((len(edit.old) for edit in removals), initial=0)]
+        self.removed = {
+            id(edit): Span(edit.at.start + before, edit.at.start + after)
+            for edit, (before, after) in zip(removals, pairwise(self._shifts), strict=True)
+        }
+
+    def span(self, at: Span) -> Span:
+        start = at.start + self._shifts[bisect_right(self._starts, at.start)]
+        return Span(start, max(start, at.end + self._shifts[bisect_left(self._starts, at.end)]))
+
+    def whole(self, note: Note) -> Span | None:
+        """Of a note whose words are all gone, those that were removed."""
+        if note.at and note.at.start < note.at.end:
+            return self.span(note.at)
+        own = (self.removed[id(edit)] for edit in note.edits if id(edit) in self.removed)
+        return next(own, note.at and self.span(note.at))
 
 
 def _stretches(parts: Sequence[Html | Stretch]) -> list[Stretch]:
     return [part for part in parts if isinstance(part, Stretch)]
 
 
-def _shows_all(parts: Sequence[Html | Stretch], notes: Sequence[Note]) -> bool:
+def _shows_all(parts: Sequence[Html | Stretch], claims: Sequence[Span]) -> bool:
     """Markdown drops a row's surplus cells and what is nested too deeply. No claim may go with them."""
     spans = [stretch.at for stretch in _stretches(parts)]
     ends = [span.end for span in spans]
-    claims = [note.claim.at for note in notes if note.claim]
     return bool(spans) and all(
-        (index := bisect_right(ends, at.start)) < len(spans) and spans[index].start < at.end for at in claims
+        (index := bisect_right(ends, at.start)) < len(spans) and spans[index].start < at.end
+        for at in claims
+        if at.start < at.end
     )
 
 
-def _marks(note: Note) -> Iterator[_Mark]:
-    if note.at:
-        yield _Mark(note.at, note, f"marked {note.kind}")
+def _marks(note: Note, shown: _WithRemovals) -> Iterator[_Mark]:
+    if whole := shown.whole(note):
+        yield _Mark(whole, note, f"marked {note.kind}")
     for finding in note.findings:
         if isinstance(finding.at, Span) and finding.severity != "note":
-            yield _Mark(finding.at, note, "fault")
-    for edit in note.edits:
-        yield _Mark(edit.at, note, "added" if edit.applied else "", edit)
+            yield _Mark(shown.span(finding.at), note, "fault")
+    for edit in (edit for edit in note.edits if edit.is_made):
+        if not edit.new:
+            yield _Mark(shown.removed[id(edit)], note, "struck")
+        else:
+            yield from (_Mark(shown.span(at), note, "added") for at, _ in _differences(edit))
 
 
-def _inserts(note: Note) -> Iterator[_Insert]:
-    for edit in note.edits:
-        if edit.applied:
-            old = tag("del", edit.old, data_old=edit.number, data_note=note.id)
-            yield _Insert(edit.at.start, old, follows=False)
-        new = tag("ins", edit.new, data_new=edit.number, data_note=note.id, hidden=True)
-        yield _Insert(edit.at.end, new, follows=edit.at.start < edit.at.end or not edit.applied)
-    if note.at:
-        sign, word = KINDS[note.kind]
-        link = tag("a", sign, class_=f"sign {note.kind}", href=f"#{note.id}", data_note=note.id, aria_label=word)
-        yield _Insert(note.at.end, link, follows=note.at.start < note.at.end)
+def _inserts(note: Note, shown: _WithRemovals) -> Iterator[_Insert]:
+    for edit in (edit for edit in note.edits if edit.is_made and edit.new):
+        for at, old in _differences(edit):
+            if old:
+                yield _Insert(shown.span(at).start, tag("del", old, data_note=note.id), follows=at.start == at.end)
+    if (whole := shown.whole(note)) and note.kind != "unjudged":
+        kind = KINDS[note.kind]
+        named = {"href": f"#{note.id}", "data_note": note.id, "data_number": note.number, "aria_label": kind.word}
+        yield _Insert(whole.end, tag("a", kind.sign, class_=f"sign {note.kind}", **named), whole.start < whole.end)
+
+
+def _differences(edit: ShownEdit) -> Iterator[tuple[Span, str]]:
+    """The new words and those that they replace: in a row for each cell, and without what both have at their ends."""
+    olds, news = edit.old.split("|"), edit.new.split("|")
+    start = edit.at.start
+    for old, new in zip(olds, news, strict=True) if len(olds) == len(news) else [(edit.old, edit.new)]:
+        was, now = _WORD.findall(old), _WORD.findall(new)
+        head, tail = shared_ends(was, now)
+        if old != new:
+            first = start + len("".join(now[:head]))
+            yield Span(first, first + len("".join(now[head : len(now) - tail]))), "".join(was[head : len(was) - tail])
+        start += len(new) + 1
 
 
 def _placed(stretches: Sequence[Stretch], inserts: Sequence[_Insert]) -> defaultdict[int, list[_Insert]]:
@@ -123,6 +173,6 @@ class _Painter:
         # Of notes that overlap, the one with the least text would otherwise be out of reach.
         wholes = [mark for mark in marks if mark.style.startswith("marked")]
         own = min(wholes or marks, key=lambda mark: (mark.note.is_quiet, mark.at.end - mark.at.start))
-        styles = dict.fromkeys(mark.style for mark in marks if mark.style and (mark is own or mark not in wholes))
-        edits = " ".join(str(mark.edit.number) for mark in marks if mark.edit)
-        return tag("span", text, class_=" ".join(styles) or None, data_note=own.note.id, data_edits=edits or None)
+        styles = dict.fromkeys(mark.style for mark in marks if mark is own or mark not in wholes)
+        element = "del" if "struck" in styles else "ins" if "added" in styles else "span"
+        return tag(element, text, class_=" ".join(styles), data_note=own.note.id)

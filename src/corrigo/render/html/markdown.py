@@ -9,13 +9,15 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
 
 from corrigo.core.records import Span
 from corrigo.render.html.tags import Html, tag
 from corrigo.render.positions import Lines
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?:.*\n){1,200}?---[ \t]*(?=\r?\n)")
-_TARGET = re.compile(r"[*_~`]{0,6}\]\((?:[^()]|\([^()]*+\)){0,3000}+\)")
+_TARGET = re.compile(r"[*_~`]{0,6}\](?:\((?:[^()]|\([^()]*+\)){0,3000}+\)|\[[^\[\]]{0,200}+\])")
+_TASK = re.compile(r"\[([ xX])\][ \t]+")
 # How much markup may lie between two stretches of text. Without a bound, each miss would read to the end.
 _REACH = 3000
 
@@ -43,23 +45,48 @@ class _Walker:
         self.last_line = self.lines.position(len(text))[0]
 
     def blocks(self) -> Iterator[Html | Stretch]:
-        parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+        parser = MarkdownIt("commonmark", {"html": False, "inline_definitions": True}).enable(
+            ["table", "strikethrough"]
+        )
+        parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+        opens_item = False
         source = self.text
         if front := _FRONT_MATTER.match(source):
             yield from (Html("<pre>"), self.find(front[0]), Html("</pre>"))
             source = "\n" * front[0].count("\n") + source[front.end() :]
-        for token in parser.disable(["reference", "text_join"]).parse(source):
+        for token in parser.disable("text_join").parse(source):
             if token.map:
                 self.cursor = max(self.cursor, self.line(token.map[0]).start)
             if token.type == "inline":
                 self.cursor = self.find(token.content.partition("\n")[0]).at.start
+                yield from self.task_box(token) if opens_item else ()
                 yield from self.inline(token)
+            elif token.type == "definition" and token.map:
+                at = Span(self.cursor, max(self.cursor, self.line(token.map[1] - 1).end))
+                self.cursor = at.end
+                yield from (Html('<p class="definition">'), Stretch(at, at.of(self.text)), Html("</p>"))
+            elif token.type == "footnote_reference_open":
+                yield from (Html('<div class="footnote">'), *self.footnote_mark(token))
+            elif token.type == "footnote_reference_close":
+                yield Html("</div>")
             elif token.type in ("fence", "code_block") and token.map:
                 at = Span(self.cursor, max(self.cursor, self.line(token.map[1] - 1).end))
                 self.cursor = at.end
                 yield from (Html("<pre>"), Stretch(at, at.of(self.text)), Html("</pre>"))
             elif not token.hidden:
                 yield _structure(token)
+            opens_item = token.type == "list_item_open" or (opens_item and token.type == "paragraph_open")
+
+    def task_box(self, parent: Token) -> Iterator[Html]:
+        first = (parent.children or [parent])[0]
+        if first.type == "text" and (box := _TASK.match(first.content)):
+            first.content, self.cursor = first.content[box.end() :], self.cursor + box.end()
+            sign, name = ("☐", "Not done") if box[1] == " " else ("☑", "Done")
+            yield tag("span", sign, class_="task", role="img", aria_label=name)
+
+    def footnote_mark(self, token: Token) -> Iterator[Html | Stretch]:
+        at, label = self.find(f"[^{token.meta['label']}]").at, token.meta["label"]
+        yield from (Html("<sup>"), Stretch(at, label), Html("</sup>"))
 
     def inline(self, parent: Token) -> Iterator[Html | Stretch]:
         for token in parent.children or ():
@@ -67,6 +94,8 @@ class _Walker:
                 yield self.find(token.content)
             elif token.type == "text_special":
                 yield Stretch(self.find(token.markup).at, token.content)
+            elif token.type == "footnote_ref":
+                yield from self.footnote_mark(token)
             elif token.type == "code_inline":
                 yield from (Html("<code>"), self.find(token.content), Html("</code>"))
             elif token.type in ("softbreak", "hardbreak"):

@@ -1,42 +1,107 @@
 "use strict";
-// Tabs, and the selection of a claim. Without this script the page shows everything, one part below the other.
+// Tabs, the filter, and the selection of a claim. The address keeps all three, so a reload or a link keeps its place.
+// Without this script the page shows everything, one part below the other.
+
+const FEW_ERRORS = 3;
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const shownRun = () => all(".run").find((run) => run.offsetParent);
 const shownDesk = () => all(".desk").find((desk) => desk.offsetParent);
 const selectedCard = () => shownDesk()?.querySelector(".card.selected");
+const isNarrow = () => matchMedia("(max-width: 859px)").matches;
 
 function showTab(link) {
   for (const other of link.parentElement.children) {
     other.setAttribute("aria-current", other === link);
-    document.querySelector(other.hash).hidden = other !== link;
+    document.querySelector(other.hash).classList.toggle("closed", other !== link);
   }
+}
+
+function reveal(element) {
+  for (const link of all(".tabs a")) if (document.querySelector(link.hash).contains(element)) showTab(link);
+}
+
+function keepPlace() {
+  const run = shownRun();
+  const at = selectedCard() ?? run.querySelector("section:not(.closed)") ?? run;
+  const only = shownDesk()?.dataset.only;
+  history.replaceState(history.state, "", `#${new URLSearchParams({ at: at.id, ...(only && { only }) })}`);
+}
+
+// Tells whether the address named a place.
+function goToPlace() {
+  const place = new URLSearchParams(location.hash.slice(1));
+  const element = document.getElementById(place.get("at") ?? location.hash.slice(1));
+  if (!element?.closest(".run")) return false;
+  reveal(element);
+  if (shownDesk()) filter(shownDesk(), place.get("only"));
+  if (element.matches(".card")) select(element);
+  return true;
+}
+
+// The marks in the document follow their cards.
+function paintMarks(desk) {
+  for (const mark of all(".document [data-note]", desk)) {
+    const card = document.getElementById(mark.dataset.note);
+    for (const state of ["selected", "filtered"]) mark.classList.toggle(state, Boolean(card?.classList.contains(state)));
+  }
+}
+
+function filter(desk, kind) {
+  const run = desk.closest(".run");
+  if (!all("[data-only]", run.querySelector(".legend")).some((button) => button.dataset.only === kind)) kind = null;
+  kind ? (desk.dataset.only = kind) : delete desk.dataset.only;
+  for (const button of all(".legend [data-only]", run)) button.ariaPressed = button.dataset.only === kind;
+  for (const card of all(".card", desk)) {
+    card.classList.toggle("filtered", Boolean(kind) && !card.dataset.kinds.split(" ").includes(kind));
+  }
+  paintMarks(desk);
+}
+
+function toggleFilter(button) {
+  const desk = button.closest(".run").querySelector(".desk");
+  reveal(desk);
+  filter(desk, button.ariaPressed === "true" ? null : button.dataset.only);
+  select(null);
+  if (!isNarrow()) step(1);
 }
 
 function select(card, { scroll = true } = {}) {
   const desk = card?.closest(".desk") ?? shownDesk();
   if (!desk) return;
-  for (const element of all(".selected", desk)) element.classList.remove("selected");
+  const before = desk.querySelector(".card.selected");
+  before?.classList.remove("selected");
+  card?.classList.add("selected");
   desk.classList.toggle("has-selection", Boolean(card));
-  if (!card) return;
-  const marks = all(`.document [data-note="${card.id}"]`, desk);
-  for (const element of [card, ...marks]) element.classList.add("selected");
-  if (scroll) marks.find((mark) => mark.offsetParent)?.scrollIntoView({ block: "nearest" });
-  const margin = card.closest("aside");
-  const [inner, outer] = [card, margin].map((element) => element.getBoundingClientRect());
-  if (inner.top < outer.top || inner.bottom > Math.min(outer.bottom, innerHeight)) {
-    margin.scrollTop += inner.top - outer.top - 4;
+  paintMarks(desk);
+  if (card && scroll) showMark(desk.querySelector(".document .selected"), desk);
+  if (card) {
+    const margin = card.closest("aside");
+    const [inner, outer] = [card, margin].map((element) => element.getBoundingClientRect());
+    if (inner.top < outer.top || inner.bottom > Math.min(outer.bottom, innerHeight)) {
+      margin.scrollTop += inner.top - outer.top - 4;
+    }
   }
-  card.dispatchEvent(new Event("chosen", { bubbles: true }));
+  if (card !== before) (card ?? desk).dispatchEvent(new Event("chosen", { bubbles: true }));
 }
 
-// Goes to the next card that asks for attention, or to the very next with `every`. Tells whether there was one.
+function showMark(mark, desk) {
+  mark?.scrollIntoView({ block: isNarrow() ? "start" : "nearest" });
+  // Until the page's head has gone by, the lower part of a card is below the window.
+  const below = selectedCard().offsetHeight + desk.getBoundingClientRect().top - innerHeight;
+  if (!isNarrow() && below > 0) scrollBy(0, Math.min(below + 40, Math.max(0, desk.getBoundingClientRect().top - 56)));
+}
+
+// Goes to the next card that asks for attention, or with `every` to the next in the text. Tells whether there was one.
 function step(way, every = false) {
   const desk = shownDesk();
   if (!desk) return false;
-  const cards = way > 0 ? all(".card", desk) : all(".card", desk).reverse();
-  const rest = cards.slice(cards.indexOf(selectedCard()) + 1);
-  every ||= !desk.querySelector(".card:not(.quiet)");
-  const next = rest.find((card) => every || !card.classList.contains("quiet"));
+  const cards = all(".card", desk);
+  every ||= !desk.dataset.only && !desk.querySelector(".card:not(.quiet)");
+  if (every) cards.sort((one, other) => one.dataset.order - other.dataset.order);
+  if (way < 0) cards.reverse();
+  const wanted = every ? ".card" : desk.dataset.only ? ":not(.filtered)" : ":not(.quiet)";
+  const next = cards.slice(cards.indexOf(selectedCard()) + 1).find((card) => card.matches(wanted));
   if (next) select(next);
   return Boolean(next);
 }
@@ -50,28 +115,35 @@ const keys = new Map([
 ]);
 
 document.addEventListener("keydown", (event) => {
-  const busy = event.target.closest("input, textarea, select") || document.querySelector("dialog[open]");
+  // For a moment, a field keeps the focus after its dialog has closed.
+  const busy = event.target.closest("input, textarea, select")?.offsetParent || document.querySelector("dialog[open]");
   if (busy || event.ctrlKey || event.metaKey || event.altKey || !keys.has(event.key)) return;
   event.preventDefault();
   keys.get(event.key)();
 });
 
 document.addEventListener("click", (event) => {
-  const target = event.target.closest(".tabs a, [data-note], [data-step]");
-  if (!target) return;
+  const target = event.target.closest(".tabs a, [data-note], [data-step], .legend [data-only]");
+  // Someone who has dragged over the text wants to copy it.
+  if (!target || (target.closest(".document") && !getSelection().isCollapsed)) return;
   event.preventDefault();
-  const { note, step: way } = target.dataset;
-  if (note) select(document.getElementById(note), { scroll: Boolean(target.closest("aside")) || innerWidth < 860 });
+  const { note, step: way, only } = target.dataset;
+  if (note) select(document.getElementById(note), { scroll: Boolean(target.closest("aside")) || isNarrow() });
   else if (way) Number(way) ? step(Number(way)) : select(null);
+  else if (only) toggleFilter(target);
   else showTab(target);
+  keepPlace();
 });
 
 document.documentElement.classList.add("scripted");
 for (const tabs of all(".tabs")) showTab(tabs.firstElementChild);
 document.addEventListener("DOMContentLoaded", () => {
-  // On a narrow screen the card would cover the text before anyone asked for it.
-  if (innerWidth < 860) return;
-  for (const card of all(".desk").map((desk) => desk.querySelector(".card:not(.quiet)"))) {
-    if (card) select(card, { scroll: false });
+  // An open card would hide a long list of errors, and on a narrow screen any list.
+  for (const desk of isNarrow() ? [] : all(".desk")) {
+    const first = desk.querySelector(".card:not(.quiet)");
+    if (first && all(".of-errors .card", desk).length <= FEW_ERRORS) select(first, { scroll: false });
   }
+  goToPlace();
+  document.addEventListener("chosen", keepPlace);
+  addEventListener("hashchange", goToPlace);
 });

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
+from corrigo.core.choices import reviewed_round
 from corrigo.core.diffs import as_text
 from corrigo.core.records import Draft, Finding, Round, Run, Span
 from corrigo.render import history
@@ -18,12 +20,16 @@ _SHORT_DRAFT, _FEW_FINDINGS = 1200, 8
 
 def rounds(run: Run) -> Html:
     items = []
+    chosen = None if reviewed_round(run) is run.final else run.final
     # A first draft that was edited out of the input is compared with it. One that was produced is shown whole.
     best: Draft = run.original if run.kept is not None else None
     for stage in history.stages(run):
         for number, round_ in enumerate(stage, 1):
             goes_on = number > 1 or run.kept is not None or best == round_.draft
-            items.append(_round(round_, number, best if goes_on else None))
+            round_ = _unwrapped(round_)
+            items.append(
+                _round(round_, "after the review" if round_ is chosen else f"round {number}", best if goes_on else None)
+            )
             best = best if round_.dropped else round_.draft
     return tag("ol", items, class_="rounds") if items else tag("p", "No draft was checked.", class_="aside")
 
@@ -45,10 +51,18 @@ def data(value: Any, depth: int = 0) -> Content:
     return value if isinstance(value, str) else tag("code", json.dumps(value, ensure_ascii=False))
 
 
-def _round(round_: Round, number: int, before: Draft) -> Html:
+def _unwrapped(round_: Round) -> Round:
+    """A reply that did not end is on record with how it stopped, which its finding tells. Its text is what was said."""
+    draft, is_unfinished = round_.draft, any(finding.rule.endswith("-reply") for finding in round_.findings)
+    if is_unfinished and isinstance(draft, dict) and draft.keys() == {"text", "stop"}:
+        return replace(round_, draft=draft["text"])
+    return round_
+
+
+def _round(round_: Round, name: str, before: Draft) -> Html:
     head = tag(
         "header",
-        tag("h2", f"{round_.stage}, round {number}"),
+        tag("h2", f"{round_.stage}, {name}"),
         badge("warning", "Dropped: worse than the draft before") if round_.dropped else None,
         _score(round_.score),
         class_="row",

@@ -18,7 +18,11 @@ function follow() {
   });
   // A stream that is opened again starts from the first round.
   on(["open"], () => rounds.replaceChildren());
-  on(["error"], () => say("The server is not answering. Trying again."));
+  on(["error"], () => {
+    say("The server is not answering. Trying again.");
+    // A stream that was refused, as when the sign-in has ended, is not tried again. The page then tells why.
+    if (events.readyState === EventSource.CLOSED) setTimeout(() => location.reload(), 2000);
+  });
   on(["done", "failed"], () => {
     events.close();
     location.reload();

@@ -13,10 +13,10 @@ function move(way) {
 }
 
 async function refresh() {
-  const response = document.hidden ? null : await fetch(location.href).catch(() => null);
-  const page = response?.ok && new DOMParser().parseFromString(await response.text(), "text/html");
-  const fresh = page && page.querySelector("#queue");
-  if (fresh && fresh.innerHTML !== known) {
+  const fresh = document.hidden ? null : await fetched(location.href, "#queue").catch((error) => error);
+  // Whoever has declined to sign in again is not asked every two seconds.
+  if (fresh?.status === 401) return location.reload();
+  if (fresh?.innerHTML && fresh.innerHTML !== known) {
     const focused = document.activeElement.href;
     known = fresh.innerHTML;
     queue.replaceChildren(...fresh.childNodes);
@@ -27,5 +27,7 @@ async function refresh() {
 }
 
 keys.set("j", () => move(1)).set("k", () => move(-1));
+keys.set("/", () => document.querySelector(".search input")?.focus());
+document.querySelector(".search select")?.addEventListener("change", ({ target }) => target.form.submit());
 showLocalTimes();
 setTimeout(refresh, 2000);

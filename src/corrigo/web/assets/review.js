@@ -1,163 +1,237 @@
-// Choices stay in this tab, also over a reload, until the run is approved or rejected.
+// What a person can do on a card: choose among its edits, dismiss its findings, and flag or rewrite its sentence.
 
-const dialog = document.querySelector("dialog");
-const edits = all(".edit");
-const choices = new Map(dialog && JSON.parse(sessionStorage.getItem(dialog.dataset.run)));
-const WORDS = { accept: "accepted", reject: "rejected", reword: "reworded" };
+const DONE = {
+  rewrite: "rewritten", reword: "reworded", flag: "flagged", dismiss: "dismissed", accept: "accepted", reject: "rejected",
+};
 
-const numberOf = (edit) => Number(edit.dataset.edit);
+const editKey = (edit) => `edit ${edit.dataset.edit}`;
+const ownKey = (card, action) => `${action} ${card.dataset.at}`;
+const actionOf = (edit) => choices.get(editKey(edit))?.action;
 const isApplied = (edit) => edit.classList.contains("applied");
-const byDefault = (edit) => (isApplied(edit) ? "accept" : "reject");
-const actionOf = (edit) => choices.get(numberOf(edit))?.action ?? byDefault(edit);
-const changesDraft = (edit) => actionOf(edit) !== byDefault(edit);
+const isTaken = (edit) => ["accept", "reword"].includes(actionOf(edit));
+const isRewritten = (card) => choices.has(ownKey(card, "rewrite"));
 const currentEdit = () => selectedCard()?.querySelector(".edit.current");
-const areAlternatives = (one, other) => Boolean(one.dataset.group) && one.dataset.group === other.dataset.group;
-const overlap = ({ dataset: one }, { dataset: other }) => +one.start < +other.end && +other.start < +one.end;
+const editKeys = (card) => all(".edit", card).map(editKey);
+const dismissKeys = (card) => all("[data-dismiss]", card).map((button) => button.dataset.dismiss);
+const keysOf = (card) => [...new Set([...editKeys(card), ...dismissKeys(card), ownKey(card, "rewrite"), ownKey(card, "flag")])];
+const takenBack = (keys) => keys.map((key) => [key, null]);
+const offersFor = (card, finding) => all(`.edit[data-finding="${finding}"]`, card);
+const cardOf = new Map(all(".card").flatMap((card) => keysOf(card).map((key) => [key, card])));
+let editor = null;
 
-// Looked up once, since a long document has thousands of these and every key draws them again.
-const inDraft = new Map(edits.map((edit) => [numberOf(edit), { pieces: [] }]));
-for (const element of all(".document :is([data-old], [data-new], [data-edits])")) {
-  const { old, new: added, edits: numbers } = element.dataset;
-  if (old) inDraft.get(+old).old = element;
-  if (added) inDraft.get(+added).added = element;
-  for (const number of numbers?.split(" ") ?? []) inDraft.get(+number).pieces.push(element);
+function spanOf(card) {
+  const [start, end] = card.dataset.at.split("-").map(Number);
+  return { start, end };
 }
 
-// Shows the document as the choices would leave it.
-function draw() {
-  for (const piece of all("[data-edits]")) {
-    piece.classList.remove("struck");
-    piece.hidden = false;
-  }
-  edits.forEach(drawEdit);
-  for (const card of new Set(edits.map((edit) => edit.closest(".card")))) {
-    const made = all(".edit", card).map((edit) => choices.get(numberOf(edit))?.action);
-    const action = ["reword", "accept", "reject"].find((each) => made.includes(each));
-    card.querySelector(".choice").textContent = WORDS[action] ?? "";
-  }
-  sessionStorage.setItem(dialog.dataset.run, JSON.stringify([...choices]));
+// The errors that would fail the text, as far as that can be told before it is checked again.
+function openErrors() {
+  const standing = (selector) => all(selector).filter((each) => !isRewritten(each.closest(".card")));
+  const findings = standing("[data-dismiss][data-error]").filter((button) => {
+    const key = button.dataset.dismiss;
+    return !choices.has(key) && !offersFor(button.closest(".card"), key.split(" ")[1]).some(isTaken);
+  });
+  const back = standing(".edit.applied[data-error]").filter((edit) => actionOf(edit) === "reject");
+  const flags = [...choices].filter(([key, { action }]) => action === "flag" && !(cardOf.has(key) && isRewritten(cardOf.get(key))));
+  return findings.length + back.length + flags.length;
 }
 
-function drawEdit(edit) {
-  const [choice, action] = [choices.get(numberOf(edit)), actionOf(edit)];
-  for (const button of all("button", edit)) button.ariaPressed = button.dataset.action === choice?.action;
-  const { old, added, pieces } = inDraft.get(numberOf(edit));
-  added.dataset.offered ??= added.textContent;
-  added.textContent = choice?.text ?? added.dataset.offered;
-  added.hidden = action === "reject" || !changesDraft(edit);
-  old?.classList.toggle("kept", action === "reject");
-  for (const piece of changesDraft(edit) ? pieces : []) {
-    isApplied(edit) ? (piece.hidden = true) : piece.classList.add("struck");
+function draw(card) {
+  const made = keysOf(card).map((key) => choices.get(key)).filter(Boolean);
+  card.querySelector(".choice").textContent = DONE[Object.keys(DONE).find((each) => made.some(({ action }) => action === each))] ?? "";
+  card.classList.toggle("chosen", made.length > 0);
+  card.classList.toggle("rewritten", isRewritten(card));
+  for (const button of all("[data-action]", card)) {
+    const action = actionOf(button.closest(".edit"));
+    button.ariaPressed = button.dataset.action === (action === "dismiss" ? "reject" : action);
   }
+  const lines = made.filter(({ action }) => !["accept", "reject"].includes(action)).map(({ action, text, reason }) => {
+    if (typeof text === "string") return text.trim() ? `Your wording: ${text}` : "You removed this.";
+    return `You ${DONE[action]} this${reason ? `: ${reason}` : "."}`;
+  });
+  if (all(".edit.applied[data-error]", card).some((edit) => actionOf(edit) === "reject")) {
+    lines.push("Without the edit the error comes back. If the text was right, dismiss it.");
+  }
+  const paragraphs = lines.map((line) => Object.assign(document.createElement("p"), { textContent: line, dir: "auto" }));
+  card.querySelector(".own").replaceChildren(...paragraphs);
 }
 
-function choose(edit, action, text) {
-  choices.set(numberOf(edit), { action, text });
-  // The server refuses two changes to the same words.
-  for (const other of changesDraft(edit) ? edits : []) {
-    if (other !== edit && changesDraft(other) && (areAlternatives(edit, other) || overlap(edit, other))) {
-      choices.delete(numberOf(other));
-    }
-  }
-  if (action !== "reword") edit.querySelector("textarea")?.remove();
-  draw();
+// To take one offer is to leave the others for that fault, and to agree that it is one.
+function editChoice(edit, action, text) {
+  const [card, { finding }] = [edit.closest(".card"), edit.dataset];
+  const rivals = finding && action !== "reject" ? [...offersFor(card, finding).filter(isTaken).map(editKey), `finding ${finding}`] : [];
+  return [...takenBack(rivals), [editKey(edit), { edit: Number(edit.dataset.edit), action, text }]];
 }
+
+function act(edit, action) {
+  if (action === "reword") return reword(edit);
+  // To accept what one has just worded is to keep that wording.
+  if (action === "accept" && editor?.isWording) return closeEditor();
+  closeEditor();
+  if (isRewritten(edit.closest(".card")) || (action === "accept" && actionOf(edit) === "reword")) return;
+  if (action === "reject" && actionOf(edit) === "dismiss") return;
+  choose(editChoice(edit, action));
+}
+
+// The sentence as the choices on its card leave it. Offsets count code points.
+function wordingOf(card) {
+  const [characters, { start, end }] = [[...JSON.parse(card.dataset.text)], spanOf(card)];
+  const changes = all(".edit", card).map((edit) => ({ edit, ...JSON.parse(edit.dataset.change) }));
+  for (const change of changes.sort((one, other) => other.start - one.start)) {
+    const { action, text } = choices.get(editKey(change.edit)) ?? {};
+    const isPart = start <= change.start && change.end <= end && change.end - change.start < end - start;
+    const words = { accept: change.new, reword: text }[action] ?? (isApplied(change.edit) ? change.old : null);
+    if (action && isPart && words !== null) characters.splice(change.start - start, change.end - change.start, words);
+  }
+  return characters.join("");
+}
+
+// An edit that only cuts or adds has no words to change, so there the whole sentence is reworded.
+function reword(edit) {
+  const [card, change] = [edit.closest(".card"), JSON.parse(edit.dataset.change)];
+  if (card.dataset.at && (isRewritten(card) || !change.old || !change.new)) return rewrite(card);
+  const text = choices.get(editKey(edit))?.text ?? (change.new || change.old.trim());
+  const make = (words) => (words === change.new ? editChoice(edit, "accept") : editChoice(edit, "reword", words));
+  openEditor(card, `Your words in the place of “${change.old.trim()}”`, text, make, { isWording: true, place: edit, selected: true });
+}
+
+function rewrite(card) {
+  const key = ownKey(card, "rewrite");
+  // A text area turns every line end into LF.
+  const isSame = (text) => text === JSON.parse(card.dataset.text).replace(/\r\n?/g, "\n");
+  const make = (text) => [
+    ...takenBack(isSame(text) ? editKeys(card) : [...editKeys(card), ...dismissKeys(card)]),
+    [key, isSame(text) ? null : { action: "rewrite", at: spanOf(card), text }],
+  ];
+  openEditor(card, "Your wording", choices.get(key)?.text ?? wordingOf(card), make, { isWording: true });
+}
+
+function dismiss(button) {
+  const [card, key] = [button.closest(".card"), button.dataset.dismiss];
+  const [subject, number] = key.split(" ");
+  const offers = subject === "finding" ? offersFor(card, number).map(editKey) : [];
+  const make = (reason) => reason.trim() && [...takenBack(offers), [key, { action: "dismiss", [subject]: Number(number), reason }]];
+  const reason = choices.get(key)?.reason ?? sessionStorage.getItem("reason") ?? "";
+  openEditor(card, "Why is this no fault?", reason, make, { hasReasons: true, selected: true });
+}
+
+function flag(card) {
+  const key = ownKey(card, "flag");
+  const make = (reason) => [[key, { action: "flag", at: spanOf(card), reason: reason.trim() || null }]];
+  openEditor(card, "What is wrong with it?", choices.get(key)?.reason ?? "", make, {});
+}
+
+// `make` gives the choices that a text stands for. They count as it is typed, so that nothing typed is lost.
+function openEditor(card, title, text, make, { isWording, hasReasons, place, selected }) {
+  closeEditor();
+  const box = document.querySelector("#editor").content.firstElementChild.cloneNode(true);
+  const [area, before] = [box.querySelector("textarea"), keysOf(card).map((key) => [key, choices.get(key) ?? null])];
+  editor = { box, card, area, make, before, isWording, hasReasons };
+  [box.querySelector("label span").textContent, area.value] = [title, text];
+  box.querySelector(".reasons").hidden = !hasReasons;
+  box.querySelector("[data-keep]").firstChild.textContent = isWording ? "Accept wording" : hasReasons ? "Dismiss" : "Flag";
+  (place ?? card.querySelector(".overrule")).append(box);
+  const fit = () => (area.style.height = `${Math.max(area.scrollHeight + 2, area.offsetHeight)}px`);
+  area.oninput = () => (fit(), choose(make(area.value) || before, TYPING_PAUSE));
+  box.onkeydown = (event) => {
+    if (event.key === "Escape") dropEditor();
+    else if (event.key === "Enter" && event.target === area && !event.shiftKey && !event.isComposing) keepEditor();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  fit();
+  if (!(hasReasons && isNarrow())) area.focus({ preventScroll: true });
+  if (selected) area.setSelectionRange(0, text.length);
+  box.scrollIntoView({ block: "nearest" });
+}
+
+function closeEditor() {
+  editor?.box.remove();
+  editor = null;
+}
+
+function keepEditor() {
+  const { make, area, card, hasReasons } = editor;
+  const made = make(area.value);
+  if (!made) return notify("Give a reason, or pick one.");
+  if (hasReasons) sessionStorage.setItem("reason", area.value);
+  choose(made);
+  closeEditor();
+  if (!hasReasons || !openDismissal(card)) advance();
+}
+
+function dropEditor() {
+  choose(editor.before);
+  closeEditor();
+}
+
+const openDismissal = (card) => all("[data-dismiss]", card).find((button) => !choices.has(button.dataset.dismiss));
 
 function makeCurrent(edit) {
   for (const other of all(".edit.current")) other.classList.remove("current");
   edit?.classList.add("current");
 }
 
-function advance(edit) {
-  const siblings = all(".edit", selectedCard());
-  const settled = (other) => changesDraft(edit) && areAlternatives(edit, other);
-  const next = siblings.slice(siblings.indexOf(edit) + 1).find((other) => !settled(other));
-  next ? makeCurrent(next) : step(1);
-  currentEdit()?.scrollIntoView({ block: "nearest" });
-}
-
-function reword(edit) {
-  const area = edit.querySelector("textarea") ?? edit.appendChild(document.createElement("textarea"));
-  area.ariaLabel = "Your wording. Enter keeps it, Escape drops it.";
-  const [old, added] = ["del", "ins"].map((side) => edit.querySelector(`.change ${side}`)?.textContent);
-  area.value = choices.get(numberOf(edit))?.text ?? added ?? old ?? "";
-  area.oninput = () => choose(edit, "reword", area.value);
-  area.onkeydown = (event) => {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
-      event.preventDefault();
-      area.oninput();
-      area.blur();
-      advance(edit);
-    } else if (event.key === "Escape") {
-      event.stopPropagation();
-      choices.delete(numberOf(edit));
-      area.remove();
-      draw();
-    }
-  };
-  area.focus();
-  area.select();
+// To the card's next edit that is still open, or else to the next card. A sentence that was picked stays.
+function advance() {
+  const card = selectedCard();
+  if (card.classList.contains("quiet")) return;
+  const edits = isRewritten(card) ? [] : all(".edit", card);
+  const isSettled = ({ dataset: { finding } }) => finding && (choices.has(`finding ${finding}`) || offersFor(card, finding).some(isTaken));
+  const next = edits.slice(edits.indexOf(currentEdit()) + 1).find((edit) => !isSettled(edit) && !actionOf(edit));
+  if (next) makeCurrent(next);
+  else if (!step(1)) notify("That was the last one. Approve the run when you are ready.");
+  if (!isNarrow()) currentEdit()?.scrollIntoView({ block: "nearest" });
 }
 
 function actByKey(action) {
-  const edit = currentEdit();
-  if (!edit) return;
-  if (action === "reword") return reword(edit);
-  choose(edit, action);
-  advance(edit);
+  const [card, edit] = [selectedCard(), currentEdit()];
+  if (!card) return;
+  if (action === "reword") return edit ? reword(edit) : card.dataset.at && rewrite(card);
+  if (edit) act(edit, action);
+  advance();
 }
 
-function moveWithinCard(way) {
-  const siblings = selectedCard() ? all(".edit", selectedCard()) : [];
-  makeCurrent(siblings.at((siblings.indexOf(currentEdit()) + way) % siblings.length));
+function undo(card) {
+  closeEditor();
+  choose(takenBack(keysOf(card)));
+  makeCurrent(card.querySelector(".edit"));
 }
 
-function consequence() {
-  const staying = edits.filter((edit) => actionOf(edit) !== "reject");
-  const unseen = staying.filter((edit) => !choices.has(numberOf(edit))).length;
-  const parts = [edits.length ? `The text keeps ${counted(staying.length, "edit")}.` : "The result stands as it is."];
-  if (unseen) parts.push(`That includes ${counted(unseen, "applied edit")} that you did not decide on.`);
-  if (edits.some(changesDraft)) parts.push("It will be checked again.");
-  return parts.join(" ");
+function otherEdit() {
+  const edits = all(".edit", selectedCard() ?? document.head);
+  makeCurrent(edits[(edits.indexOf(currentEdit()) + 1) % edits.length]);
 }
 
-function ask(approved) {
-  const [question, result, confirm, alert] = ["#question", "#consequence", "#confirm", ".alert"].map((each) =>
-    dialog.querySelector(each),
-  );
-  question.textContent = approved ? "Approve this run?" : "Reject this run?";
-  result.textContent = approved ? consequence() : "None of its edits will be used. This cannot be undone.";
-  [confirm.textContent, alert.textContent] = [approved ? "Approve" : "Reject", ""];
-  dialog.dataset.approved = approved;
-  dialog.showModal();
-}
+document.addEventListener("choices", ({ detail: changed }) => {
+  new Set(changed.map((key) => cardOf.get(key)).filter(Boolean)).forEach(draw);
+  const left = choices.size ? `${counted(openErrors(), "error")} left` : "";
+  document.querySelector("#saved").textContent = [left, savedState].filter(Boolean).join(" · ");
+});
 
-async function decide(form) {
-  const approved = dialog.dataset.approved === "true";
-  const made = approved ? [...choices].map(([edit, choice]) => ({ edit, ...choice })) : [];
-  const [by, note] = [form.by.value.trim() || null, form.note.value.trim() || null];
-  localStorage.setItem("reviewer", by ?? "");
-  await post(`/v1/runs/${dialog.dataset.run}/decision`, { approved, choices: made, by, note });
-  sessionStorage.removeItem(dialog.dataset.run);
-  location.reload();
-}
+document.addEventListener("chosen", ({ target }) => {
+  closeEditor();
+  makeCurrent(target.matches(".card") ? target.querySelector(".edit") : null);
+});
 
-if (dialog) {
-  const form = dialog.querySelector("form");
-  form.by.value = localStorage.getItem("reviewer") ?? "";
-  onSubmit(form, () => decide(form));
-  document.addEventListener("chosen", ({ target }) => makeCurrent(target.querySelector(".edit")));
-  document.addEventListener("click", ({ target }) => {
-    const [edit, button] = [target.closest(".edit"), target.closest("button")];
-    const { action, decide } = button?.dataset ?? {};
-    if (edit) makeCurrent(edit);
-    if (action) action === "reword" ? reword(edit) : choose(edit, action);
-    if (decide) ask(decide === "approve");
-    if (button?.id === "cancel") dialog.close();
-  });
-  keys.set("a", () => actByKey("accept")).set("r", () => actByKey("reject")).set("e", () => actByKey("reword"));
-  keys.set("o", () => moveWithinCard(1)).set("A", () => ask(true)).set("R", () => ask(false));
-  const hint = document.querySelector(".keys")?.appendChild(document.createElement("span"));
-  hint?.append(Object.assign(document.createElement("kbd"), { textContent: "o" }), "other edit");
-  draw();
-}
+document.addEventListener("click", ({ target }) => {
+  const [card, edit, button] = [".card", ".edit", "button"].map((selector) => target.closest(selector));
+  if (edit) makeCurrent(edit);
+  if (!card || !button) return;
+  const { action, overrule } = button.dataset;
+  if (action) act(edit, action);
+  if (overrule) ({ rewrite, flag, undo })[overrule](card);
+  if (button.matches("[data-dismiss]")) dismiss(button);
+  if (button.matches("[data-reason]")) editor.area.value = button.textContent;
+  if (button.matches("[data-reason], [data-keep]")) keepEditor();
+  if (button.matches("[data-drop]")) dropEditor();
+});
+
+const press = (selector) => () => selectedCard()?.querySelector(selector)?.click();
+keys.set("a", () => actByKey("accept")).set("r", () => actByKey("reject")).set("e", () => actByKey("reword"));
+keys.set("w", press("[data-overrule=rewrite]")).set("f", press("[data-overrule=flag]")).set("u", press("[data-overrule=undo]"));
+keys.set("o", otherEdit).set("x", () => {
+  const card = selectedCard();
+  if (card && !isRewritten(card)) (openDismissal(card) ?? card.querySelector("[data-dismiss]"))?.click();
+});

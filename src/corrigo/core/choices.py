@@ -1,0 +1,191 @@
+"""What a person's choices change in the draft that was put to them. The preview and the final text both come of it."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+
+from corrigo.core import spacing
+from corrigo.core.edits import span_of
+from corrigo.core.errors import UsageError
+from corrigo.core.records import Choice, Claim, Decision, Edit, Overruling, Proposal, Review, Round, Run, Span
+
+CHOSEN = "Chosen by a person"
+"""The title of a person's edits on record."""
+
+_SENTENCE_END = re.compile(r"[.!?|。！？][\"'”’)*_]*\Z")
+
+
+@dataclass(frozen=True)
+class Change:
+    edit: Edit
+    choice: Choice | Overruling
+    proposal: Proposal | None = None
+    """None for a rewrite."""
+
+    @property
+    def at(self) -> Span:
+        return span_of(self.edit)
+
+    def clashes(self, other: "Change") -> bool:
+        """Whether only one of the two can be made: they share words, or are two offers for one fault."""
+        one, another = self.proposal, other.proposal
+        if one and another and not (one.applied or another.applied) and one.findings == another.findings:
+            return True
+        own, others = self.words, other.words
+        # Words that are added at the edge of a sentence go with it, unless they only come back.
+        holds = not (self.restores or other.restores) and (own.contains(others) or others.contains(own))
+        return holds or own.overlaps(others)
+
+    @property
+    def restores(self) -> bool:
+        """It takes an applied edit out, and so brings back the author's own words."""
+        return self.choice.action == "reject"
+
+    @property
+    def words(self) -> Span:
+        at = spacing.words_of(self.edit.old, Span(0, len(self.edit.old)))
+        return Span(self.at.start + at.start, self.at.start + at.end)
+
+
+def reviewed_round(run: Run) -> Round | None:
+    """The round that was put to a person. If they changed or overruled anything, a round of theirs follows it."""
+    kept = [round_ for round_ in run.rounds if not round_.dropped]
+    decision = run.review and run.review.decision
+    if len(kept) > 1 and decision and (decision.overrulings or any(fix.title == CHOSEN for fix in kept[-1].applied)):
+        return kept[-2]
+    return kept[-1] if kept else None
+
+
+def chosen(round_: Round | None, review: Review, decision: Decision) -> list[Change]:
+    """In the order of the text, and lying apart. Unless the decision says so, applied edits stay and offers do not."""
+    changes = wanted(round_, review, decision)
+    for one, other in _rivals(changes):
+        if one.clashes(other):
+            raise UsageError(f"{_name(one).capitalize()} and {_name(other)} change the same words. Choose one of them.")
+    exact = {number for number, change in enumerate(changes) if change.restores}
+    edits = spacing.apart(round_.draft, [change.edit for change in changes], exact) if round_ and changes else []
+    return [replace(change, edit=edit) for change, edit in zip(changes, edits, strict=True)]
+
+
+def wanted(round_: Round | None, review: Review, decision: Decision) -> list[Change]:
+    """Each change as it would be alone."""
+    proposals = {proposal.number: proposal for proposal in review.edits}
+    choices = [*decision.choices]
+    rejected = {choice.edit for choice in choices if choice.action == "reject"}
+    choices += [Choice(each.edit, "reject") for each in decision.overrulings if each.edit and each.edit not in rejected]
+    for number, times in Counter(choice.edit for choice in choices).items():
+        if number not in proposals:
+            raise UsageError(f"The run has no edit {number}. It has {len(proposals)}, numbered from 1.")
+        if times > 1:
+            raise UsageError(f"Edit {number} has two choices. Give each edit one.")
+    if not round_:
+        return []
+    claims = Claims(round_.claims)
+    choices.sort(key=lambda choice: choice.edit)
+    changes = [_of_choice(round_.draft, claims, proposals[choice.edit], choice) for choice in choices]
+    for each in decision.overrulings:
+        if each.action == "rewrite" and each.at and each.text is not None:
+            changes.append(Change(_rewritten(round_.draft, each.at, each.text), each))
+    return sorted((each for each in changes if each.edit.old != each.edit.new), key=lambda each: each.words)
+
+
+class Claims:
+    """Finds the claim at a place."""
+
+    def __init__(self, claims: Sequence[Claim]) -> None:
+        self._claims = sorted(claims, key=lambda claim: claim.at)
+
+    def at(self, place: Span | str | None) -> Claim | None:
+        """The one that shares most with it. What was cut from between two claims belongs to neither."""
+        if not isinstance(place, Span):
+            return None
+        index = bisect_right(self._claims, place.start, key=lambda claim: claim.at.start)
+        near = self._claims[max(0, index - 2) : index + 1]
+        best = max(near, key=lambda claim: _shared(claim.at, place), default=None)
+        return best if best and _shared(best.at, place) > 0 else None
+
+
+class Moves:
+    """Where places in a draft lie once changes are made."""
+
+    def __init__(self, changes: Sequence[Change]) -> None:
+        self._old = [change.at for change in changes]
+        growth = (len(change.edit.new) - len(change.edit.old) for change in changes)
+        self._shifts = [*accumulate(growth, initial=0)]
+        self.places = [
+            Span(at.start + before, at.end + after)
+            for at, (before, after) in zip(self._old, pairwise(self._shifts), strict=True)
+        ]
+        """Of the changes' own new words."""
+
+    def span(self, at: Span) -> Span:
+        """An end that lies within changed words moves out to take them in."""
+        first, last = self._within(at)
+        start, end = at.start + self._shifts[first], at.end + self._shifts[last]
+        if first < last and self._old[first].start < at.start:
+            start = self.places[first].start
+        if first < last and self._old[last - 1].end > at.end:
+            end = self.places[last - 1].end
+        return Span(start, max(start, end))
+
+    def touching(self, at: Span) -> range:
+        """The numbers of the changes that reach into a span."""
+        return range(*self._within(at))
+
+    def _within(self, at: Span) -> tuple[int, int]:
+        first = bisect_right(self._old, at.start, key=lambda old: old.end)
+        return first, max(first, bisect_left(self._old, at.end, key=lambda old: old.start))
+
+
+def _shared(claim: Span, at: Span) -> float:
+    if at.start == at.end:
+        return 0.5 if claim.start < at.start < claim.end else 0
+    return min(claim.end, at.end) - max(claim.start, at.start)
+
+
+def _rivals(changes: Sequence[Change]) -> Iterator[tuple[Change, Change]]:
+    """If any two clash, so do two neighbours in the text, or two offers for one fault."""
+    yield from pairwise(changes)
+    offers = [(repr(each.proposal.findings), each) for each in changes if each.proposal and not each.proposal.applied]
+    yield from pairwise(change for _, change in sorted(offers, key=lambda pair: pair[0]))
+
+
+def _name(change: Change) -> str:
+    return f"edit {change.proposal.number}" if change.proposal else f"the rewrite at {change.at.start}"
+
+
+def _of_choice(draft: str, claims: Claims, proposal: Proposal, choice: Choice) -> Change:
+    texts = {"accept": proposal.new, "reject": proposal.old, "reword": choice.text}
+    if not isinstance(text := texts.get(choice.action), str) or (choice.text is not None and text is not choice.text):
+        raise UsageError(
+            f"The choice for edit {choice.edit} is unclear. Accept it, reject it, or reword it with a text."
+        )
+    if choice.action == "reword" and not text.strip():
+        text = ""
+    elif choice.action == "reword" and not (proposal.old and proposal.new):
+        if claim := _claim_meant(claims, proposal, text):
+            return Change(_rewritten(draft, claim.at, text), choice, proposal)
+        # Words that follow a comma or bracket of their own need no space before them.
+        text = spacing.spaced_like(proposal.old or proposal.new, text) if text[0] not in ",;:.)" else text
+    return Change(Edit(proposal.at, proposal.present, text), choice, proposal)
+
+
+def _claim_meant(claims: Claims, offer: Proposal, text: str) -> Claim | None:
+    """Words in the place of an offer to remove a claim, or a whole sentence for one to add to it, replace the claim."""
+    claim = (
+        None if offer.applied else claims.at(offer.findings[0].at if offer.findings else None) or claims.at(offer.at)
+    )
+    if not claim or offer.old:
+        return claim if claim and offer.at.contains(claim.at) else None
+    is_sentence = _SENTENCE_END.search(text.rstrip()) or (text[0].isupper() and " " in text.strip())
+    return claim if is_sentence and not text[0].isspace() else None
+
+
+def _rewritten(draft: str, at: Span, text: str) -> Edit:
+    at = spacing.words_of(draft, at)
+    if not (words := spacing.fitted(draft, at, text)):
+        at = spacing.removal(draft, at)
+    return Edit(at, at.of(draft), words)

@@ -1,0 +1,135 @@
+"""A person's word against the checks. The claims keep the checks' verdicts, and the findings follow the person."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from corrigo.core.choices import Change, Claims, Moves, reviewed_round
+from corrigo.core.errors import UsageError
+from corrigo.core.records import Claim, Decision, Finding, Overruling, Proposal, Review, Round, Run, Span
+
+DISMISSED, FLAGGED = "dismissed-finding", "flagged-claim"
+
+VERDICT_RULES = frozenset({"contradicted-claim", "unsubstantiated-claim", "doubtful-claim", "softened-claim"})
+"""These all say that the sources may not back a claim. A second check can move a claim from one to another."""
+
+
+def completed(run: Run, overrulings: Sequence[Overruling]) -> list[Overruling]:
+    """Each with its place and the checks' verdict. Raises `UsageError` for one that makes no sense in this run."""
+    round_ = reviewed_round(run)
+    if not overrulings:
+        return []
+    if not (round_ and run.review and isinstance(round_.draft, str) and isinstance(run.value, str)):
+        raise UsageError("Only the checks of a text can be overruled, and this run made none. Approve or reject it.")
+    claims, done = Claims(round_.claims), []
+    for each in overrulings:
+        if each.action != "dismiss":
+            _require_a_passage(each, round_.draft)
+            at, claim = each.at, claims.at(each.at)
+        elif isinstance(subject := _subject(each, round_, run.review), Proposal):
+            at, claim = subject.at, claim_before(run, subject)
+        else:
+            at, claim = subject.at if isinstance(subject.at, Span) else None, claims.at(subject.at)
+        done.append(replace(each, at=at, verdict=claim.verdict if claim else None))
+    return done
+
+
+def claim_before(run: Run, edit: Proposal) -> Claim | None:
+    """The claim as it stood when the fault that an edit answers was found."""
+    for finding in edit.findings[:1]:
+        for round_ in run.rounds:
+            if any(_key(each) == _key(finding) for each in round_.findings):
+                return Claims(round_.claims).at(finding.at)
+    return None
+
+
+def overruled(round_: Round, reviewed: Round, review: Review, decision: Decision, changes: Sequence[Change]) -> Round:
+    """`round_` holds the checks of the text that `changes` made out of `reviewed`."""
+    places = _Places(reviewed, changes)
+    dismissed: defaultdict[str, list[tuple[Span | None, Overruling]]] = defaultdict(list)
+    flags = []
+    for each in decision.overrulings:
+        if each.action == "dismiss":
+            for finding, at in places.of_dismissal(each, _subject(each, reviewed, review)):
+                dismissed[_family(finding)].append((at, each))
+        elif each.action == "flag" and each.at and not places.is_reworded(each.at):
+            why = f": {each.reason}" if each.reason else "."
+            flags.append(Finding(FLAGGED, f"{_who(decision)} flagged this{why}", at=places.moves.span(each.at)))
+    findings = []
+    for finding in round_.findings:
+        rivals = dismissed[_family(finding)] if finding.severity != "note" else []
+        if dismissal := next((each for each in rivals if _is_at(finding, each[0])), None):
+            rivals.remove(dismissal)
+            message = f"{_who(decision)} dismissed {finding.rule} ({dismissal[1].reason}): {finding.message}"
+            finding = Finding(DISMISSED, message, severity="note", at=finding.at, evidence=finding.evidence)
+        findings.append(finding)
+    return replace(round_, findings=[*findings, *flags])
+
+
+class _Places:
+    """What a person said of some words holds only for those words, so that new ones are never passed unseen."""
+
+    def __init__(self, reviewed: Round, changes: Sequence[Change]) -> None:
+        self.moves, self._changes, self._claims = Moves(changes), changes, Claims(reviewed.claims)
+        self._by_edit = {each.proposal.number: n for n, each in enumerate(changes) if each.proposal}
+
+    def is_reworded(self, at: Span) -> bool:
+        changes = (self._changes[number] for number in self.moves.touching(at))
+        return any(not change.restores and change.words.overlaps(at) for change in changes)
+
+    def of_dismissal(self, dismissal: Overruling, subject: Finding | Proposal) -> Iterator[tuple[Finding, Span | None]]:
+        """The findings that it dismisses, each with its place in the new text."""
+        claim = self._claims.at(dismissal.at)
+        for finding in subject.findings if isinstance(subject, Proposal) else [subject]:
+            at = claim.at if claim and finding.rule in VERDICT_RULES else dismissal.at
+            if at and self.is_reworded(at):
+                continue
+            if isinstance(subject, Proposal) and at == subject.at:
+                yield finding, self.moves.places[self._by_edit[subject.number]]
+            else:
+                yield finding, at and self.moves.span(at)
+
+
+def _subject(dismissal: Overruling, round_: Round, review: Review) -> Finding | Proposal:
+    if not (dismissal.reason and dismissal.reason.strip()):
+        raise UsageError("A dismissal needs a reason. Say why the finding is no fault.")
+    if (dismissal.finding is None) == (dismissal.edit is None):
+        raise UsageError("A dismissal is of one finding or of one applied edit. Give the number of either.")
+    if dismissal.finding is not None:
+        if not 0 < dismissal.finding <= len(round_.findings):
+            count = len(round_.findings)
+            raise UsageError(f"The run has no finding {dismissal.finding}. It has {count}, numbered from 1.")
+        return round_.findings[dismissal.finding - 1]
+    number = dismissal.edit or 0
+    if not 0 < number <= len(review.edits) or not review.edits[number - 1].applied:
+        raise UsageError(f"The run has no applied edit {number}. For an offer, dismiss its finding.")
+    return review.edits[number - 1]
+
+
+def _require_a_passage(overruling: Overruling, draft: str) -> None:
+    at, verb = overruling.at, overruling.action
+    if not at or not 0 <= at.start < at.end <= len(draft) or not at.of(draft).strip():
+        raise UsageError(f"To {verb} a passage, give `at`: its start and end among the {len(draft):,} characters.")
+    if (overruling.text is None) == (verb == "rewrite") or overruling.edit or overruling.finding:
+        raise UsageError(f"The {verb} at {at.start} is unclear. A rewrite takes a text, and a flag only a reason.")
+
+
+def _family(finding: Finding) -> str:
+    """A finding that has no place is known by its message."""
+    if not isinstance(finding.at, Span):
+        return repr(_key(finding))
+    return "verdict" if finding.rule in VERDICT_RULES else f"rule {finding.rule}"
+
+
+def _is_at(finding: Finding, at: Span | None) -> bool:
+    if not isinstance(finding.at, Span):
+        return True
+    return at is not None and (finding.at.overlaps(at) or finding.at == at)
+
+
+def _key(finding: Finding) -> object:
+    return finding.rule, finding.at, finding.message
+
+
+def _who(decision: Decision) -> str:
+    return decision.by or "A person"

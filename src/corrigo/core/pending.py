@@ -1,0 +1,60 @@
+"""The choices that a person has made on a waiting run and not yet confirmed, each under the key of what it is about.
+
+One key for each choice lets two tabs, or two people, work on a run without undoing each other's work.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from corrigo.core import codec, overruling
+from corrigo.core.choices import chosen, wanted
+from corrigo.core.errors import UsageError
+from corrigo.core.records import Choice, Decision, Overruling, Run
+
+Pending: TypeAlias = Mapping[str, Choice | Overruling]
+
+
+@dataclass(frozen=True)
+class Merged:
+    choices: Pending
+    displaced: Pending
+    """Earlier choices that had to go, since a new one changes the same words."""
+
+
+def key_of(choice: Choice | Overruling) -> str:
+    """review.js makes the same keys."""
+    if choice.edit is not None:
+        return f"edit {choice.edit}"
+    assert isinstance(choice, Overruling)
+    if choice.action == "dismiss":
+        return f"finding {choice.finding}"
+    return f"{choice.action} {choice.at.start}-{choice.at.end}" if choice.at else choice.action
+
+
+def loaded(choice: Mapping[str, Any]) -> Choice | Overruling:
+    overrules = choice.get("action") in ("dismiss", "flag", "rewrite")
+    return codec.load(Overruling, choice) if overrules else codec.load(Choice, choice)
+
+
+def as_decision(choices: Pending, *, by: str | None = None, note: str | None = None) -> Decision:
+    plain = [each for each in choices.values() if isinstance(each, Choice)]
+    overrulings = [each for each in choices.values() if isinstance(each, Overruling)]
+    return Decision(True, choices=plain, by=by, note=note, overrulings=overrulings or ())
+
+
+def merged(run: Run, earlier: Pending, new: Mapping[str, Choice | Overruling | None]) -> Merged:
+    """None takes a choice back. Raises `UsageError` unless the run could be approved with the result."""
+    assert run.review
+    choices, displaced = {key: choice for key, choice in earlier.items() if key not in new}, {}
+    for key, choice in ((key, choice) for key, choice in new.items() if choice):
+        if key != key_of(choice):
+            raise UsageError(f"The choice under {key[:60]!r} is about something else. Load the page again.")
+        overruling.completed(run, as_decision({key: choice}).overrulings)
+        changes = wanted(run.final, run.review, as_decision({key: choice}))
+        for rival in wanted(run.final, run.review, as_decision(choices)) if changes else ():
+            if rival.clashes(changes[0]):
+                displaced[key_of(rival.choice)] = choices.pop(key_of(rival.choice))
+        choices[key] = choice
+    chosen(run.final, run.review, as_decision(choices))
+    return Merged(choices, displaced)

@@ -1,0 +1,30 @@
+"""What a document calls itself."""
+
+import re
+
+_OPENING = 4000
+"""Characters. A title that comes later is a section's."""
+_LONGEST = 100
+_DECLARED = re.compile(
+    r"\A---[ \t]*+\r?\n(?:(?!---).*+\n)*?title:[ \t]*+(.+)|\\title\{([^{}]+)\}|<title>([^<]+)</title>"
+)
+_HEADING = re.compile(r"^ {0,3}#{1,2}[ \t]+(.+)|^(\S.*+)\r?\n={3,}[ \t]*\r?$", re.MULTILINE)
+_MARKUP = re.compile(r"\]\([^()]*+\)|[*`\[\]]|(?<!\w)_+|_+(?!\w)|<[^<>]*+>")
+
+
+def title_of(draft: object) -> str | None:
+    """Its declared title, or the heading at its top. None if it has neither."""
+    opening = draft[:_OPENING].lstrip("\ufeff") if isinstance(draft, str) else ""
+    found = _DECLARED.search(opening) or _HEADING.search(opening.partition("```")[0])
+    return _plain(next(filter(None, found.groups()))) if found else None
+
+
+def opening_of(draft: object) -> str | None:
+    """Its first words, to know a text by that has neither name nor title."""
+    lines = draft[:_OPENING].splitlines() if isinstance(draft, str) else []
+    return next(filter(None, map(_plain, lines)), None)
+
+
+def _plain(line: str) -> str | None:
+    words = " ".join(_MARKUP.sub("", line).split()).strip("\"'#- ")
+    return (words if len(words) <= _LONGEST else f"{words[:_LONGEST].rsplit(' ', 1)[0]} ...") or None

@@ -1,0 +1,63 @@
+"""A stretch of a source as it was read, under its headings and with its pages."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+
+from corrigo.core.records import Evidence
+from corrigo.documents.source import Passage, Source
+from corrigo.render.html.tags import Content, Html, tag
+from corrigo.render.sources import Sources
+from corrigo.render.style import shorten
+
+_BEFORE, _AFTER = (8, 700), (3, 300)
+"""The most passages and characters on each side of a quotation. Its subject most often stands before it."""
+
+
+def around(sources: Sources, quote: Evidence) -> Content:
+    """For a page that has no server to ask."""
+    if not (spot := sources.find(quote)):
+        return None
+    source, at = sources.sources[spot.source], spot.passage
+    before = _fitting(source.passages[max(0, at - _BEFORE[0]) : at][::-1], _BEFORE[1])
+    after = _fitting(source.passages[at + 1 : at + 1 + _AFTER[0]], _AFTER[1])
+    if not before and not after:
+        return None
+    return tag("details", tag("summary", "In its source"), stretch(source, range(at - before, at + 1 + after), at))
+
+
+def stretch(source: Source, numbers: range, quoted: int | None, words: Sequence[str] = ()) -> Html:
+    """`quoted` is the passage to point out, and `words` are those that were searched for."""
+    return tag("div", _blocks(source, numbers, quoted, words), class_="passages", dir="auto")
+
+
+def marked(text: str, words: Sequence[str], *, whole: bool = False) -> Content:
+    """With `whole`, they are marked only as they are written, and not within longer words."""
+    if not (pattern := "|".join(map(re.escape, sorted(words, key=len, reverse=True)))):
+        return text
+    pieces = re.split(rf"(?<!\w)({pattern})(?!\w)" if whole else f"(?i)({pattern})", text)
+    return [tag("mark", piece) if number % 2 else piece for number, piece in enumerate(pieces)]
+
+
+def _blocks(source: Source, numbers: range, quoted: int | None, words: Sequence[str]) -> Iterator[Html]:
+    setting, page = "", None
+    for _, group in groupby(numbers, lambda number: _block(source.passages[number])):
+        block = [*group]
+        first = source.passages[block[0]]
+        if first.page != page:
+            yield tag("p", f"Page {first.page}", class_="page")
+        if first.setting.text and first.setting.text != setting:
+            yield tag("p", marked(shorten(first.setting.text, 300), words), class_="setting")
+        setting, page = first.setting.text, first.page
+        texts = ((number, marked(source.passages[number].text, words)) for number in block)
+        yield tag("p", ([tag("span", text, class_="quoted") if n == quoted else text, " "] for n, text in texts))
+
+
+def _block(passage: Passage) -> object:
+    return passage.block, passage.page, passage.setting, passage.record and passage.start
+
+
+def _fitting(passages: Sequence[Passage], room: int) -> int:
+    """The nearest is taken even if it is long."""
+    lengths = (sum(len(each.text) for each in passages[: n + 1]) for n in range(len(passages)))
+    return max(sum(1 for _ in takewhile(lambda length: length <= room, lengths)), min(len(passages), 1))

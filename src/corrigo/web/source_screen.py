@@ -1,0 +1,98 @@
+"""A source, open at a place, and the search in a run's sources."""
+
+from collections.abc import Iterator
+from itertools import islice
+from urllib.parse import urlencode
+
+from corrigo.core.records import Evidence
+from corrigo.render.html.cards import brief, quotes
+from corrigo.render.html.passages import marked, stretch
+from corrigo.render.html.tags import Content, Html, tag
+from corrigo.render.sources import Sources, Spot
+from corrigo.render.style import count, shorten
+from corrigo.web.frame import alert
+
+_WINDOW = 150
+"""Passages on each side of the place. A source may have millions."""
+_MOST_HITS, _MOST_LISTED = 100, 500
+
+
+def link(id: str, quote: Evidence) -> Content:
+    if quote.source.startswith(("https://", "http://")):
+        return tag("a", "Open the page", href=quote.source, target="_blank", rel="noreferrer")
+    if quote.external:
+        return None
+    query = urlencode({"source": quote.source, "start": quote.start}, errors="replace")
+    return tag(
+        "a", "Open the source", tag("kbd", "s", aria_hidden="true"), href=f"/runs/{id}/sources?{query}", class_="open"
+    )
+
+
+def viewer(id: str, sources: Sources, spot: Spot | None, search: str, lost: Evidence | None) -> Html:
+    """Shows `spot`, or else what `search` finds. `lost` is a quotation that the sources no longer have."""
+    address = f"/runs/{id}/sources"
+    hint = "Search all sources"
+    field = tag("input", type="search", name="search", value=search, placeholder=hint, aria_label=hint)
+    form = tag("form", field, tag("button", "Search"), action=address, role="search", class_="row search")
+    body: Content
+    if spot:
+        body = _opened(address, sources, spot, search)
+    elif search.strip():
+        body = _hits(address, sources, search)
+    else:
+        body = _listed(address, sources)
+    if lost:
+        why = "This passage is not in the sources as they are now. The check read it so:"
+        body = [tag("p", why, class_="alert warning"), quotes([lost]), body]
+    return tag("div", form, map(alert, sources.problems), body, id="viewer")
+
+
+def _opened(address: str, sources: Sources, spot: Spot, search: str) -> Iterator[Content]:
+    source, at = sources.sources[spot.source], spot.passage
+    shown = range(max(0, at - _WINDOW), min(len(source.passages), at + _WINDOW))
+    back = tag("a", "‹ Results", href=f"{address}?{urlencode({'search': search})}") if search else None
+    yield tag(
+        "p", back, tag("b", _place(sources.quote(spot))), tag("a", "All sources", href=address), class_="row where"
+    )
+    earlier = _to(address, "Earlier", Spot(spot.source, shown.start), search) if shown.start else None
+    later = _to(address, "Later", Spot(spot.source, shown.stop), search) if shown.stop < len(source.passages) else None
+    yield tag("div", earlier, stretch(source, shown, at, search.split()), later, class_="scrolls")
+
+
+def _hits(address: str, sources: Sources, search: str) -> Iterator[Content]:
+    spots = [*islice(sources.search(search), _MOST_HITS + 1)]
+    found = f"The first {_MOST_HITS} passages" if len(spots) > _MOST_HITS else count(len(spots), "passage")
+    yield tag("p", tag("b", f"{found} with these words"), class_="where")
+
+    def row(spot: Spot) -> Html:
+        quote = sources.quote(spot)
+        setting = tag("span", marked(shorten(quote.setting or "", 160), search.split()), class_="setting")
+        words = tag("span", marked(quote.reading or quote.text, search.split()), dir="auto")
+        return tag("li", _to(address, [setting, words, tag("span", _place(quote), class_="aside")], spot, search))
+
+    yield tag("ul", map(row, spots[:_MOST_HITS]), class_="hits scrolls")
+
+
+def _listed(address: str, sources: Sources) -> Html:
+    rows = (
+        tag(
+            "li",
+            _to(
+                address,
+                [tag("span", each.title or each.name), tag("span", each.url or each.name, class_="aside")],
+                Spot(n, 0),
+                "",
+            ),
+        )
+        for n, each in enumerate(sources.sources[:_MOST_LISTED])
+    )
+    return tag("ul", rows, class_="hits scrolls")
+
+
+def _to(address: str, content: Content, spot: Spot, search: str) -> Html:
+    query = urlencode({"number": spot.source, "passage": spot.passage, **({"search": search} if search else {})})
+    return tag("a", content, href=f"{address}?{query}")
+
+
+def _place(quote: Evidence) -> str:
+    return ", ".join(filter(None, (brief(quote.source), quote.where)))
