@@ -3,6 +3,8 @@
     llama-server -m smollm2-360m-q8.gguf --port 8080
     python benchmarks/contract_weak_model.py --base-url http://127.0.0.1:8080/v1
 
+Without --base-url, it replays the replies that SmolLM2-135M-Instruct gave, which are in contract_weak_replies.jsonl.
+
 The tasks are invented and model-labelled. "Right" means that every field with a label has it, apart from case and
 final punctuation. A field without one, such as a summary, is not judged.
 """
@@ -15,7 +17,7 @@ from pathlib import Path
 import yaml
 
 from corrigo.jobs.contract import contract, schema_check
-from corrigo.models.chat import chat_model
+from corrigo.models.chat import Reply, chat_model
 
 
 def matches(value, label):
@@ -49,21 +51,30 @@ def outcomes(run, terms, label):
     }
 
 
+def replaying(drafts):
+    """The last reply stands for any that were not asked for at the time."""
+    replies = [Reply(one) if isinstance(one, str) else Reply(one["text"], stop=one["stop"]) for one in drafts]
+    return lambda prompt: replies.pop(0) if len(replies) > 1 else replies[0]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--base-url", required=True)
+    parser.add_argument("--base-url")
     parser.add_argument("--model", default="openai:smollm2")
     parser.add_argument("--tasks", type=Path, default=Path(__file__).with_name("contract_tasks.yaml"))
     parser.add_argument("--unconstrained", action="store_true", help="do not let the server enforce the schema")
     parser.add_argument("--runs", type=Path, help="write each run's record to this file")
     arguments = parser.parse_args()
     options = {"temperature": 0} | ({"response_format": {"type": "text"}} if arguments.unconstrained else {})
-    model = chat_model(arguments.model, base_url=arguments.base_url, options=options, max_tokens=160, timeout=600)
+    kept = map(json.loads, Path(__file__).with_name("contract_weak_replies.jsonl").read_text("utf-8").splitlines())
+    served = arguments.base_url and chat_model(
+        arguments.model, base_url=arguments.base_url, options=options, max_tokens=160, timeout=600
+    )
     totals, runs = Counter(), []
     for group in yaml.safe_load(arguments.tasks.read_bytes()):
         terms = {"outputs": group["outputs"]}
         for task in group["tasks"]:
-            runs.append(contract(terms, model=model).run(task["text"]))
+            runs.append(contract(terms, model=served or replaying(next(kept))).run(task["text"]))
             found = outcomes(runs[-1], terms, task["right"])
             totals.update({name: int(count) for name, count in found.items()})
             print([name for name in found if found[name]][-2], json.dumps(runs[-1].value), flush=True)

@@ -2,8 +2,13 @@
 
 import json
 import re
+from random import Random
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support.invoices import EMAIL, RIGHT, Invoice
 
 from corrigo import ModelError, contract, schema_check
@@ -61,6 +66,7 @@ def verdicts(text, value, **options):
         ("Total $108 including 8% tax.", {"net_amount": 100}),
         ("Discount: -$43.00", {"discount": 43}),
         ("Sent 2 March 2026. Reply within 10 business days.", {"reply_by": "2026-03-16"}),
+        ("Results for the third quarter of 2026.", {"period": "Q3 2026"}),
         ("Meet at half past three.", {"time": "15:30"}),
         ("h/o HTN, T2DM and SOB", {"conditions": ["hypertension", "type 2 diabetes mellitus", "shortness of breath"]}),
         ("Sr. Mech. Engineer", {"title": "Senior Mechanical Engineer"}),
@@ -140,6 +146,21 @@ def test_omissions_are_warnings(text, value, at):
 
 def test_an_empty_text_for_a_party_that_the_input_names():
     assert flags(EMAIL, {"vendor": ""}, {"outputs": {"vendor": "string"}}, rules_only=True) == {"/vendor": "warning"}
+
+
+def test_a_unit_in_the_head_and_a_total_in_the_last_row():
+    text = "Work | Hours | Rate (EUR)\nCounter | 32 | 65\nShelves | 12 | 55\nTotal | 44 | "
+    lines = [{"work": "Counter", "hours": 32, "rate": 65}, {"work": "Shelves", "hours": 12, "rate": 55}]
+    assert flags(text, {"lines": lines, "total_hours": 44}, rules_only=True) == {}
+    assert flags(text, {"lines": [lines[0], lines[1] | {"rate": 65}]}, rules_only=True) == {"/lines/1/rate": "error"}
+
+
+def test_two_parties_that_have_each_others_value():
+    text = "From Elm Ltd, 2 Mill Lane\n\nTo Oak plc, 9 Quay Road"
+    elm, oak = {"name": "Elm Ltd", "address": "2 Mill Lane"}, {"name": "Oak plc", "address": "9 Quay Road"}
+    assert flags(text, {"sender": elm, "receiver": oak}, rules_only=True) == {}
+    crossed = {"sender": oak | {"name": "Elm Ltd"}, "receiver": elm | {"name": "Oak plc"}}
+    assert flags(text, crossed, rules_only=True) == {"/sender/address": "warning", "/receiver/address": "warning"}
 
 
 LEASE = "Elm Homes lets the flat to Dana Roe. The lease runs from 1 May 2026 until 30 April 2027. No pets are allowed."
@@ -255,3 +276,28 @@ def test_rules_only_loads_no_model_and_without_one_that_is_what_runs(monkeypatch
         assert (run.status, run.final.details["checked_by"]) == ("passed", "rules")
         assert [(one.rule, "Could not download" in one.message) for one in run.final.findings] == [("rules-only", True)]
     assert len(tries) == 1
+
+
+PIECES = [
+    *re.split("( +|\n)", f"{NOTE}\n{TABLE}"),
+    *["\n\n", "|", "", "|", "\t", "-", ",", ";", "0", "100%", "-100%", "5/month", "☒", "é", "٣", "2026", "\r\n", "1e9"],
+]
+KEYS = st.sampled_from(["item", "name", "total", "annual_rent", "is_paid", "weight_kg", "home_team", "date", "", "7"])
+SCALARS = st.sampled_from([*PIECES, None, True, 0, 3, 12, 4.5, -1e300, "PT1H", "2026-05-01", "Ana Cruz", "P", "\u0301"])
+ANSWERS = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4))
+
+
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=40), st.dictionaries(KEYS, ANSWERS) | st.lists(ANSWERS), st.integers()
+)
+def test_evidence_is_always_a_quotation_of_the_input_whatever_the_model_reads(pieces, answer, seed):
+    def read(evidence, claim):
+        random = Random(f"{seed} {claim}")
+        return SimpleNamespace(probabilities=random.choice([(1, 0, 0), (0, 1, 0), (0, 0, 1), (0.3, 0.3, 0.4)]))
+
+    text = f"{' '.join(pieces)}\n\n{TABLE}" if len(pieces) % 2 else "".join(pieces)
+    with patch.object(model, "load", lambda: SimpleNamespace(read=read)):
+        reading = schema_check(answer, {}, source=text)
+    quotes = [quote for value in reading.details["values"] for quote in value["evidence"]]
+    assert all(text[quote["start"] : quote["end"]] == quote["text"] != "" for quote in quotes)
+    assert json.dumps(reading.details)

@@ -18,6 +18,7 @@ from corrigo.jobs.structured.terms import Contract, not_json
 INPUT_SIZE = Limit(4_000_000, "characters", "No model reads that much at once. Split it, and extract from each part.")
 INPUT_FILE_SIZE = Limit(50 * MB, "bytes", "Split it into smaller files.")
 
+_WEB_PAGES = (".html", ".htm", ".xhtml")
 _NOT_PLAIN_TEXT = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".eml", ".mbox", ".xls")
 
 
@@ -36,7 +37,9 @@ def text_in(path: Path) -> str:
         return decode(data, str(path)).text
     from corrigo.documents.formats import read_file
 
-    return "\n\n".join(source.text for source in read_file(data, str(path), suffix))
+    text = "\n\n".join(source.text for source in read_file(data, str(path), suffix))
+    # The blocks that share a line of a web page's file are read out with tabs between them.
+    return text.replace("\t", "\n") if suffix in _WEB_PAGES else text
 
 
 def admit(contract: Contract, given: Any) -> Input:

@@ -17,7 +17,7 @@ from corrigo.jobs.contract.grounding.lookup import Lookup, Result
 from corrigo.jobs.contract.grounding.numbers import look_up_number
 from corrigo.jobs.contract.grounding.omissions import Omission, Taken, empty_field, missing_rows
 from corrigo.jobs.contract.grounding.overlaps import out_of_order, overlaps
-from corrigo.jobs.contract.grounding.rows import Row, repeated, rows_of, weigh_rows
+from corrigo.jobs.contract.grounding.rows import Row, crossed, repeated, rows_of, weigh_rows
 from corrigo.jobs.contract.grounding.strings import is_currency, look_up_currency, look_up_string
 from corrigo.jobs.structured import GROUNDED, Shape, Steps
 
@@ -104,6 +104,7 @@ def _weigh(answer: Answer) -> None:
     for found in objects.values():
         answer.revise(overlaps(found))
         answer.revise(out_of_order([answer.results[entry.steps] for entry, _ in found]))
+    answer.revise(crossed(results(), index))
     answer.revise(repeated(results(), answer.rows))
     taken = answer.taken()
     answer.omissions += missing_rows(results(), answer.rows, index)

@@ -105,7 +105,7 @@ def _is_outcome(outcome: Outcome, number: Decimal, entry: Entry) -> bool:
         if unit.measures != field.unit.measures:
             return False
         amount = unit.convert(amount, field.unit)
-    elif field.is_money and not (unit.is_money if unit else outcome.terms[0].step < 1):
+    elif field.is_money and not (unit.is_money if unit else not outcome.terms[0].unit):
         return False
     amount = amount * (100 if field.in_minor_units else 1) / field.scale
     # It may be rounded to the digits that the answer gives.

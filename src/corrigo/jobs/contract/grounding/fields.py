@@ -44,6 +44,7 @@ _QUOTED = _vocabulary(
 _THINGS = _vocabulary("product item ingredient skill origin destination location place airport")
 _PARTIES = _vocabulary("vendor supplier seller merchant buyer customer client payee payer company employer author")
 _MONEY = _vocabulary("total subtotal price cost fee tax vat balance salary rent deposit budget revenue refund charge")
+_MONEY |= _vocabulary("payment fare income")
 # A field called `year` holds a part of a date, one called `min` a minimum, and `bp` is seldom basis points.
 _NO_UNITS = _vocabulary("year month day week hour minute second min m bp")
 _PERIODS = {"hourly": "h", "daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter"}

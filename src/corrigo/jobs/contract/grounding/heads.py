@@ -72,7 +72,9 @@ def _head(at: Span, index: InputIndex) -> Head:
     cell = index.layout.cell(at)
     key = key_words(cell.key) if cell else ()
     if cell and cell.row is not None:
-        return Head(key)
+        # In accounts it is the row's first cell that says what the figure is.
+        first = index.layout.rows[cell.row][0]
+        return Head(key, () if cell == first else key_words(first.at.of(index.text)[:_REACH]))
     # A note in brackets, such as "(20%)", may stand between a heading and its value.
     before = _BEFORE.search(re.sub(r"\([^()]*\)", "", index.text[max(0, at.start - _REACH) : at.start]))
     after = _AFTER.match(index.text, at.end, at.end + _REACH // 2)

@@ -12,6 +12,7 @@ from corrigo.jobs.contract.grounding.heads import (
     LEADS,
     NEAR,
     PARTLY,
+    Head,
     Label,
     fit,
     head_of,
@@ -48,7 +49,7 @@ _MOST_FOR_AN_ITEM = 20
 
 def fit_at(entry: Entry, at: Span, index: InputIndex) -> float:
     """How well the input's words at a place name the entry's field. 0 if they name another better."""
-    own = fit(names_of(entry.field), head_of(at, index))
+    own = fit(names_of(entry.field), _head_for(entry, at, index))
     return 0 if own and _other_fit(entry, at, index) > max(own, PARTLY) else own
 
 
@@ -140,11 +141,11 @@ def _against_rivals(
         return replace(lookup, doubt=doubt, question="misplaced", see=[here, free[0]])
     if own >= LEADS:
         return lookup
-    is_anothers = not own and all(_is_anothers(entry, at, index) for at in lookup.found)
+    misheaded = not own and all(is_anothers(entry, at, index) for at in lookup.found)
     headed = [at for at in labelled(entry, rivals, index, PARTLY) if fit_at(entry, at, index) > own]
     if headed and fit_at(entry, headed[0], index) >= LEADS and not entry.is_listed:
         cell = index.layout.cell(here)
-        if is_anothers or (not own and entry.row is not None and cell and cell.row is not None):
+        if misheaded or (not own and entry.row is not None and cell and cell.row is not None):
             return replace(
                 lookup, fault=f"the input has {index.quote(here)} under another heading", see=[here, headed[0]]
             )
@@ -152,11 +153,11 @@ def _against_rivals(
             return replace(
                 lookup, fault=f"the input's {index.quote(here)} is no amount of money", see=[here, headed[0]]
             )
-    if headed or (is_anothers and free):
+    if headed or (misheaded and free):
         doubt = "the input heads another value with this field's name"
         doubt = doubt if headed else f"the input has {index.quote(here)} under another heading"
         return replace(lookup, doubt=doubt, question="misplaced", see=[here, *headed[:1]])
-    if is_anothers and not isinstance(entry.value, str) and (named := _named_elsewhere(entry, lookup.found, index)):
+    if misheaded and not isinstance(entry.value, str) and (named := _named_elsewhere(entry, lookup.found, index)):
         return replace(lookup, doubt=f"the input has {index.quote(here)} under another heading", see=[here, named])
     if own < NEAR and len(entry.steps) == 1 and not lookup.doubt and (rival := _alike(entry, here, free, index)):
         doubt = f"nothing ties {index.quote(here)} to this field, and the input also has {index.quote(rival)}"
@@ -223,7 +224,7 @@ def _alone(entry: Entry, lookup: Lookup, index: InputIndex) -> Lookup:
     return lookup
 
 
-def _is_anothers(entry: Entry, at: Span, index: InputIndex) -> bool:
+def is_anothers(entry: Entry, at: Span, index: InputIndex) -> bool:
     return _other_fit(entry, at, index) >= LEADS or _is_outdated(at, index)
 
 
@@ -236,7 +237,13 @@ def _is_former(entry: Entry, at: Span, index: InputIndex) -> bool:
 
 
 def _other_fit(entry: Entry, at: Span, index: InputIndex) -> float:
-    return fit(_other_names(entry.field, entry.neighbours), head_of(at, index))
+    return fit(_other_names(entry.field, entry.neighbours), _head_for(entry, at, index))
+
+
+def _head_for(entry: Entry, at: Span, index: InputIndex) -> Head:
+    """For a value of a list's object, the first cell of a table's row names that object, and no field."""
+    head, cell = head_of(at, index), index.layout.cell(at) if entry.row is not None else None
+    return Head(head.key) if cell and cell.row is not None else head
 
 
 @lru_cache(maxsize=1024)

@@ -32,6 +32,8 @@ _VALUE_END = re.compile(r"[\r\n;|\t]| {2}|(?<=[\w)]{3})\. |\Z")
 _MAY_HAVE_TABLE = re.compile(r"[|\t]|\S {2,}+\S|\" ?:")
 _ALIGNED = re.compile(r"(?:^[ |]*+\S[^\n]*?\S(?: {2,}+| \| )\S[^\n]*+(?:\n|\Z)(?:[-=_+| ]++\r?\n)?){3,}+", re.MULTILINE)
 _PRICED = re.compile(r"(?:^[^\n]*?\S(?: {2,}+|\t)[-$€£¥]*+\d[\d.,]*+[ \r]*+(?:\n|\Z)){2,}+", re.MULTILINE)
+_DIGITS = re.compile(r"\d+")
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _WHOLE_LINE = re.compile(r"[^\r\n]+")
 _CHUNK = re.compile(r"[^\s|]++(?: [^\s|]++)*+")
 _HAS_WORDS = re.compile(r"\b(?!and\b)\w")
@@ -138,18 +140,23 @@ class Layout:
         for passage in self.passages:
             done = passage.start
             for cell in passage.cells:
-                # A cell counts in its passage's reading, which has the heads worked in.
-                written = passage.text[cell.start : cell.end]
-                if written and cell.column_heads and (start := self.text.find(written, done, passage.end)) >= 0:
-                    done = start + len(written)
-                    rows.setdefault(passage.block, []).append(
-                        Cell(Span(start, done), cell.column_heads[-1], passage.block)
-                    )
+                at = self._find_cell(passage.text[cell.start : cell.end], done, passage.end)
+                if at and cell.column_heads:
+                    done = at.end
+                    rows.setdefault(passage.block, []).append(Cell(at, cell.column_heads[-1]))
         found = [row for row in rows.values() if len(row) > 1]
         lines = {bisect_right(self._line_ends, cell.at.start) for row in found for cell in row}
         found += [row for row in self._ragged() if bisect_right(self._line_ends, row[0].at.start) not in lines]
         found.sort(key=lambda row: row[0].at.start)
         return {number: [cell._replace(row=number) for cell in row] for number, row in enumerate(found)}
+
+    def _find_cell(self, reading: str, start: int, end: int) -> Span | None:
+        """A cell as it reads may have its column's unit and scale worked in, and its figure written our way."""
+        if reading and (at := self.text.find(reading, start, end)) >= 0:
+            return Span(at, at + len(reading))
+        digits = "".join(_DIGITS.findall(reading))
+        figures = _FIGURE.finditer(self.text, start, end) if digits else ()
+        return next((Span(*one.span()) for one in figures if "".join(_DIGITS.findall(one[0])) == digits), None)
 
     def _ragged(self) -> Iterator[list[Cell]]:
         """The rows of a plain table with blank cells or no figures, which a document takes for lines of text."""

@@ -9,9 +9,9 @@ from corrigo.core.records import Span
 from corrigo.documents.classifier import is_common_word
 from corrigo.jobs.contract.grounding.choices import is_choice
 from corrigo.jobs.contract.grounding.fields import Entry
-from corrigo.jobs.contract.grounding.heads import names_of
+from corrigo.jobs.contract.grounding.heads import LEADS, names_of
 from corrigo.jobs.contract.grounding.index import InputIndex
-from corrigo.jobs.contract.grounding.labels import fit_at, is_denied, may_be_denied
+from corrigo.jobs.contract.grounding.labels import fit_at, is_anothers, is_denied, may_be_denied
 from corrigo.jobs.contract.grounding.layout import APART
 from corrigo.jobs.contract.grounding.lookup import Lookup, Result
 from corrigo.jobs.contract.grounding.omissions import Omission, Taken, candidates
@@ -112,7 +112,9 @@ class Reader:
         # With no better value in sight, the model must not overrule a heading or a row.
         is_member = entry.is_listed or (row is not None and entry is row.name)
         is_loose = not (is_tied or lookup.worked_out or lookup.doubt) and (is_member or not fit_at(entry, here, index))
-        if is_loose and own.denied >= (_SURE if is_member else _CERTAIN):
+        # The sentence for either end of "3-6 March" has the whole range.
+        is_range = here in index.kept("ranges", lambda: {one.range_at for one in index.dates})
+        if is_loose and not is_range and own.denied >= (_SURE if is_member else _CERTAIN):
             return replace(lookup, doubt=message, see=[here])
         return lookup
 
@@ -129,6 +131,8 @@ class Reader:
         others = [
             at for at in others if not unit or not (other := index.units.get(at)) or other.measures == unit.measures
         ]
+        if fit_at(entry, here, index) >= LEADS:
+            others = [at for at in others if not is_anothers(entry, at, index)]
         others.sort(key=lambda at: (-fit_at(entry, at, index), bool(unit) != bool(index.units.get(at))))
         rivals = []
         for at in (*lookup.see[1:], *others):

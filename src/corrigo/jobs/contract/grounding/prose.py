@@ -1,5 +1,6 @@
 """Free text in an answer, such as a summary, goes through the fact check."""
 
+from corrigo.core.errors import UsageError
 from corrigo.core.records import Claim, Span
 from corrigo.documents.source import Text
 from corrigo.jobs.contract.grounding.fields import Entry
@@ -14,8 +15,11 @@ _SURE = 0.9
 
 async def check_prose(entry: Entry, index: InputIndex) -> Lookup:
     # The input may be private, and is not asked about again, so nothing of it is cached.
-    check = index.kept("fact check", lambda: FactCheck([Text(index.text, "input")], cache=False, max_repairs=0))
-    report = await check(entry.value)
+    try:
+        check = index.kept("fact check", lambda: FactCheck([Text(index.text, "input")], cache=False, max_repairs=0))
+        report = await check(entry.value)
+    except UsageError as error:
+        return Lookup(unchecked=f"The fact check could not read it. {error}")
     faulted = [
         finding.at for finding in report.findings if finding.severity == "error" and isinstance(finding.at, Span)
     ]

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
 
 from corrigo.core.records import Span
 from corrigo.jobs.contract.grounding.arithmetic import as_number, follows_from_answer
@@ -18,6 +19,7 @@ from corrigo.jobs.contract.grounding.strings import places_of, texts_like
 from corrigo.jobs.structured import Steps, label_of
 
 _SAMPLED_ROWS = 20
+_MOST_CROSSED = 100
 _MOST_NAMINGS = 3
 _MOST_NEAR = 16
 """On either side of a row's name."""
@@ -227,6 +229,30 @@ def repeated(results: Sequence[Result], rows: dict[Steps, Row]) -> Iterator[Resu
         if len(row.places) < min(len(same), MOST_PLACES):
             doubt = f"this row repeats {label_of(same[0])}, which the input has only {len(row.places)} of"
             yield row.name, replace(lookups[row.name.steps], doubt=doubt, see=row.places[:1])
+
+
+def crossed(results: Sequence[Result], index: InputIndex) -> Iterator[Result]:
+    """Doubts about `home_goals` and `away_goals`, or two parties' addresses, if each stands with the other's name."""
+    parties: dict[str, dict[tuple[str, ...], Result]] = defaultdict(dict)
+    for entry, lookup in results[:_MOST_CROSSED]:
+        party, *rest = [*([entry.field.owner] if entry.field.owner else []), *entry.field.words] or [""]
+        if lookup.stands and entry.row is None and not entry.is_listed:
+            parties[party][tuple(rest)] = entry, lookup
+    for mine, theirs in permutations([fields for fields in parties.values() if len(fields) > 1], 2):
+        shared = [key for key in mine if key in theirs]
+        name = next((key for key in shared if str(mine[key][0].value)[:1].isupper()), None)
+        if name is None:
+            continue
+        own, other = (Row(fields[name][0], fields[name][1].found, index) for fields in (mine, theirs))
+        for key in shared:
+            (entry, lookup), twin = mine[key], theirs[key][1]
+            if key != name and _is_nearer(other, own, lookup) and _is_nearer(own, other, twin):
+                doubt = f"the input has {index.quote(lookup.found[0])} beside {index.quote(other.places[0])}"
+                yield entry, replace(lookup, doubt=doubt, question=None, see=[lookup.found[0], twin.found[0]])
+
+
+def _is_nearer(row: Row, than: Row, lookup: Lookup) -> bool:
+    return all(row.distance(at) < than.distance(at) for at in lookup.found)
 
 
 def is_in_table(row: Row, at: Span) -> bool:

@@ -181,8 +181,10 @@ def _places(text: str, tokens: list[str], index: InputIndex) -> list[Span]:
         digits = "".join(tokens)
         forms = (f"{zero}{digits[cut:]}" for cut in (1, 2, 3) for zero in ("", "0", f"{digits[:cut]}0"))
         return next(filter(None, (phrases.find_joined(form) for form in forms if len(form) >= 7)), [])
-    if len(text) < 40 and len(values := find_values(text)) == 1 and values[0].at == Span(0, len(text)):
-        return [value.at for value in index.values if _exactly(values[0], value)]
+    if len(text) < 40 and (values := find_values(text)) and " ".join(one.at.of(text) for one in values) == text:
+        # "Q3 2026" is two values, and so is "the third quarter of 2026".
+        runs = (index.values[start : start + len(values)] for start in range(len(index.values) - len(values) + 1))
+        return [Span(run[0].at.start, run[-1].at.end) for run in runs if all(map(_exactly, values, run))]
     if " " not in text:
         return []
     parts = [tokens_of(part) for part in re.split(r"[,\n]", text)]
