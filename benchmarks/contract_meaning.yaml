@@ -1,5 +1,5 @@
 # Invented extractions, model-labelled, for contract_meaning.py. Each wrong reply is the right one with the given
-# pointers changed, or with DROP removed. The check was developed on the first four tasks and the labels came first.
+# pointers changed, or with DROP removed. All were labelled before the check was first run on them.
 - name: purchase order
   outputs:
     po_number: string

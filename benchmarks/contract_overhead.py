@@ -4,7 +4,7 @@
     python benchmarks/contract_overhead.py [--no-grounded]
 
 The contestants take turns call by call, so that a busy machine slows them alike. Each call has another input, so that
-no cache helps. Corrigo also records the run and, unless --no-grounded, looks the values up in the input.
+no cache helps. Corrigo also records the run and, unless --no-grounded, checks the values by rules alone.
 """
 
 import argparse
