@@ -69,6 +69,14 @@ def test_fix_prints_a_diff_writes_in_place_and_then_has_nothing_to_add(report):
     assert (marks(report), report.read_bytes()) == (FIXED, once)
 
 
+def test_sarif_names_the_place_and_offers_no_edit_of_the_file_s_bytes(report):
+    first = corrigo("check", report, "-s", "dam.md", "--format", "sarif").runs[0]["runs"][0]["results"][0]
+    assert (first["locations"][0]["logicalLocations"][0]["fullyQualifiedName"], "fixes" in first) == (
+        "paragraph 1",
+        False,
+    )
+
+
 def test_stdin_gives_the_file_on_stdout():
     assert marks(corrigo("fix", "-", "-s", "dam.md", "--write", stdin=REPORT).raw) == FIXED
 

@@ -195,6 +195,12 @@ def test_a_removed_item_or_row_leaves_no_empty_one_and_a_picture_stays():
     assert root.find(".//{*}del//{*}drawing") is None
 
 
+def test_new_words_stay_out_of_a_removed_paragraph_before_them():
+    data = word_file(paragraph("Old news"), paragraph("It is low. That dam is tall."))
+    revision = edited(data, {"Old news\n\n": "", "It is low. ": "", "That dam": "The weir"})
+    assert accepted(revision) == "The weir is tall."
+
+
 def test_a_new_entry_is_a_new_item_and_a_new_target_a_new_link():
     link = f'<w:hyperlink r:id="link1">{run("Atlas", "<w:u/>")}</w:hyperlink>'
     body = paragraph("See ", link, " here."), paragraph("Dams.", properties=ITEM)

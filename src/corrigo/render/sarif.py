@@ -4,12 +4,14 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from corrigo.core.edits import is_textual, span_of
+from corrigo.core.origins import Places
 from corrigo.core.records import Evidence, Finding, Fix, Round, Run, Severity, Span
 from corrigo.render import history, summary
 from corrigo.render.positions import Lines
@@ -59,8 +61,11 @@ def _results(run: Run, written: bool) -> Iterator[dict[str, Any]]:
     artifact, seen = _artifact(run.name or "draft"), Counter[str]()
     for round_ in rounds or history.standing(run):
         lines = Lines(on_disk) if isinstance(on_disk, str) and round_.draft == on_disk else None
+        places = Places(run, round_)
         for finding in [*round_.findings, *_not_checked(round_)]:
-            yield _result(finding, artifact, lines, seen)
+            # The lines of a text that was read out of a file are not the file's, and no fix can be applied there.
+            place = places.name(finding.at.start) if isinstance(finding.at, Span) else None
+            yield _result(replace(finding, at=place) if place else finding, artifact, None if place else lines, seen)
     if run.status != "passed" and not seen:
         severity: Severity = "error" if run.status == "failed" else "warning"
         yield _result(Finding(run.status, run.message or run.status, severity=severity), artifact, None, seen)

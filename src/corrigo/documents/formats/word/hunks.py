@@ -74,15 +74,19 @@ def _spans(view: View, changes: Sequence[Proposal]) -> list[tuple[Span, Span]]:
         shift += len(change.new) - len(change.old)
         old = view.widened(Span(start, start + len(change.old)))
         new = Span(change.at.start - (start - old.start), old.end + shift)
-        # Changes that touch are one, unless that would mix the words of two paragraphs.
-        is_apart = "\n" in view.text[max(0, old.start - 1) : min(old.start + 1, old.end)]
-        while found and old.start + is_apart <= found[-1][0].end:
+        while found and _are_one(view.text, *found[-1], old):
             earlier_old, earlier_new = found.pop()
             # A change that was widened to a link's start may reach back past the one before.
             more = max(earlier_old.start - old.start, 0)
             old, new = Span(earlier_old.start - more, old.end), Span(earlier_new.start - more, new.end)
         found.append((old, new))
     return found
+
+
+def _are_one(text: str, earlier: Span, its_new: Span, later: Span) -> bool:
+    """Changes that touch are one, so that their new words keep their order, unless that mixes two paragraphs."""
+    is_apart = its_new.start == its_new.end or "\n" in text[max(0, later.start - 1) : min(later.start + 1, later.end)]
+    return later.start < earlier.end or (later.start == earlier.end and not is_apart)
 
 
 def _tokens(text: str, at: Span) -> Iterator[Token]:
