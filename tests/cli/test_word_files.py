@@ -181,6 +181,19 @@ def test_the_server_s_file_has_the_decision_and_goes_with_its_run(serve):  # noq
         assert store.upload(store.delete(waiting["id"])) is None
 
 
+def test_a_dismissed_finding_gets_no_comment_and_a_flag_gets_one(serve):  # noqa: F811
+    client = serve()
+    id_ = client.post("/v1/fix", json=BODY | {"approve": True}).json()["id"]
+    overrulings = [
+        {"action": "dismiss", "finding": 1, "reason": "I have seen them."},
+        {"action": "flag", "at": {"start": 4, "end": 7}, "reason": "It is a weir."},
+        {"action": "rewrite", "at": {"start": 8, "end": 14}, "text": "was finished"},
+    ]
+    client.post(f"/v1/runs/{id_}/decision", json={"approved": True, "overrulings": overrulings}).raise_for_status()
+    data = client.get(f"/v1/runs/{id_}/file").content
+    assert marks(data) == (["opened", "1971"], ["was finished", "1961"], ["Flagged claim"])
+
+
 @pytest.mark.parametrize("body", [{}, BODY | {"text": "a"}, BODY | {"file": "AAAA"}, BODY | {"file": "A"}])
 def test_a_bad_file_is_refused(body, serve):  # noqa: F811
     assert serve().post("/v1/check", json=body).status_code in (400, 422)

@@ -18,11 +18,11 @@ Piece = tuple[str, bool]
 """Text as it will appear, and whether it is marked."""
 
 
-def excerpt(lines: Lines, at: Span, style: Style, colour: str, gutter: int) -> Iterator[str]:
+def excerpt(lines: Lines, at: Span, style: Style, colour: str, gutter: int, *, is_numbered: bool) -> Iterator[str]:
     first, last = lines.position(at.start)[0], lines.position(max(at.start, at.end - 1))[0]
     bar = style.paint("|", "blue")
     for number in range(first, min(last + 1, first + _MOST_LINES)):
-        label = str(number)
+        label = str(number) if is_numbered else ""
         for row in _wrap(_pieces(lines, number, at, style), style.width - gutter - 3):
             text = "".join(style.paint(text, "bold") if marked else text for text, marked in _merged(row))
             yield f"{style.paint(label.rjust(gutter), 'blue')} {bar} {text}".rstrip()
@@ -30,7 +30,7 @@ def excerpt(lines: Lines, at: Span, style: Style, colour: str, gutter: int) -> I
                 yield f"{' ' * gutter} {bar} {style.paint(marks, colour)}"
             label = ""
     if last >= first + _MOST_LINES:
-        yield f"{' ' * gutter} {bar} ... to line {last}"
+        yield f"{' ' * gutter} {bar} ...{f' to line {last}' if is_numbered else ''}"
 
 
 def wrapped(text: str, width: int) -> list[str]:

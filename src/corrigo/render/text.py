@@ -135,7 +135,8 @@ class Printer:
 
     def _subject(self, round_: Round, at: Span | str | None, colour: str, gutter: int) -> list[str]:
         if isinstance(at, Span) and isinstance(round_.draft, str):
-            return list(excerpt(self._lines_of(round_), at, self.style, colour, gutter))
+            is_numbered = not self._place(round_, at)
+            return list(excerpt(self._lines_of(round_), at, self.style, colour, gutter, is_numbered=is_numbered))
         try:
             return (
                 self._aside("found", _quoted(value_at(round_.draft, at)), gutter) if at and isinstance(at, str) else []
