@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from datetime import date
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal, TypedDict
@@ -75,6 +76,7 @@ def hosted_models(monkeypatch):
 
 def readers_own():
     """What the shorter examples take the reader to have."""
+    from langchain_core.language_models import GenericFakeChatModel
     from langchain_core.runnables import RunnableLambda
     from langgraph.graph import END, StateGraph
 
@@ -98,6 +100,7 @@ def readers_own():
         "builder": StateGraph(TypedDict("State", {"query": str, "notes": str, "halted": bool})),
         "email": "Initech bills you $42.00, due on 1 August 2026.",
         "Invoice": Invoice,
+        "langchain_model": GenericFakeChatModel(messages=iter([DAM])),
         "model": "openai:NAME",
         "my_function": lambda prompt: DAM,
         "my_model": reply_to,
@@ -110,7 +113,8 @@ def readers_own():
     }
 
 
-@pytest.mark.parametrize("page", pages(python_in))
+# The guard's page needs a bot and a server, so tests/guard/test_manual.py runs it.
+@pytest.mark.parametrize("page", [page for page in pages(python_in) if page.id != "guard.md"])
 @pytest.mark.usefixtures("folder", "internet")
 def test_python_examples_run_and_their_assertions_hold(page, hosted_models):
     names = {"__name__": __name__, **readers_own()}
@@ -121,6 +125,8 @@ def test_python_examples_run_and_their_assertions_hold(page, hosted_models):
 
 def test_examples_use_only_public_names():
     public = {"corrigo": {*corrigo.__all__, "testing"}, "corrigo.testing": corrigo.testing.__all__}
+    for name in "langchain", "openai_agents", "pydantic_ai":
+        public[f"corrigo.integrations.{name}"] = import_module(f"corrigo.integrations.{name}").__all__
     scripts = [path.read_text("utf-8") for path in (ROOT / "examples").rglob("*.py")]
     used = set()
     for code in [*scripts, *(code for text in PAGES.values() for code in python_in(text))]:

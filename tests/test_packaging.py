@@ -16,6 +16,7 @@ from corrigo.core.extras import EXTRAS
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+FRAMEWORKS = ("langchain", "openai-agents", "pydantic-ai-slim")
 
 
 def imported(path):
@@ -28,6 +29,8 @@ def imported(path):
 
 def test_every_package_that_we_import_is_declared():
     listed = [*PROJECT["dependencies"], *(each for name in EXTRAS for each in PROJECT["optional-dependencies"][name])]
+    # Whoever uses an adapter has its framework already.
+    listed += [each for each in PROJECT["optional-dependencies"]["dev"] if Requirement(each).name in FRAMEWORKS]
     declared, homes = {canonicalize_name(Requirement(each).name) for each in listed}, packages_distributions()
     modules = {module for path in (ROOT / "src").rglob("*.py") for module in imported(path)}
     modules -= {*sys.stdlib_module_names, "corrigo"}

@@ -9,7 +9,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from mcp.types import ToolAnnotations
 
 from corrigo.mcp.tools import Tools
-from corrigo.service.access import Access, Guard
+from corrigo.service.access import Access, AccessControl
 from corrigo.service.folders import Folders
 from corrigo.service.intake import Intake
 
@@ -33,11 +33,11 @@ def build(intake: Intake, folders: Folders) -> MCPServer[Any]:
     return server
 
 
-def over_http(server: MCPServer[Any], access: Access) -> Guard:
+def over_http(server: MCPServer[Any], access: Access) -> AccessControl:
     """At `/mcp`. The guard checks Host and Origin by the same rules as for `serve`, so the SDK need not."""
     app = server.streamable_http_app(
         stateless_http=True,
         max_request_body_size=access.most_bytes,
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
-    return Guard(app, access)
+    return AccessControl(app, access)

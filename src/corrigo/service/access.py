@@ -94,7 +94,7 @@ class Access:
 
 
 @dataclass(frozen=True)
-class Guard:
+class AccessControl:
     """ASGI middleware. A browser without the token gets the `login` page."""
 
     app: App

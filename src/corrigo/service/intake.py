@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -84,6 +84,15 @@ class Intake:
         """Do a client's work when its turn comes, or raise `QueueFull`."""
         self._admit()
         return await self._in_turn(work)
+
+    @contextmanager
+    def place(self) -> Iterator[asyncio.Semaphore]:
+        """A place in the queue for work that mostly waits, or `QueueFull`. It takes a turn for each step of its own."""
+        self._admit()
+        try:
+            yield self._turns
+        finally:
+            self.held -= 1
 
     async def run(self, request: Request, on_event: Callable[[Event], None] | None = None) -> Run:
         """For a caller who waits. If the server dies they know, so the run is stored only at its end."""

@@ -69,6 +69,12 @@ class Service:
                 await call(store.keep_upload, run.id, request.upload)
         return run
 
+    async def keep(self, run: Run) -> None:
+        """Store a run that was made elsewhere and has ended, if runs are stored."""
+        if self._store:
+            await self._retain()
+            await call(self._store.finish, run, None)
+
     async def enqueue(self, request: Request, *, id: str | None = None) -> str:
         """Store a request for any process to `resume`, and return its id. An `id` that exists is left alone."""
         start = to_start(request, request.job, id=id)

@@ -3,18 +3,18 @@
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from starlette.exceptions import HTTPException
 
 from corrigo.core.errors import CorrigoError
-from corrigo.service.access import Access, Guard
+from corrigo.service.access import Access, AccessControl
 from corrigo.service.intake import Intake
 from corrigo.web import answers, api, frame, pages
 
 
-def build(intake: Intake, access: Access) -> Guard:
+def build(intake: Intake, access: Access, *more: APIRouter) -> AccessControl:
     app = FastAPI(
         title="Corrigo",
         version=version("corrigo"),
@@ -27,10 +27,10 @@ def build(intake: Intake, access: Access) -> Guard:
         exception_handlers=dict.fromkeys((CorrigoError, RequestValidationError, HTTPException, Exception), _refuse),
     )
     app.state.intake, app.state.access = intake, access
-    for router in api.router, api.open_router, pages.router:
+    for router in api.router, api.open_router, pages.router, *more:
         app.include_router(router)
     _complete(app.openapi(), access)
-    return Guard(app, access, open_paths=["/health"], login=frame.login())
+    return AccessControl(app, access, open_paths=["/health"], login=frame.login())
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

@@ -74,11 +74,7 @@ class Guard:
         """What to show in the place of a whole answer."""
         if not isinstance(answer, str):
             raise UsageError(f"The answer is a {type(answer).__name__}. Pass its text first, and then the messages.")
-        screening = self.screening(messages, sources, answer)
-        screening.end(answer)
-        await screening.release()
-        assert screening.result is not None
-        return screening.result
+        return await self.screening(messages, sources, answer).whole(answer)
 
     def check(self, answer: str, messages: Messages = (), *, sources: Iterable[Given] = ()) -> Guarded:
         """`acheck` for sync code."""

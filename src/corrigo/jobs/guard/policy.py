@@ -32,6 +32,12 @@ class Guarded:
     """Only `run.status` says whether it passed. The run's value has the fixes, and neither marks nor fallback."""
 
 
+def summary(guarded: Guarded) -> dict[str, str | None]:
+    """What travels with a message."""
+    run = guarded.run
+    return {"run_id": run.id, "status": run.status, "reason": run.reason, "action": guarded.action}
+
+
 @dataclass(frozen=True)
 class Policy:
     on_fault: OnFault

@@ -65,10 +65,17 @@ class Screening:
             self._pieces += self._cutter.add(text)
 
     def end(self, last: str = "") -> None:
-        """`last` is not cut into pieces, so an answer that is all there is checked in one go."""
+        """`last` is not cut into pieces."""
         if not self._has_ended:
             self._pieces.append(self._cutter.rest() + last)
             self._has_ended = True
+
+    async def whole(self, answer: str) -> Guarded:
+        """An answer that is all there is checked in one go."""
+        self.end(answer)
+        await self.release()
+        assert self.result is not None
+        return self.result
 
     def without_fallback(self) -> None:
         """For text that comes with a tool call. The answer is yet to come, so a fault only silences it."""

@@ -10,6 +10,7 @@ from corrigo.service.settings import Settings
 
 if TYPE_CHECKING:
     from corrigo.jobs.facts.options import FactOptions
+    from corrigo.jobs.guard import Guard
     from corrigo.sources.knowledge import KnowledgeBase
 
 LOCAL = ("quality", "verifier", "threshold", "cache")
@@ -52,6 +53,15 @@ def options(settings: Settings, **given: Any) -> "FactOptions":
         "base_url": settings.base_url if settings.model else None,
     }
     return FactOptions.from_keywords(from_settings | {key: value for key, value in given.items() if value is not None})
+
+
+def guard(settings: Settings, knowledge: Mapping[str, Any], **choices: Any) -> "Guard":
+    """The proxy's. It asks no chat model and looks nothing up, so that only the upstream is called."""
+    from corrigo.jobs.guard import guard
+
+    keywords = arguments(options(settings, **knowledge).keywords(*LOCAL, "fail_on", *knowledge))
+    chosen = {name: value for name, value in choices.items() if value is not None}
+    return guard(keywords.pop("knowledge_base", ()), **keywords, **chosen)
 
 
 def build(**keywords: Any) -> Pipeline:
