@@ -160,7 +160,6 @@ def test_a_quarter_is_told_from_the_half_year(text, verdict):
         "Net sales fell 4.5% in the fourth quarter of 2024.",
         "Net sales were $250.4 million per month in 2024.",
         "Average net sales were $250.4 million from 2022 to 2024.",
-        "Net sales accounted for 16% of online sales in 2024.",
         "Net income fell to $40.0 million from $34.0 million.",
     ],
 )
@@ -241,7 +240,12 @@ def test_an_exact_figure_whose_operands_are_not_plainly_named_earns_a_warning():
     table = "| | Opening | Closing |\n|---|---|---|\n| Receivables | $90,831 | $97,948 |\n| Loans | $5,101 | $4,483 |\n"
     right, wrong = (check(f"Receivables rose by ${amount}.", table).findings for amount in ("7,117", "7,717"))
     assert [(finding.rule, finding.severity) for finding in right] == [("doubtful-figure", "warning")]
-    assert [finding.rule for finding in wrong] == ["unsubstantiated-claim"]
+    assert [finding.rule for finding in wrong] == ["doubtful-figure"]
+    assert "could not be worked out" in wrong[0].message
+
+
+def test_a_share_that_is_upside_down_does_not_pass():
+    assert check("Net sales accounted for 16% of online sales in 2024.").claims[0].verdict != "supported"
 
 
 @pytest.mark.parametrize(
@@ -254,3 +258,9 @@ def test_an_exact_figure_whose_operands_are_not_plainly_named_earns_a_warning():
 )
 def test_a_change_over_several_years_is_not_last_years(text, verdict, no_model):
     assert check(text).claims[0].verdict == verdict
+
+
+def test_two_operations_in_a_row_are_left_unchecked(no_model):
+    assert (
+        check("The change in average net sales from 2023 to 2024 was $24.55 million.").claims[0].verdict == "unchecked"
+    )

@@ -76,6 +76,10 @@ def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby
     for working in fitting:
         if working.timely and not working.operands[0].table and working.unsaid < 1 and not unexplained(working, index):
             return Outcome(question, "open", working)
+    cells = [one for one in printed if one.table]
+    if question.figure.takes_two_steps and cells and all(vocabulary.MEAN.isdisjoint(one.heads) for one in cells):
+        guessed = guess(question, printed)
+        return Outcome(question, "tied", guessed) if guessed else Outcome(question, "not worked out")
     tables = {working.operands[0].table for working in plain} - {None}
     neighbours = (one for cell in printed if cell.table in tables for one in worked(question, "printed", [cell]))
     owners = [*fitting, *(working for working in neighbours if working.fits)]
@@ -107,7 +111,8 @@ def _underived(question: Question, printed: Sequence[Printed], best: Sequence[Wo
     if guessed := guess(question, printed):
         return Outcome(question, "tied", guessed)
     is_plainly_named = nearest and is_named and nearest.sure and nearest.unsaid <= SAYS_NO_MORE
-    return Outcome(question, "unlikely" if is_among_few or is_plainly_named else "not worked out", nearest)
+    is_tried = is_among_few and any(one.operation != "printed" or one.operands[0].table for one in best)
+    return Outcome(question, "unlikely" if is_tried or is_plainly_named else "not worked out", nearest)
 
 
 def unexplained(working: Working, index: Index) -> frozenset[str]:

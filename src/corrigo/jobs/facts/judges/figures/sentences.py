@@ -115,6 +115,12 @@ class Figure:
         return self.is_change or self.is_multiple or is_share or is_composed or not _OPERATIONS.isdisjoint(self.words)
 
     @property
+    def takes_two_steps(self) -> bool:
+        """As the change between two averages does."""
+        is_a_difference = self.is_change or not vocabulary.DIFFERENCE.isdisjoint(self.words)
+        return is_a_difference and not vocabulary.MEAN.isdisjoint(self.words)
+
+    @property
     def is_percent(self) -> bool:
         return self.value.unit is not None and self.value.unit.measures in ("share", "points")
 
