@@ -10,6 +10,7 @@ import openai
 import pytest
 from fastapi import FastAPI
 from support import cli
+from support.ollama import ollama  # noqa: F401
 from support.serving import in_thread
 from support.shop import ASKED, DOCS, FALLBACK, INVENTED, RIGHT, WRONG, judge
 from support.upstream import BREAK, DONE, HANG, USAGE, UpstreamServer, chunk, chunks, completion
@@ -209,6 +210,21 @@ def test_a_client_that_leaves_stops_the_upstream(start, stream):
     assert it.bot.left.wait(10)
 
 
+def test_streams_share_one_connection_to_the_upstream(start):
+    it = start(RIGHT)
+    assert read(it.ask(stream=True), []) == read(it.ask(stream=True), []) == [RIGHT]
+    assert len(it.bot.ports) == 1
+
+
+def test_a_store_that_fails_withholds_nothing(start, monkeypatch, caplog):
+    def full(*_):
+        raise corrigo.StoreError("The disk is full.")
+
+    it = start(WRONG)
+    monkeypatch.setattr(it.store, "finish", full)
+    assert (it.ask().choices[0].message.content, "The disk is full" in caplog.text) == (RIGHT, True)
+
+
 def test_an_open_stream_holds_a_place_in_the_queue(start):
     it = start([*HALF, HANG], queue=1)
     with it.ask(stream=True), pytest.raises(openai.RateLimitError, match="queue is full"):
@@ -265,6 +281,21 @@ def test_models_and_embeddings_pass_through(start):
     assert it.client.models.list().data[0].id == "bot"
     assert it.client.embeddings.create(model="bot", input="Hi").data[0].embedding == [0.5]
     assert [path for path, _, _ in it.bot.requests] == ["/v1/models", "/v1/embeddings"]
+
+
+def test_a_real_ollama_is_guarded_whole_and_streamed(start, ollama):  # noqa: F811
+    it = start("", url=f"http://{ollama.host}/v1", seconds=300, on_fault="annotate")
+    create, request = it.client.chat.completions.create, {"model": "small", "messages": ASKED, "max_tokens": 12}
+    whole = create(**request).choices[0]
+    *parts, last = create(**request, stream=True, stream_options={"include_usage": True})
+    assert last.usage.completion_tokens > 0
+    for text, outcome in (
+        (whole.message.content, whole.corrigo),
+        ("".join(read(parts, [])), parts[-1].choices[0].corrigo),
+    ):
+        assert text.replace(" (unverified)", "") == it.store.get(outcome["run_id"]).value != ""
+    with pytest.raises(openai.NotFoundError):
+        create(model="missing", messages=ASKED)
 
 
 @pytest.mark.parametrize(

@@ -116,6 +116,13 @@ def test_a_citation_waits_for_its_reference_list():
     assert "".join(guard().stream(tokens(answer), ASKED)) == guard().check(answer, ASKED).text == answer
 
 
+def test_code_waits_for_the_first_claim_with_which_it_is_checked():
+    manual = corrigo.Text("# acme\n\n```python\nimport acme\nacme.connect(timeout=5)\n```\n", "acme.md")
+    answer = f"```python\nimport acme\nacme.connect(timeuot=5)\n```\n\n{RIGHT} {SEATS}"
+    assert guard([*DOCS, manual]).check(answer, ASKED).run.rounds[0].findings[0].rule == "wrong-code"
+    assert "timeuot" not in "".join(guard([*DOCS, manual]).stream(tokens(answer), ASKED))
+
+
 @pytest.mark.parametrize("opening", ["```\n", "<think>\n", "<!--\n"])
 def test_a_mark_that_is_never_closed_hides_nothing(opening):
     stream = guard().stream(tokens(f"{RIGHT}\n\n{opening}{INVENTED}\n\n{SEATS} {SEATS}"), ASKED)

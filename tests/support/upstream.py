@@ -39,6 +39,7 @@ class UpstreamServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.reply, self.seconds_a_token = reply, seconds_a_token
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.ports = set()
         self.requests, self.hanging, self.left = [], threading.Event(), threading.Event()
 
     def __enter__(self):
@@ -49,9 +50,6 @@ class UpstreamServer(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
-    def sent(self, step):
-        """Called after each step of a stream."""
-
 
 class _Handler(BaseHTTPRequestHandler):
     protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
@@ -59,6 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "{}")
         self.server.requests.append((self.path, {name.lower(): value for name, value in self.headers.items()}, request))
+        self.server.ports.add(self.client_address[1])
         reply = self.server.reply(request) if callable(self.server.reply) else self.server.reply
         if isinstance(reply, str) and request.get("stream"):
             usage = [{**chunk(), "choices": [], "usage": USAGE}] if request.get("stream_options") else []
@@ -89,7 +88,6 @@ class _Handler(BaseHTTPRequestHandler):
             time.sleep(max(began + number * self.server.seconds_a_token - time.perf_counter(), 0))
             data = step if isinstance(step, bytes) else f"data: {json.dumps(step, ensure_ascii=False)}\n\n".encode()
             self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
-            self.server.sent(step)
         return self.wfile.write(b"0\r\n\r\n")
 
     def hang(self):

@@ -79,21 +79,22 @@ async def _guarded(completion: Completion, answer: Answer, client: "_Client") ->
 class _Client:
     send: Send
     is_streaming: bool = False
+    ending: bytes = b"data: [DONE]\n\n"
+    """The last of the body. Sending it counts as the client's hanging up, so that comes after all tidying up."""
 
     async def whole(self, status: int, body: bytes, headers: Mapping[str, str]) -> None:
         await self._start(status, {"content-type": "application/json", **headers, "content-length": str(len(body))})
-        await self.send({"type": "http.response.body", "body": body})
+        self.ending = body
 
     async def stream(self, chunks: AsyncIterator[dict[str, Any]], headers: Mapping[str, str]) -> None:
         """The status waits for the first chunk, so that a failure before it is one that clients try again after."""
-        ending = b"data: [DONE]\n\n"
         async for chunk in chunks:
             if not self.is_streaming:
                 await self._start(200, {**headers, **_EVENTS})
                 self.is_streaming = True
             await self.send({"type": "http.response.body", "body": _event(chunk), "more_body": True})
-            ending = b"" if chunk.get("error") else ending
-        await self.send({"type": "http.response.body", "body": ending})
+            if chunk.get("error"):
+                self.ending = b""
 
     async def refuse(self, error: CorrigoError) -> None:
         """In OpenAI's form. A stream ends with the error in the place of `[DONE]`."""
@@ -102,7 +103,7 @@ class _Client:
         message = f"The answer is {error.run.status}. See its run." if isinstance(error, RunFailed) else str(error)
         problem = {"error": {"message": message, "type": "corrigo_error", "param": None, "code": code}}
         if self.is_streaming:
-            await self.send({"type": "http.response.body", "body": _event(problem)})
+            self.ending = _event(problem)
         else:
             await self.whole(status, _json(problem), headers)
 
@@ -136,6 +137,7 @@ class _WhileWanted(Response):
         except Exception:
             log.exception("A chat completion met a bug in Corrigo.")
             await client.refuse(CorrigoError("This is a bug in Corrigo. The server's log has more."))
+        await client.send({"type": "http.response.body", "body": client.ending})
 
 
 def _refusal(error: CorrigoError) -> tuple[int, str, dict[str, str]]:

@@ -57,7 +57,7 @@ def guard(
     return Guard(base, policy, store, options)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Guard:
     """Made by `guard()`. It keeps nothing of a turn, so threads and tasks may share it.
 

@@ -96,6 +96,11 @@ class Screening:
         if faults and not is_last and (self._waited < _PATIENCE or self._awaits_references):
             self._held, self._waited = piece, self._waited + 1
             return ""
+        # Code is compared with the sources only in a text that has claims, and those may be yet to come.
+        has_code = any(one.reason == "code" for one in run.final.set_aside)
+        if has_code and not (is_last or self._judged or run.final.claims):
+            self._held = piece
+            return ""
         self._note(run)
         text, action = self._policy.apply(run, faults) or (self._fallback(), "replaced")
         self._shown.append((text, action))

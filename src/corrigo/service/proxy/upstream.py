@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
@@ -20,6 +20,8 @@ _KEYS = ("authorization", "api-key")
 _SENT_ON = ("openai-", "idempotency-key", "x-client-request-id", "http-referer", "x-title")
 _SENT_BACK = ("openai-", "retry-after", "x-ratelimit-", "x-request-id", "x-should-retry")
 """How the names of headers start."""
+_LAST_BYTES = 0.1
+"""Seconds to wait for the end of a stream that is done. Only a connection that was read to its end is used again."""
 _LINE_END = re.compile(rb"\r\n|\n|\r(?!\Z)")
 
 
@@ -109,8 +111,13 @@ class Answer:
                     data = await anext(events, None)
             if data is None:
                 return
-            chunk = None if data.strip() == b"[DONE]" else parsed(data)
-            yield parsed(self._without_key(data)) if chunk and chunk.get("error") else chunk
+            if data.strip() == b"[DONE]":
+                break
+            chunk = parsed(data)
+            yield parsed(self._without_key(data)) if chunk.get("error") else chunk
+        with suppress(TimeoutError, httpx2.HTTPError):
+            await asyncio.wait_for(anext(events, None), _LAST_BYTES)
+        yield None
 
     async def _data(self) -> AsyncIterator[bytes]:
         """Lines are split as bytes, since JSON may hold characters that Python's text methods take for line ends."""

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from corrigo.core.errors import UsageError
 from corrigo.core.waiting import call
 from corrigo.documents.source import Source, Text
+from corrigo.sources.retrieved import as_text
 from corrigo.sources.web.replies import Reply, Unavailable
 from corrigo.sources.web.services import PERPLEXITY, WIKIPEDIA
 from corrigo.sources.web.works import outside_text, plain
@@ -34,7 +35,7 @@ class Invocable(Protocol):
 OutsideSearch: TypeAlias = Callable[[str], Iterable[Any] | Awaitable[Iterable[Any]]] | Invocable
 """A function, sync or async, from a claim to texts; or a LangChain retriever.
 
-A text is a string, a `Text`, or a document with `page_content` and `metadata`.
+A text is a string, a `Text`, a dict, a LlamaIndex node, or a document with `page_content` and `metadata`.
 """
 
 
@@ -64,6 +65,8 @@ def own(retriever: OutsideSearch) -> Search:
 
 
 def _retrieved(item: Any, retriever: str) -> Source:
+    if not hasattr(item, "page_content"):
+        item = as_text(item) or item
     if isinstance(item, str | Text):
         given = Text(item) if isinstance(item, str) else item
         return outside_text(given.name or retriever, "", given.text[:_LONGEST_TEXT])
