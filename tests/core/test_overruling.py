@@ -86,6 +86,23 @@ def test_a_rewording_replaces_the_sentence_or_row_with_its_spacing(text, words, 
     assert approve(run, Choice(*offers(run, offer), "reword", words)).value == result
 
 
+@pytest.mark.parametrize(
+    ("cells", "words", "row"),
+    [
+        ("b | c", "x | y", "| a | x | y | d |"),
+        ("b | c", "| x | y |", "| a | x | y | d |"),
+        ("b | c", "x", "| a | x | | d |"),
+        ("b | c", "", "| a |  | | d |"),
+        ("b | c", "| w | x | y | z |", "| w | x | y | z |"),
+        ("c | d", r"x \|", r"| a | b | x \| |"),
+    ],
+)
+def test_words_for_some_cells_leave_the_others_in_their_columns(cells, words, row):
+    head = "| 1 | 2 | 3 | 4 |\n|---|---|---|---|\n"
+    run = waiting(f"{OLD}\n\n{head}| a | b | c | d |\n")
+    assert approve(run, Overruling("rewrite", at=at(run, cells), text=words)).value == f"{OLD}\n\n{head}{row}\n"
+
+
 @pytest.mark.parametrize("words", ["(says Ed)", " (says Ed)"])
 def test_a_few_words_for_an_addition_are_still_added(words):
     run = waiting(A)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from corrigo.cli import prompts, terminal
 from corrigo.cli.running import style_of
 from corrigo.core import pending
-from corrigo.core.choices import Change, Claims, wanted
+from corrigo.core.choices import Change, Claims, is_swap, wanted
 from corrigo.core.errors import StoreError, UsageError
 from corrigo.core.records import Choice, Decision, Finding, Overruling, Proposal, Run, Span
 from corrigo.render import history, summary
@@ -83,7 +83,7 @@ class _Review:
         claim = self.claims.at(edit.findings[0].at if edit.findings and not edit.applied else edit.at)
         if key == "x":
             self._dismiss(None if edit.applied else edit.findings[0], edit.number if edit.applied else None)
-        elif key == "w" and claim and not (edit.old and edit.new):
+        elif key == "w" and claim and not is_swap(edit):
             self._rewrite(claim.at)
         elif key == "w":
             words = one_line(shorten(edit.present or edit.old, 70))

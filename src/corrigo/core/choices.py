@@ -88,8 +88,13 @@ def wanted(round_: Round | None, review: Review, decision: Decision) -> list[Cha
     changes = [_of_choice(round_.draft, claims, proposals[choice.edit], choice) for choice in choices]
     for each in decision.overrulings:
         if each.action == "rewrite" and each.at and each.text is not None:
-            changes.append(Change(_rewritten(round_.draft, each.at, each.text), each))
+            changes.append(Change(spacing.rewritten(round_.draft, each.at, each.text), each))
     return sorted((each for each in changes if each.edit.old != each.edit.new), key=lambda each: each.words)
+
+
+def is_swap(edit: Proposal) -> bool:
+    """It puts words in the place of others. One that only cuts, adds or leaves a dash has none to reword."""
+    return bool(edit.old) and any(map(str.isalnum, edit.new))
 
 
 class Claims:
@@ -165,9 +170,9 @@ def _of_choice(draft: str, claims: Claims, proposal: Proposal, choice: Choice) -
         )
     if choice.action == "reword" and not text.strip():
         text = ""
-    elif choice.action == "reword" and not (proposal.old and proposal.new):
+    elif choice.action == "reword" and not is_swap(proposal):
         if claim := _claim_meant(claims, proposal, text):
-            return Change(_rewritten(draft, claim.at, text), choice, proposal)
+            return Change(spacing.rewritten(draft, claim.at, text), choice, proposal)
         # Words that follow a comma or bracket of their own need no space before them.
         text = spacing.spaced_like(proposal.old or proposal.new, text) if text[0] not in ",;:.)" else text
     return Change(Edit(proposal.at, proposal.present, text), choice, proposal)
@@ -182,10 +187,3 @@ def _claim_meant(claims: Claims, offer: Proposal, text: str) -> Claim | None:
         return claim if claim and offer.at.contains(claim.at) else None
     is_sentence = _SENTENCE_END.search(text.rstrip()) or (text[0].isupper() and " " in text.strip())
     return claim if is_sentence and not text[0].isspace() else None
-
-
-def _rewritten(draft: str, at: Span, text: str) -> Edit:
-    at = spacing.words_of(draft, at)
-    if not (words := spacing.fitted(draft, at, text)):
-        at = spacing.removal(draft, at)
-    return Edit(at, at.of(draft), words)

@@ -19,6 +19,8 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _OPENS_LINE = re.compile(r"[ \t>]*+(?:(?:[-+*]|\d{1,9}[.)]|#{1,6})[ \t]++(?:\[[ xX]\][ \t]++)?|\|[ \t]*+)?")
 """What may stand on a line before its words: a bullet, a heading's marks or a row's bar."""
 _CLOSES_LINE = re.compile(r"[ \t]*+\|?[ \t]*+(?=[\r\n]|\Z)")
+_BAR = re.compile(r"(?<!\\)\|")
+_OUTER_BARS = re.compile(r"\A\|[ \t]*+|(?<![ \t])[ \t]*+(?<!\\)\|\Z")
 _REACH = 400
 """How far back a line's start, or a run of blank lines, is looked for."""
 
@@ -36,19 +38,34 @@ def spaced_like(old: str, words: str) -> str:
     return f"{'' if words[0].isspace() else old[: at.start]}{words}{'' if words[-1].isspace() else old[at.end :]}"
 
 
-def fitted(text: str, at: Span, words: str) -> str:
-    """What to put at a sentence, item or row, whether or not the person typed its bullet or outer bars again."""
-    words, opener = words.strip(), _opener(text, at.start)
-    if opener and opener.strip() and words.startswith(f"{opener.strip()}{'' if '|' in opener else ' '}"):
-        words = words.removeprefix(opener.strip()).lstrip()
-    closer = _CLOSES_LINE.match(text, at.end)
-    if closer and "|" in closer[0] and not words.endswith("\\|"):
-        words = words.removesuffix("|").rstrip()
-    line = text[_line_start(text, at.start) : at.end + _REACH]
-    if _LINE_END.split(line)[0].lstrip(" \t>").startswith("|"):
-        return " ".join(words.split())
+def rewritten(text: str, at: Span, words: str) -> Edit:
+    """Puts words at a sentence, item or row, whether or not the person typed its bullet or outer bars again."""
+    at, words = words_of(text, at), words.strip()
+    start = _line_start(text, at.start)
+    line = _LINE_END.split(text[start : at.end + _REACH])[0].rstrip()
+    if line.lstrip(" \t>").startswith("|"):
+        return _in_row(text, at, Span(start + line.index("|"), start + len(line)), " ".join(words.split()))
+    if (opener := (_opener(text, at.start) or "").strip()) and words.startswith(f"{opener} "):
+        words = words.removeprefix(opener).lstrip()
     own = _LINE_END.search(text)
-    return _LINE_END.sub(own[0], words) if own else words
+    at = at if words else removal(text, at)
+    return Edit(at, at.of(text), _LINE_END.sub(own[0], words) if own else words)
+
+
+def _in_row(text: str, at: Span, row: Span, words: str) -> Edit:
+    """A wide row is several claims. Words for some of its cells must leave the later cells in their columns."""
+    has_bars = words.startswith("|") and words.endswith("|")
+    words = _OUTER_BARS.sub("", words)
+    bars, inner = len(_BAR.findall(words)), _OUTER_BARS.sub("", row.of(text))
+    if has_bars and inner and bars > len(_BAR.findall(at.of(text))):
+        at = Span(start := text.index(inner, row.start + 1), start + len(inner))
+    elif not words and at.of(text) == inner:
+        at = removal(text, at)
+        return Edit(at, at.of(text), "")
+    if not _CLOSES_LINE.match(text, at.end):
+        words += " |" * (len(_BAR.findall(at.of(text))) - bars)
+    # Nothing at all would count as a removal, and take the space beside it.
+    return Edit(at, at.of(text), words or "–")
 
 
 def removal(text: str, at: Span) -> Span:

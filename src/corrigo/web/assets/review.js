@@ -17,7 +17,7 @@ const keysOf = (card) => [...new Set([...editKeys(card), ...dismissKeys(card), o
 const takenBack = (keys) => keys.map((key) => [key, null]);
 const offersFor = (card, finding) => all(`.edit[data-finding="${finding}"]`, card);
 const cardOf = new Map(all(".card").flatMap((card) => keysOf(card).map((key) => [key, card])));
-let editor = null;
+let [editor, errorsBefore] = [null, 0];
 
 function spanOf(card) {
   const [start, end] = card.dataset.at.split("-").map(Number);
@@ -89,7 +89,7 @@ function wordingOf(card) {
 // An edit that only cuts or adds has no words to change, so there the whole sentence is reworded.
 function reword(edit) {
   const [card, change] = [edit.closest(".card"), JSON.parse(edit.dataset.change)];
-  if (card.dataset.at && (isRewritten(card) || !change.old || !change.new)) return rewrite(card);
+  if (card.dataset.at && (isRewritten(card) || !change.old || !/[\p{L}\p{N}]/u.test(change.new))) return rewrite(card);
   const text = choices.get(editKey(edit))?.text ?? (change.new || change.old.trim());
   const make = (words) => (words === change.new ? editChoice(edit, "accept") : editChoice(edit, "reword", words));
   openEditor(card, `Your words in the place of “${change.old.trim()}”`, text, make, { isWording: true, place: edit, selected: true });
@@ -206,7 +206,10 @@ function otherEdit() {
 
 document.addEventListener("choices", ({ detail: changed }) => {
   new Set(changed.map((key) => cardOf.get(key)).filter(Boolean)).forEach(draw);
-  const left = choices.size ? `${counted(openErrors(), "error")} left` : "";
+  const errors = openErrors();
+  if (errorsBefore && !errors) notify("No errors are left. You can approve now, or go on through the doubts.");
+  errorsBefore = errors;
+  const left = choices.size ? `${counted(errors, "error")} left` : "";
   document.querySelector("#saved").textContent = [left, savedState].filter(Boolean).join(" · ");
 });
 
