@@ -225,6 +225,8 @@ def test_a_pass_through_review_edits_says_so_in_every_format_until_a_person_has_
         ("x\nA typo in the source\nx\n\nI was there\n", 0, TEXT),
         ("a\nx\nI was there\nf\nopened\nf\nIt never did\nd\n", 1, TEXT.replace("1971", "1961")),
         ("f\n1\n2\nw\nIt is tall.\nr\n", 1, "It opened in 1971. It is tall.\n"),
+        ("a\nw\nI own vineyards.\nd\nx\nI do\n", 0, "It opened in 1961. I own vineyards.\n"),
+        ("a\nw\nI own vineyards.\n", 1, "It opened in 1961. I own vineyards.\n"),
         ("a\nr\nr\nf\nADORE the\nw\nIt is tall.\n\n", 0, "It opened in 1961. It is tall.\n"),
     ],
 )

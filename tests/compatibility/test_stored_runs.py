@@ -131,3 +131,12 @@ def test_each_jobs_stored_options_still_run_and_its_record_meets_the_schema(job,
     assert run["rounds"] and run["value"]
     if job == "extract":
         assert (run["value"], len(run["rounds"]), len(model.requests)) == ({"year": 1961}, 2, 1)
+
+
+def test_runs_of_the_first_release_are_listed_by_title_and_found(store_address, tmp_path, monkeypatch):  # noqa: F811
+    restored(str(store_address), tmp_path, monkeypatch)
+    with Store(store_address) as store:
+        assert store.list(status="passed")[0].title.startswith("The Harlow Dam opened")
+        assert {entry.id for entry in store.list(search="HARLOW report.md")} == {IDS["finished"], IDS["waiting"]}
+        assert store.list(search="harlow _") == []
+        assert lost(record(), store.get(IDS["finished"]).to_dict()) == []

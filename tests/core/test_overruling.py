@@ -13,6 +13,7 @@ from support.scripted_facts import build
 from corrigo import Choice, Overruling, Run, Span, Text, UsageError
 from corrigo.core import pending
 from corrigo.core.choices import wanted
+from corrigo.core.overruling import unseen_errors
 from corrigo.render import summary
 from corrigo.render.edits import preview
 from corrigo.render.html.desk import as_chosen, notes_for
@@ -128,6 +129,8 @@ def test_a_dismissal_follows_its_words_and_never_covers_new_ones():
     assert kept.review.decision.overrulings[-1].verdict == "contradicted"
     assert approve(run, dismissal(run, A), Overruling("rewrite", at=at(run, A), text=B)).status == "failed"
     assert approve(run, dismissal(run, A), Overruling("rewrite", at=at(run, OLD), text=A)).status == "failed"
+    seen = approve(run, Choice(undo, "reject"), Overruling("rewrite", at=at(run, OLD), text=B))
+    assert (summary.tally(seen), [words for words, _ in unseen_errors(seen)]) == ("failed, 3 errors", [B])
     mended = [Overruling("flag", at=at(run, OLD)), Overruling("rewrite", at=at(run, OLD), text=TALL)]
     assert approve(run, dismissal(run, A), *mended).status == "passed"
 

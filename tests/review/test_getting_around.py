@@ -54,7 +54,7 @@ def test_the_form_keeps_or_names_every_file_and_an_upload_keeps_its_pages(site, 
     tab.keyboard.type("CAFÉ")
     press(tab, "Enter")
     tab.locator(".hits a").click()
-    expect(tab.locator("#viewer .where")).to_contain_text("notes.docx")
+    expect(tab.locator("#viewer .row.where")).to_contain_text("notes.docx")
 
 
 def test_a_word_file_goes_in_and_comes_back_with_tracked_changes(site, tab, tmp_path):
@@ -81,7 +81,7 @@ def test_a_quotation_is_found_in_a_source_that_has_changed_or_is_said_to_be_gone
     tab.goto(f"{site.url}/runs/{run['id']}")
     Path("dam.md").write_text("# History\n\nIt took years.\n\nThe Harlow Dam opened in 1961.\n")
     press(tab, "s")
-    expect(tab.locator("#viewer .where")).to_contain_text("dam.md, line 5")
+    expect(tab.locator("#viewer .row.where")).to_contain_text("dam.md, line 5")
     Path("dam.md").unlink()
     press(tab, "Escape", "s")
     expect(tab.locator("#viewer")).to_contain_text(re.compile("dam.md is no longer there.*opened in 1961"))

@@ -105,6 +105,21 @@ def test_a_person_overrules_the_checker_and_the_status_follows(site, tab):
     assert (run["status"], run["review"]["decision"]["overrulings"][0]["verdict"]) == ("failed", "supported")
 
 
+def test_errors_that_a_persons_own_words_bring_up_are_shown_before_the_decision_is_final(site, tab):
+    id = opened(tab, site, "The Harlow Dam opened in 1971. It is old.", SOURCE)
+    press(tab, "x", "k", "Enter")
+    pick(tab, "It is old")
+    press(tab, "w")
+    tab.get_by_label("Your wording").fill("We own vineyards.")
+    press(tab, "Enter", "A", "Enter")
+    expect(tab.locator("#unseen q")).to_have_text(["We own vineyards."], timeout=60_000)
+    assert site.record(id)["status"] == "waiting"
+    tab.get_by_label("If you know better").fill("We do")
+    decide(tab, "Shift")
+    run = site.record(id)
+    assert (run["status"], run["review"]["decision"]["overrulings"][-1]["verdict"]) == ("passed", "unsubstantiated")
+
+
 def test_a_choice_that_the_server_did_not_get_is_sent_later(site, tab):
     id = opened(tab, site, "It opened in 1971.", "It opened in 1961.")
     tab.route("**/choices", lambda route: route.abort())

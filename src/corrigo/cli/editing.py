@@ -3,6 +3,7 @@
 import codecs
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,7 +12,7 @@ import typer
 from corrigo.cli import running, terminal
 from corrigo.core.diffs import unified
 from corrigo.core.errors import UsageError
-from corrigo.core.records import Run
+from corrigo.core.records import Decision, Run
 from corrigo.core.waiting import wait_for
 from corrigo.documents.draft_file import DraftFile
 from corrigo.render.style import count
@@ -29,11 +30,16 @@ def review_and_exit(settings: Settings, request: Request, document: DraftFile) -
     waiting = running.start(settings, request)
     settings = replace(settings, no_store=True) if terminal.late_errors else settings
     with running.service_for(settings) as service:
-        if not (decision := reviewing.ask(waiting, None if settings.no_store else service.store)):
+
+        def decide(decision: Decision, warily: bool) -> Run:
+            work = partial(service.decide_now, request, waiting, decision, warily=warily)
+            return running.watched(settings, lambda bars: work(on_event=bars))
+
+        decision = reviewing.ask(waiting, None if settings.no_store else service.store)
+        if not decision or not (run := reviewing.approved(decision, decide)):
             later = "" if settings.no_store else f" To go on: corrigo runs approve {waiting.id} --interactive"
             terminal.note(f"Nothing was changed.{later}")
             raise typer.Exit(1 if settings.no_store else running.EXIT_CODES["waiting"])
-        run = running.watched(settings, lambda bars: service.decide_now(request, waiting, decision, on_event=bars))
         write = request.write is not None
         has_comments = document.revise and run.final and run.final.findings
         may_write = (run.value != run.original or has_comments) and not document.read_only

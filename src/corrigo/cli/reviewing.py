@@ -1,12 +1,14 @@
 """A person goes through a run in the terminal: its edits, the faults that have none, and any sentence they name."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from corrigo.cli import prompts, terminal
 from corrigo.cli.running import style_of
 from corrigo.core import pending
+from corrigo.core.approval import UnseenErrors
 from corrigo.core.choices import Change, Claims, is_swap, wanted
 from corrigo.core.errors import StoreError, UsageError
 from corrigo.core.records import Choice, Decision, Finding, Overruling, Proposal, Run, Span
@@ -48,6 +50,27 @@ def ask(run: Run, store: Store | None, *, by: str | None = None, note: str | Non
     except _Ended:
         pass
     return pending.as_decision(review.choices, by=by or prompts.user(), note=note)
+
+
+def approved(decision: Decision, decide: Callable[[Decision, bool], Run]) -> Run | None:
+    """`decide` takes a decision, and whether to be wary. None if the person quits on seeing what their changes did."""
+    try:
+        return decide(decision, True)
+    except UnseenErrors as stop:
+        result, errors = stop.result, stop.errors
+    assert result.final
+    terminal.note(f"The check of your changes found {count(len(errors), 'new error')}. Nothing is decided yet.")
+    printer, dismissals = Printer(result, style_of(sys.stderr)), []
+    try:
+        for words, finding in errors:
+            terminal.say(f"\n{printer.finding(result.final, finding)}", stream=sys.stderr)
+            if _key("xndq", "n", is_optional=True) == "x":
+                dismissals.append(Overruling("dismiss", text=words, reason=_reason()))
+    except EOFError:
+        return None
+    except _Ended:
+        pass
+    return decide(replace(decision, overrulings=[*decision.overrulings, *dismissals]), False)
 
 
 class _Review:
@@ -131,10 +154,8 @@ class _Review:
             self._choose(Overruling("rewrite", at=at, text=text))
 
     def _dismiss(self, finding: Finding | None, edit: int | None) -> None:
-        while not (reason := prompts.line("Why is this no fault? ").strip()):
-            pass
         number = self.numbers[history.key(finding)] if finding else None
-        self._choose(Overruling("dismiss", finding=number, edit=edit, reason=reason))
+        self._choose(Overruling("dismiss", finding=number, edit=edit, reason=_reason()))
 
     def _choose(self, choice: Choice | Overruling) -> None:
         made = {pending.key_of(choice): choice}
@@ -152,22 +173,9 @@ class _Review:
         return None
 
     def _key(self, keys: str, default: str, *, is_optional: bool = False) -> str:
-        """A script that only answers for the edits ends at an optional question, or goes on to the one after it."""
-        while True:
-            try:
-                answer = prompts.line(f"{', '.join(_KEYS[key] for key in keys)} [{default}]: ").strip().lower()
-            except EOFError:
-                raise _Ended if is_optional and not sys.stdin.isatty() else EOFError from None
-            if is_optional and not sys.stdin.isatty() and answer in (*prompts.YES, *prompts.NO) and answer not in keys:
-                prompts.give_back(answer)
-                raise _Ended
-            key = answer if len(answer) == 1 and answer in keys else _ALSO.get(answer, "") if answer else default
-            if key in ("d", "q"):
-                raise _Ended if key == "d" else EOFError
-            if key == "f" and key in keys:
-                self._find()
-            elif key and key in keys:
-                return key
+        while (key := _key(keys, default, is_optional=is_optional)) == "f":
+            self._find()
+        return key
 
     def _changes(self, choices: pending.Pending) -> list[Change]:
         assert self.run.review
@@ -188,6 +196,34 @@ class _Review:
     def _sentence(self, finding: Finding) -> Span | None:
         claim = self.claims.at(finding.at)
         return claim.at if claim else finding.at if isinstance(finding.at, Span) else None
+
+
+def _key(keys: str, default: str, *, is_optional: bool) -> str:
+    """A script that only answers for the edits ends at an optional question, and keeps its answer for the last one."""
+    is_script = is_optional and not sys.stdin.isatty()
+    while True:
+        try:
+            answer = prompts.line(f"{', '.join(_KEYS[key] for key in keys)} [{default}]: ").strip().lower() or default
+        except EOFError:
+            if is_script:
+                raise _Ended from None
+            raise
+        if is_script and answer in (*prompts.YES, *prompts.NO) and answer not in keys:
+            prompts.give_back(answer)
+            raise _Ended
+        key = answer if answer in [*keys] else _ALSO.get(answer)
+        if key == "d":
+            raise _Ended
+        if key == "q":
+            raise EOFError
+        if key and key in keys:
+            return key
+
+
+def _reason() -> str:
+    while not (reason := prompts.line("Why is this no fault? ").strip()):
+        pass
+    return reason
 
 
 def _has_error(findings: Sequence[Finding]) -> bool:

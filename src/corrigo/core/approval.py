@@ -14,10 +14,24 @@ from corrigo.core.decide import Outcome
 from corrigo.core.edits import spliced
 from corrigo.core.errors import Halt, UsageError
 from corrigo.core.journal import AlreadyDecided, RunStore
-from corrigo.core.records import Decision, Fix, Review, Run, Start, now
+from corrigo.core.records import Decision, Finding, Fix, Review, Run, Start, now
 from corrigo.core.steps import examine
 from corrigo.core.trail import Trail
 from corrigo.core.waiting import call
+
+
+class UnseenErrors(UsageError):
+    """The check of a person's changes found errors that they have not seen, so nothing was decided."""
+
+    def __init__(self, result: Run, errors: Sequence[tuple[str, Finding]]) -> None:
+        super().__init__("The check of the changed text found new errors, so the run is still waiting.")
+        self.result, self.errors = result, errors
+
+
+def require_seen(result: Run) -> None:
+    """A decision is final, so one who is there to ask gets the chance to mend or overrule what is new."""
+    if errors := overruling.unseen_errors(result):
+        raise UnseenErrors(result, errors)
 
 
 async def decide_stored(
@@ -26,6 +40,8 @@ async def decide_stored(
     decision: Decision,
     store: RunStore,
     on_event: Callable[[Event], None] | None = None,
+    *,
+    warily: bool = False,
 ) -> Run:
     """Of several decisions at once, each may check its text, and the store takes one."""
     stored = await call(store.load, id)
@@ -33,6 +49,8 @@ async def decide_stored(
         raise UsageError(f"Run {stored.id} has not ended, so there is nothing to decide. Resume it first.")
     start = stored.start
     run = await apply(stored.run, decision, lambda: build(start), start.background if start else {}, on_event)
+    if warily:
+        require_seen(run)
     await call(store.settle, run, start if decision.approved and start.write else None)
     return run
 
@@ -64,7 +82,8 @@ async def apply(
         context.on_event, context.origin = on_event, run.origin
         trail = Trail(await call(build), context, run.name, run.id, run.created or now())
         checked = await _check_again(trail, run, review, changes)
-    review = replace(review, stages=[len(stage) for stage in trail.rounds])
+    decision = overruling.with_new_verdicts(decision, trail.rounds[-1][-1])
+    review = replace(review, decision=decision, stages=[len(stage) for stage in trail.rounds])
     return replace(_reviewed(checked), review=review, file=run.file, recipe=run.recipe)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from corrigo.core.choices import Change, Claims, Moves, reviewed_round
+from corrigo.core.choices import Change, Claims, Moves, chosen, reviewed_round
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Claim, Decision, Finding, Overruling, Proposal, Review, Round, Run, Span
 
@@ -26,12 +26,42 @@ def completed(run: Run, overrulings: Sequence[Overruling]) -> list[Overruling]:
         if each.action != "dismiss":
             _require_a_passage(each, round_.draft)
             at, claim = each.at, claims.at(each.at)
-        elif isinstance(subject := _subject(each, round_, run.review), Proposal):
+        elif isinstance(subject := _subject(each, round_, run.review), str):
+            at, claim = None, None
+        elif isinstance(subject, Proposal):
             at, claim = subject.at, claim_before(run, subject)
         else:
             at, claim = subject.at if isinstance(subject.at, Span) else None, claims.at(subject.at)
         done.append(replace(each, at=at, verdict=claim.verdict if claim else None))
     return done
+
+
+def with_new_verdicts(decision: Decision, round_: Round) -> Decision:
+    """Words that a person brought about have a verdict only once they are checked."""
+    verdicts = {claim.text: claim.verdict for claim in round_.claims}
+    said = [
+        replace(each, verdict=verdicts.get(each.text)) if each.action == "dismiss" and each.text else each
+        for each in decision.overrulings
+    ]
+    return replace(decision, overrulings=said or ())
+
+
+def unseen_errors(run: Run) -> list[tuple[str, Finding]]:
+    """The errors of an approved run that only the check of the person's changes found, each with the words at fault."""
+    reviewed, review = reviewed_round(run), run.review
+    if not (reviewed and run.final and review and review.decision) or not isinstance(run.value, str):
+        return []
+    if reviewed is run.final or not isinstance(reviewed.draft, str):
+        return []
+    changes, said = chosen(reviewed, review, review.decision), review.decision.overrulings
+    dismissed = {(each.finding, each.edit) for each in said}
+    seen = [Overruling("dismiss", finding=n) for n, each in enumerate(reviewed.findings, 1) if each.severity == "error"]
+    seen += [Overruling("dismiss", edit=each.proposal.number) for each in changes if each.proposal and each.restores]
+    seen = [replace(each, reason="seen") for each in seen if (each.finding, each.edit) not in dismissed]
+    rest = overruled(run.final, reviewed, review, Decision(True, overrulings=completed(run, seen)), changes).findings
+    claims = Claims(run.final.claims)
+    errors = (finding for finding in rest if finding.severity == "error" and finding.rule != FLAGGED)
+    return [(_words(run.final, claims, finding), finding) for finding in errors]
 
 
 def claim_before(run: Run, edit: Proposal) -> Claim | None:
@@ -47,10 +77,14 @@ def overruled(round_: Round, reviewed: Round, review: Review, decision: Decision
     """`round_` holds the checks of the text that `changes` made out of `reviewed`."""
     places = _Places(reviewed, changes)
     dismissed: defaultdict[str, list[tuple[Span | None, Overruling]]] = defaultdict(list)
-    flags = []
+    by_words: dict[str, Overruling] = {}
+    claims, flags = Claims(round_.claims), []
     for each in decision.overrulings:
         if each.action == "dismiss":
-            for finding, at in places.of_dismissal(each, _subject(each, reviewed, review)):
+            if isinstance(subject := _subject(each, reviewed, review), str):
+                by_words[subject] = each
+                continue
+            for finding, at in places.of_dismissal(each, subject):
                 dismissed[_family(finding)].append((at, each))
         elif each.action == "flag" and each.at and not places.is_reworded(each.at):
             why = f": {each.reason}" if each.reason else "."
@@ -58,9 +92,12 @@ def overruled(round_: Round, reviewed: Round, review: Review, decision: Decision
     findings = []
     for finding in round_.findings:
         rivals = dismissed[_family(finding)] if finding.severity != "note" else []
-        if dismissal := next((each for each in rivals if _is_at(finding, each[0])), None):
-            rivals.remove(dismissal)
-            message = f"{_who(decision)} dismissed {finding.rule} ({dismissal[1].reason}): {finding.message}"
+        own = next((number for number, (at, _) in enumerate(rivals) if _is_at(finding, at)), None)
+        dismissal = None if own is None else rivals.pop(own)[1]
+        if not dismissal and finding.severity == "error":
+            dismissal = by_words.get(_words(round_, claims, finding))
+        if dismissal:
+            message = f"{_who(decision)} dismissed {finding.rule} ({dismissal.reason}): {finding.message}"
             finding = Finding(DISMISSED, message, severity="note", at=finding.at, evidence=finding.evidence)
         findings.append(finding)
     return replace(round_, findings=[*findings, *flags])
@@ -90,11 +127,13 @@ class _Places:
                 yield finding, at and self.moves.span(at)
 
 
-def _subject(dismissal: Overruling, round_: Round, review: Review) -> Finding | Proposal:
+def _subject(dismissal: Overruling, round_: Round, review: Review) -> Finding | Proposal | str:
     if not (dismissal.reason and dismissal.reason.strip()):
         raise UsageError("A dismissal needs a reason. Say why the finding is no fault.")
-    if (dismissal.finding is None) == (dismissal.edit is None):
-        raise UsageError("A dismissal is of one finding or of one applied edit. Give the number of either.")
+    if sum(subject is not None for subject in (dismissal.finding, dismissal.edit, dismissal.text)) != 1:
+        raise UsageError("A dismissal is of a finding, an applied edit or the text of a new claim. Give one of these.")
+    if dismissal.text is not None:
+        return dismissal.text
     if dismissal.finding is not None:
         if not 0 < dismissal.finding <= len(round_.findings):
             count = len(round_.findings)
@@ -112,6 +151,12 @@ def _require_a_passage(overruling: Overruling, draft: str) -> None:
         raise UsageError(f"To {verb} a passage, give `at`: its start and end among the {len(draft):,} characters.")
     if (overruling.text is None) == (verb == "rewrite") or overruling.edit or overruling.finding:
         raise UsageError(f"The {verb} at {at.start} is unclear. A rewrite takes a text, and a flag only a reason.")
+
+
+def _words(round_: Round, claims: Claims, finding: Finding) -> str:
+    if claim := claims.at(finding.at):
+        return claim.text
+    return (isinstance(finding.at, Span) and finding.at.of(round_.draft)) or finding.message
 
 
 def _family(finding: Finding) -> str:

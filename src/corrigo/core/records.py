@@ -250,7 +250,8 @@ class Choice:
 class Overruling:
     """What a person says against the checks: that a finding is no fault, or that a passage is wrong or needs new words.
 
-    To `dismiss` takes a `reason` and a `finding` or an `edit`. To `flag` takes `at`, and to `rewrite` also `text`.
+    To `dismiss` takes a `reason` and a `finding`, an `edit`, or the `text` of a claim that the person's own changes
+    bring about. To `flag` takes `at`, and to `rewrite` also `text`.
     """
 
     action: Overrule

@@ -89,18 +89,26 @@ class Service:
         await self._retain()
         return await self._written(durable.resume(self._build, id, self.store, on_event), start)
 
-    async def decide(self, id: str, decision: Decision, *, on_event: OnEvent = None) -> Run:
-        """Decide on a waiting run. Of all decisions on it one counts, and the others raise `AlreadyDecided`."""
+    async def decide(self, id: str, decision: Decision, *, on_event: OnEvent = None, warily: bool = False) -> Run:
+        """Decide on a waiting run. Of all decisions on it one counts, and the others raise `AlreadyDecided`.
+
+        Decided `warily`, a run in which the changes bring up new errors goes on waiting, and raises `UnseenErrors`.
+        """
         start = (await call(self.store.load, id)).start
-        work = approval.decide_stored(self._build, id, decision, self.store, on_event)
+        work = approval.decide_stored(self._build, id, decision, self.store, on_event, warily=warily)
         return await self._written(work, start)
 
-    async def decide_now(self, request: Request, run: Run, decision: Decision, *, on_event: OnEvent = None) -> Run:
+    async def decide_now(
+        self, request: Request, run: Run, decision: Decision, *, on_event: OnEvent = None, warily: bool = False
+    ) -> Run:
         """`decide` for an attended request, with or without a store."""
         if self._store:
-            return await self.decide(run.id, decision, on_event=on_event)
-        work = approval.apply(run, decision, lambda: request.build(self.settings), request.background, on_event)
-        return await self._written(work, to_start(request, run.job))
+            return await self.decide(run.id, decision, on_event=on_event, warily=warily)
+        run = await approval.apply(run, decision, lambda: request.build(self.settings), request.background, on_event)
+        if warily:
+            approval.require_seen(run)
+        start = to_start(request, run.job)
+        return await self._write(run, start.write, start) if start.write else run
 
     def sources_of(self, run: Run) -> "Sources":
         """As they are now. This blocks."""

@@ -110,7 +110,7 @@ class OverrulingBody(_Strict):
     at: Span | None = None
     """To `flag` or `rewrite`: a passage of the final round's draft."""
     text: str | None = None
-    """To `rewrite`: what takes the passage's place."""
+    """To `rewrite`: what takes the passage's place. To `dismiss`: a claim that the changes bring about."""
     reason: str | None = Field(None, max_length=NOTE.most)
     """A dismissal needs one."""
     verdict: Verdict | None = None

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
+from corrigo.core.approval import UnseenErrors
 from corrigo.core.errors import StoreError, UsageError
 from corrigo.core.journal import AlreadyDecided
 from corrigo.core.pending import Pending, as_decision
@@ -26,7 +27,7 @@ from corrigo.service.reviews import save_choices, saved_choices
 from corrigo.web import form_screen, queue_screen, source_screen
 from corrigo.web.answers import NotReady, attachment, json_response
 from corrigo.web.api import OwnIntake, while_wanted
-from corrigo.web.bodies import ChoicesBody
+from corrigo.web.bodies import ChoicesBody, DecisionBody
 from corrigo.web.frame import screen
 from corrigo.web.run_screen import Beside, run_screen
 
@@ -86,6 +87,16 @@ async def choose(id: str, body: ChoicesBody, intake: OwnIntake) -> Response:
     merged = await call(save_choices, intake.service.store, run, body.made())
     document = await call(_document, run, merged.choices)
     return json_response({"choices": merged.choices, "displaced": merged.displaced, "document": document})
+
+
+@router.post("/runs/{id}/decision")
+async def decide(id: str, body: DecisionBody, intake: OwnIntake, warily: bool = True) -> Response:
+    """Gives the errors that the person has yet to see. With none, the run is decided."""
+    try:
+        await intake.decide((await intake.state(id)).id, body.decision(), warily=warily)
+    except UnseenErrors as stop:
+        return json_response({"unseen": [{"words": words, "message": each.message} for words, each in stop.errors]})
+    return json_response({"unseen": []})
 
 
 @router.get("/runs/{id}/preview")

@@ -97,10 +97,12 @@ def _confirmation(run: Run, choices: Pending, writes: str | None) -> Html:
         tag("p", f"It will be written to {writes}.") if writes else None,
         tag("p", preview) if is_text(run) else None,
     ]
+    reason = tag("input", name="reason", maxlength=NOTE.most, autocomplete="off")
     buttons = [tag("button", class_="primary", id="confirm", autofocus=True), button("Cancel", data_close=True)]
     body = [
         tag("h2", id="question"),
         tag("p", id="consequence", aria_live="polite"),
+        tag("div", tag("ul"), tag("label", "If you know better, say why", reason), id="unseen", hidden=True),
         tag("div", approval, id="approval"),
         tag("label", "Your name", tag("input", name="by", maxlength=NAME.most, autocomplete="name")),
         tag("label", "Note", tag("input", name="note", maxlength=NOTE.most, autocomplete="off")),

@@ -54,6 +54,8 @@ def _opened(address: str, sources: Sources, spot: Spot, search: str) -> Iterator
     yield tag(
         "p", back, tag("b", _place(sources.quote(spot))), tag("a", "All sources", href=address), class_="row where"
     )
+    if setting := sources.quote(spot).setting:
+        yield tag("p", shorten(setting, 200), class_="where setting")
     earlier = _to(address, "Earlier", Spot(spot.source, shown.start), search) if shown.start else None
     later = _to(address, "Later", Spot(spot.source, shown.stop), search) if shown.stop < len(source.passages) else None
     yield tag("div", earlier, stretch(source, shown, at, search.split()), later, class_="scrolls")

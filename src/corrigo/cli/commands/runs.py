@@ -3,6 +3,7 @@
 import json
 import sys
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 
 import typer
@@ -122,9 +123,8 @@ def approve(
             has = f"Run {id} has {count(len(earlier), 'saved choice')} from a review that is not finished"
             raise UsageError(f"{has}. Pass --saved to approve with them, or --no-saved to drop them.")
     if not decision:
-        terminal.note("Nothing was decided. The run is still waiting.")
-        raise typer.Exit(running.EXIT_CODES["waiting"])
-    _decide(settings, id, decision)
+        _leave_waiting()
+    _decide(settings, id, decision, asking=interactive)
 
 
 @options.with_settings("format", "store")
@@ -197,10 +197,23 @@ def _rewording(given: str) -> Choice:
     return Choice(int(number), "reword", text)
 
 
-def _decide(settings: Settings, id: str, decision: Decision) -> NoReturn:
+def _leave_waiting() -> NoReturn:
+    terminal.note("Nothing was decided. The run is still waiting.")
+    raise typer.Exit(running.EXIT_CODES["waiting"])
+
+
+def _decide(settings: Settings, id: str, decision: Decision, *, asking: bool = False) -> NoReturn:
+    from corrigo.cli import reviewing
+
     with running.stored_runs(settings) as service:
         stored = service.store.load(id)
-        run = running.watched(settings, lambda bars: service.decide(stored.id, decision, on_event=bars))
+
+        def decide(decision: Decision, warily: bool) -> Run:
+            work = partial(service.decide, stored.id, decision, warily=warily)
+            return running.watched(settings, lambda bars: work(on_event=bars))
+
+        if not (run := reviewing.approved(decision, decide) if asking else decide(decision, False)):
+            _leave_waiting()
     _end(settings, run, stored)
 
 

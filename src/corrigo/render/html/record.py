@@ -54,8 +54,8 @@ def _rows(reviewed: Round, review: Review, decision: Decision) -> Iterator[tuple
             yield f"edit {edit.number}", f"{'applied' if edit.applied else 'offered'}: {described(edit)}", said
     for each in decision.overrulings:
         claim = claims.at(each.at)
-        words = claim.text if claim else each.at.of(reviewed.draft) if each.at else ""
-        why = "".join(f": {part}" for part in (each.text, each.reason) if part)
+        words = claim.text if claim else each.at.of(reviewed.draft) if each.at else each.text or ""
+        why = "".join(f": {part}" for part in (each.at and each.text, each.reason) if part)
         place = f"edit {each.edit}" if each.edit else shorten(words, _LONGEST_SHOWN)
         yield place, _checker(reviewed, each), summary.DONE[each.action] + why
 
