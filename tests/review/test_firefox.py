@@ -48,7 +48,7 @@ def test_a_review_from_the_form_to_the_approval(alone, firefox, tmp_path):
     assert find(".for-source input").get_property("value") == "dams.csv"
     firefox.get(address)
 
-    firefox.find_element("xpath", "//*[@class='marked unsubstantiated'][contains(., 'Bees')]").click()
+    firefox.find_element("xpath", "//span[@data-note][contains(., 'Bees')]").click()
     press("x", "I was there", Keys.ENTER, "oa")
     shows(".document", "Owls hunt")
     shows("#saved", "Saved")
@@ -57,6 +57,7 @@ def test_a_review_from_the_form_to_the_approval(alone, firefox, tmp_path):
     firefox.find_element("xpath", "//*[@data-note][text()='It is gold.']").click()
     press("w")
     find(".editor textarea").send_keys(Keys.CONTROL, "a", Keys.NULL, "It is grey.", Keys.ENTER)
+    firefox.find_element("xpath", "//span[@data-note][contains(., 'Harlow')]").click()
     press("s")
     shows("#viewer .quoted", "1961")
     press(Keys.ESCAPE, "A", Keys.ENTER)

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from support.cli import corrigo
 from support.reviewing import decide, downloaded, opened, pick, press, printed_pdf, saved, submitted
 
+from corrigo.service.access import Access
+
 PAGES = """<h1>Dams</h1><p>These are the dams of the valley.</p>
 <h2 style="break-before: page">The Harlow Dam</h2><p>It holds back the river. The Harlow Dam opened in 1961.</p>"""
 FILLER = "\n\n".join(f"Wall {name} is strong." for name in "abcdefghijklmnopqrstuvwxyz")
@@ -55,6 +57,17 @@ def test_the_form_keeps_or_names_every_file_and_an_upload_keeps_its_pages(site, 
     press(tab, "Enter")
     tab.locator(".hits a").click()
     expect(tab.locator("#viewer .row.where")).to_contain_text("notes.docx")
+
+
+def test_files_that_do_not_fit_in_one_request_go_as_text_if_the_person_agrees(serve, tab, scripted_facts, tmp_path):
+    pdf = printed_pdf(tab, tmp_path / "dams.pdf", PAGES)
+    tab.goto(f"{serve(Access(most_bytes=pdf.stat().st_size + 100)).url}/new")
+    tab.get_by_label("Document", exact=True).fill("The Harlow Dam opened in 1971.")
+    tab.set_input_files("[data-role=source]", pdf)
+    tab.get_by_text("Check and fix").click()
+    expect(tab.locator("#new > .alert")).to_contain_text("send dams.pdf as text")
+    submitted(tab)
+    expect(tab.locator(".card.selected figcaption").first).to_contain_text("dams.pdf (as text), line")
 
 
 def test_a_word_file_goes_in_and_comes_back_with_tracked_changes(site, tab, tmp_path):

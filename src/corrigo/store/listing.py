@@ -46,11 +46,12 @@ def about(record: Mapping[str, Any]) -> dict[str, Any]:
     """The fields of an `Entry` that only the record has."""
     decision, file = (record.get("review") or {}).get("decision"), record.get("file")
     stands = record["status"] != "waiting" and record.get("reason") != "rejected"
+    lacks_edits = file and not file["written"] and stands and record["value"] != record["original"]
     return {
         "title": title_of(record["original"]) or opening_of(record["original"]),
         "decision": decision and ("approved" if decision["approved"] else "rejected"),
         "by": decision and decision["by"],
-        "unwritten": bool(file and not file["written"] and stands and record["value"] != record["original"]),
+        "unwritten": bool(lacks_edits or (file and file.get("problem"))),
     }
 
 

@@ -43,7 +43,8 @@ function goToPlace() {
 function paintMarks(desk) {
   for (const mark of all(".document [data-note]", desk)) {
     const card = document.getElementById(mark.dataset.note);
-    for (const state of ["selected", "filtered"]) mark.classList.toggle(state, Boolean(card?.classList.contains(state)));
+    for (const state of ["selected", "filtered"])
+      mark.classList.toggle(state, Boolean(card?.classList.contains(state)));
   }
 }
 

@@ -44,6 +44,8 @@ def _blocks(source: Source, numbers: range, quoted: int | None, words: Sequence[
     for _, group in groupby(numbers, lambda number: _block(source.passages[number])):
         block = [*group]
         first = source.passages[block[0]]
+        if block != [quoted] and _is_heading(source, block):
+            continue
         if first.page != page:
             yield tag("p", f"Page {first.page}", class_="page")
         if first.setting.text and first.setting.text != setting:
@@ -51,6 +53,13 @@ def _blocks(source: Source, numbers: range, quoted: int | None, words: Sequence[
         setting, page = first.setting.text, first.page
         texts = ((number, marked(source.passages[number].text, words)) for number in block)
         yield tag("p", ([tag("span", text, class_="quoted") if n == quoted else text, " "] for n, text in texts))
+
+
+def _is_heading(source: Source, block: Sequence[int]) -> bool:
+    """The setting of what follows will show it."""
+    following = source.passages[block[0] + 1].setting if block[0] + 1 < len(source.passages) else None
+    named = (following.title, *following.headings[-1:]) if following else ()
+    return len(block) == 1 and source.passages[block[0]].text in named
 
 
 def _block(passage: Passage) -> object:

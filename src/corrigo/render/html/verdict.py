@@ -21,7 +21,7 @@ def status(name: str, *, unwritten: bool = False) -> Html:
 
 
 def status_of(run: Run) -> Html:
-    return status(run.status, unwritten=summary.is_unwritten(run))
+    return status(run.status, unwritten=summary.is_unwritten(run) or bool(run.file and run.file.problem))
 
 
 def verdict(run: Run) -> Html:

@@ -11,7 +11,8 @@ let [sending, timer, savedState] = [null, null, ""];
 function adopt(saved) {
   const before = new Map(choices);
   choices.clear();
-  for (const [key, choice] of [...Object.entries(saved), ...unsent]) choice ? choices.set(key, choice) : choices.delete(key);
+  for (const [key, choice] of [...Object.entries(saved), ...unsent])
+    choice ? choices.set(key, choice) : choices.delete(key);
   announce([...before.keys(), ...choices.keys()]);
 }
 
@@ -65,7 +66,9 @@ async function send(batch) {
   forget();
   savedState = unsent.size ? "Saving" : batch.size ? "Saved" : savedState;
   if (Object.keys(answer.displaced).length) {
-    notify(`An earlier choice changed the same words, and was taken back: ${Object.keys(answer.displaced).join(", ")}.`);
+    notify(
+      `An earlier choice changed the same words, and was taken back: ${Object.keys(answer.displaced).join(", ")}.`,
+    );
   }
   if (answer.document && !unsent.size) {
     const shown = document.querySelector(".document");

@@ -16,7 +16,10 @@ async function request(path, options = {}) {
   }
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));
-  throw failure(answer.error ?? `The server answered ${response.status}.`, { status: response.status, run: answer.run });
+  throw failure(answer.error ?? `The server answered ${response.status}.`, {
+    status: response.status,
+    run: answer.run,
+  });
 }
 
 async function post(path, body, headers = {}) {

@@ -10,14 +10,20 @@ function consequence() {
   const standing = all(".edit").filter((edit) => !isRewritten(edit.closest(".card")));
   const staying = standing.filter((edit) => (actionOf(edit) ? isTaken(edit) : isApplied(edit)));
   const made = (action) => [...choices.values()].filter((choice) => choice.action === action).length;
-  const [edits, undecided, errors] = [staying.length + made("rewrite"), staying.filter((edit) => !actionOf(edit)).length, openErrors()];
+  const [edits, undecided, errors] = [
+    staying.length + made("rewrite"),
+    staying.filter((edit) => !actionOf(edit)).length,
+    openErrors(),
+  ];
   return [
     edits ? `The text keeps ${counted(edits, "edit")}.` : "The result stands as it is.",
     undecided && `That includes ${counted(undecided, "applied edit")} that you did not decide on.`,
     made("dismiss") && `You dismissed ${counted(made("dismiss"), "finding")}.`,
     errors && `${counted(errors, "error")} ${errors === 1 ? "is" : "are"} left, so the run will end as failed.`,
     changesText() && "The text will be checked again.",
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 // The errors that only the check of the person's own changes found. Nothing is decided until they have seen those.
@@ -71,7 +77,13 @@ async function decide() {
   const reason = decisionForm.reason.value.trim();
   made.push(...(reason ? unseen : []).map(({ words }) => ({ action: "dismiss", text: words, reason })));
   const overrules = ({ action }) => ["dismiss", "flag", "rewrite"].includes(action);
-  const body = { approved, by, note, choices: made.filter((each) => !overrules(each)), overrulings: made.filter(overrules) };
+  const body = {
+    approved,
+    by,
+    note,
+    choices: made.filter((each) => !overrules(each)),
+    overrulings: made.filter(overrules),
+  };
   localStorage.setItem("reviewer", by ?? "");
   const asked = decision.querySelector("#consequence").textContent;
   say(`${approved && changesText() ? "Checking the text again" : "Recording the decision"}. This cannot be cancelled.`);

@@ -71,12 +71,17 @@ const stateOf = (field) => ({ name: parts(field)[0].value, text: parts(field)[1]
 
 function remember() {
   const fields = [documentField, ...all(".field", sources)].map(stateOf);
-  const keep = (fields) => history.replaceState({ fields, approve: form.approve.checked, quality: form.quality.value }, "");
+  const keep = (fields) =>
+    history.replaceState({ fields, approve: form.approve.checked, quality: form.quality.value }, "");
   try {
     keep(fields);
   } catch {
     // They are too large for the history, which can still name them.
-    keep(fields.map(({ name, text, file }) => (text || file ? { name, text: "", file: { isComing: true } } : { name, text })));
+    keep(
+      fields.map(({ name, text, file }) =>
+        text || file ? { name, text: "", file: { isComing: true } } : { name, text },
+      ),
+    );
   }
 }
 
@@ -92,7 +97,11 @@ function restore({ fields, approve, quality }) {
 function body(given) {
   const options = { approve: form.approve.checked, quality: form.quality.value };
   const plain = new Set();
-  const made = () => ({ ...read(documentField), ...options, sources: given.map((field) => read(field, { withBytes: !plain.has(field) })) });
+  const made = () => ({
+    ...read(documentField),
+    ...options,
+    sources: given.map((field) => read(field, { withBytes: !plain.has(field) })),
+  });
   const size = (field) => files.get(field)?.bytes?.length ?? 0;
   for (const field of given.filter(size).sort((one, other) => size(other) - size(one))) {
     if (new Blob([JSON.stringify(made())]).size > Number(form.dataset.mostBytes)) plain.add(field);
@@ -100,13 +109,15 @@ function body(given) {
   const names = [...plain].map(nameOf).join(", ");
   if (names && form.dataset.agreed !== names) {
     form.dataset.agreed = names;
-    throw new Error(`The files are too large to send together. Press again to send ${names} as text, without page numbers.`);
+    throw new Error(
+      `The files are too large to send together. Press again to send ${names} as text, without page numbers.`,
+    );
   }
   return made();
 }
 
 onSubmit(form, async () => {
-  for (let last; last !== uploads; ) await (last = uploads);
+  for (let last; last !== uploads;) await (last = uploads);
   const fields = all(".field", sources);
   const refused = fields.filter((field) => field.matches(".refused")).map((field) => nameOf(field) || "a source");
   if (refused.length) throw new Error(`Not read: ${refused.join(", ")}. Remove or replace what could not be read.`);

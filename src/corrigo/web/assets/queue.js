@@ -21,7 +21,9 @@ async function refresh() {
     known = fresh.innerHTML;
     queue.replaceChildren(...fresh.childNodes);
     showLocalTimes();
-    all(".entries a").find((link) => link.href === focused)?.focus({ preventScroll: true });
+    all(".entries a")
+      .find((link) => link.href === focused)
+      ?.focus({ preventScroll: true });
   }
   setTimeout(refresh, 2000);
 }

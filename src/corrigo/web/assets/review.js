@@ -1,7 +1,12 @@
 // What a person can do on a card: choose among its edits, dismiss its findings, and flag or rewrite its sentence.
 
 const DONE = {
-  rewrite: "rewritten", reword: "reworded", flag: "flagged", dismiss: "dismissed", accept: "accepted", reject: "rejected",
+  rewrite: "rewritten",
+  reword: "reworded",
+  flag: "flagged",
+  dismiss: "dismissed",
+  accept: "accepted",
+  reject: "rejected",
 };
 
 const editKey = (edit) => `edit ${edit.dataset.edit}`;
@@ -13,7 +18,9 @@ const isRewritten = (card) => choices.has(ownKey(card, "rewrite"));
 const currentEdit = () => selectedCard()?.querySelector(".edit.current");
 const editKeys = (card) => all(".edit", card).map(editKey);
 const dismissKeys = (card) => all("[data-dismiss]", card).map((button) => button.dataset.dismiss);
-const keysOf = (card) => [...new Set([...editKeys(card), ...dismissKeys(card), ownKey(card, "rewrite"), ownKey(card, "flag")])];
+const keysOf = (card) => [
+  ...new Set([...editKeys(card), ...dismissKeys(card), ownKey(card, "rewrite"), ownKey(card, "flag")]),
+];
 const takenBack = (keys) => keys.map((key) => [key, null]);
 const offersFor = (card, finding) => all(`.edit[data-finding="${finding}"]`, card);
 const cardOf = new Map(all(".card").flatMap((card) => keysOf(card).map((key) => [key, card])));
@@ -32,34 +39,46 @@ function openErrors() {
     return !choices.has(key) && !offersFor(button.closest(".card"), key.split(" ")[1]).some(isTaken);
   });
   const back = standing(".edit.applied[data-error]").filter((edit) => actionOf(edit) === "reject");
-  const flags = [...choices].filter(([key, { action }]) => action === "flag" && !(cardOf.has(key) && isRewritten(cardOf.get(key))));
+  const flags = [...choices].filter(
+    ([key, { action }]) => action === "flag" && !(cardOf.has(key) && isRewritten(cardOf.get(key))),
+  );
   return findings.length + back.length + flags.length;
 }
 
 function draw(card) {
-  const made = keysOf(card).map((key) => choices.get(key)).filter(Boolean);
-  card.querySelector(".choice").textContent = DONE[Object.keys(DONE).find((each) => made.some(({ action }) => action === each))] ?? "";
+  const made = keysOf(card)
+    .map((key) => choices.get(key))
+    .filter(Boolean);
+  card.querySelector(".choice").textContent =
+    DONE[Object.keys(DONE).find((each) => made.some(({ action }) => action === each))] ?? "";
   card.classList.toggle("chosen", made.length > 0);
   card.classList.toggle("rewritten", isRewritten(card));
   for (const button of all("[data-action]", card)) {
     const action = actionOf(button.closest(".edit"));
     button.ariaPressed = button.dataset.action === (action === "dismiss" ? "reject" : action);
   }
-  const lines = made.filter(({ action }) => !["accept", "reject"].includes(action)).map(({ action, text, reason }) => {
-    if (typeof text === "string") return text.trim() ? `Your wording: ${text}` : "You removed this.";
-    return `You ${DONE[action]} this${reason ? `: ${reason}` : "."}`;
-  });
+  const lines = made
+    .filter(({ action }) => !["accept", "reject"].includes(action))
+    .map(({ action, text, reason }) => {
+      if (typeof text === "string") return text.trim() ? `Your wording: ${text}` : "You removed this.";
+      return `You ${DONE[action]} this${reason ? `: ${reason}` : "."}`;
+    });
   if (all(".edit.applied[data-error]", card).some((edit) => actionOf(edit) === "reject")) {
     lines.push("Without the edit the error comes back. If the text was right, dismiss it.");
   }
-  const paragraphs = lines.map((line) => Object.assign(document.createElement("p"), { textContent: line, dir: "auto" }));
+  const paragraphs = lines.map((line) =>
+    Object.assign(document.createElement("p"), { textContent: line, dir: "auto" }),
+  );
   card.querySelector(".own").replaceChildren(...paragraphs);
 }
 
 // To take one offer is to leave the others for that fault, and to agree that it is one.
 function editChoice(edit, action, text) {
   const [card, { finding }] = [edit.closest(".card"), edit.dataset];
-  const rivals = finding && action !== "reject" ? [...offersFor(card, finding).filter(isTaken).map(editKey), `finding ${finding}`] : [];
+  const rivals =
+    finding && action !== "reject"
+      ? [...offersFor(card, finding).filter(isTaken).map(editKey), `finding ${finding}`]
+      : [];
   return [...takenBack(rivals), [editKey(edit), { edit: Number(edit.dataset.edit), action, text }]];
 }
 
@@ -92,7 +111,11 @@ function reword(edit) {
   if (card.dataset.at && (isRewritten(card) || !change.old || !/[\p{L}\p{N}]/u.test(change.new))) return rewrite(card);
   const text = choices.get(editKey(edit))?.text ?? (change.new || change.old.trim());
   const make = (words) => (words === change.new ? editChoice(edit, "accept") : editChoice(edit, "reword", words));
-  openEditor(card, `Your words in the place of “${change.old.trim()}”`, text, make, { isWording: true, place: edit, selected: true });
+  openEditor(card, `Your words in the place of “${change.old.trim()}”`, text, make, {
+    isWording: true,
+    place: edit,
+    selected: true,
+  });
 }
 
 function rewrite(card) {
@@ -110,7 +133,8 @@ function dismiss(button) {
   const [card, key] = [button.closest(".card"), button.dataset.dismiss];
   const [subject, number] = key.split(" ");
   const offers = subject === "finding" ? offersFor(card, number).map(editKey) : [];
-  const make = (reason) => reason.trim() && [...takenBack(offers), [key, { action: "dismiss", [subject]: Number(number), reason }]];
+  const make = (reason) =>
+    reason.trim() && [...takenBack(offers), [key, { action: "dismiss", [subject]: Number(number), reason }]];
   const reason = choices.get(key)?.reason ?? sessionStorage.getItem("reason") ?? "";
   openEditor(card, "Why is this no fault?", reason, make, { hasReasons: true, selected: true });
 }
@@ -129,7 +153,11 @@ function openEditor(card, title, text, make, { isWording, hasReasons, place, sel
   editor = { box, card, area, make, before, isWording, hasReasons };
   [box.querySelector("label span").textContent, area.value] = [title, text];
   box.querySelector(".reasons").hidden = !hasReasons;
-  box.querySelector("[data-keep]").firstChild.textContent = isWording ? "Accept wording" : hasReasons ? "Dismiss" : "Flag";
+  box.querySelector("[data-keep]").firstChild.textContent = isWording
+    ? "Accept wording"
+    : hasReasons
+      ? "Dismiss"
+      : "Flag";
   (place ?? card.querySelector(".overrule")).append(box);
   const fit = () => (area.style.height = `${Math.max(area.scrollHeight + 2, area.offsetHeight)}px`);
   area.oninput = () => (fit(), choose(make(area.value) || before, TYPING_PAUSE));
@@ -178,7 +206,8 @@ function advance() {
   const card = selectedCard();
   if (card.classList.contains("quiet")) return;
   const edits = isRewritten(card) ? [] : all(".edit", card);
-  const isSettled = ({ dataset: { finding } }) => finding && (choices.has(`finding ${finding}`) || offersFor(card, finding).some(isTaken));
+  const isSettled = ({ dataset: { finding } }) =>
+    finding && (choices.has(`finding ${finding}`) || offersFor(card, finding).some(isTaken));
   const next = edits.slice(edits.indexOf(currentEdit()) + 1).find((edit) => !isSettled(edit) && !actionOf(edit));
   if (next) makeCurrent(next);
   else if (!step(1)) notify("That was the last one. Approve the run when you are ready.");
@@ -232,8 +261,14 @@ document.addEventListener("click", ({ target }) => {
 });
 
 const press = (selector) => () => selectedCard()?.querySelector(selector)?.click();
-keys.set("a", () => actByKey("accept")).set("r", () => actByKey("reject")).set("e", () => actByKey("reword"));
-keys.set("w", press("[data-overrule=rewrite]")).set("f", press("[data-overrule=flag]")).set("u", press("[data-overrule=undo]"));
+keys
+  .set("a", () => actByKey("accept"))
+  .set("r", () => actByKey("reject"))
+  .set("e", () => actByKey("reword"));
+keys
+  .set("w", press("[data-overrule=rewrite]"))
+  .set("f", press("[data-overrule=flag]"))
+  .set("u", press("[data-overrule=undo]"));
 keys.set("o", otherEdit).set("x", () => {
   const card = selectedCard();
   if (card && !isRewritten(card)) (openDismissal(card) ?? card.querySelector("[data-dismiss]"))?.click();
