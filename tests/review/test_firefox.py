@@ -56,7 +56,11 @@ def test_a_review_from_the_form_to_the_approval(alone, firefox, tmp_path):
     shows(".document del.struck", "Owls")
     firefox.find_element("xpath", "//*[@data-note][text()='It is gold.']").click()
     press("w")
-    find(".editor textarea").send_keys(Keys.CONTROL, "a", Keys.NULL, "It is grey.", Keys.ENTER)
+    press(Keys.BACKSPACE * len("gold."), "grey.")
+    assert find(".editor textarea").get_property("value") == "It is grey."
+    press(Keys.ENTER)
+    shows(".document", "grey")
+    shows("#saved", "Saved")
     firefox.find_element("xpath", "//span[@data-note][contains(., 'Harlow')]").click()
     press("s")
     shows("#viewer .quoted", "1961")
