@@ -88,12 +88,6 @@ def test_with_nothing_to_check_no_model_is_loaded(sources, text, reason, monkeyp
     assert (run.status, run.reason) == ("unchecked", reason)
 
 
-def test_another_language_is_unchecked_and_says_so():
-    run = corrigo.facts([DAM]).run("The dam opened in 1961.\n\nDer Damm wurde im Jahr 1971 von der Stadt eröffnet.")
-    assert [claim.verdict for claim in run.final.claims] == ["supported", "unchecked"]
-    assert (run.status, "not in English" in run.message) == ("unchecked", True)
-
-
 def test_an_endless_sentence_is_checked_to_its_end():
     text = "The dam opened in 1961, " + "and the dam is 90 metres tall, " * 40 + "and it was designed by Paul Reyes."
     claims = corrigo.facts([DAM], max_repairs=0).run(text).final.claims

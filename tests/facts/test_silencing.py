@@ -50,7 +50,7 @@ def test_a_comment_for_another_rule_is_reported_as_unused():
 
 
 def test_a_comment_does_not_pass_what_was_not_checked():
-    run = corrigo.facts([DAM], silencing=True).run(f"Der Staudamm wurde im Jahr 1971 eröffnet. {IGNORE}")
+    run = corrigo.facts([DAM], silencing=True).run(f"Pato valmistui keväällä vuonna 1971. {IGNORE}")
     assert run.status == "unchecked"
 
 

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from corrigo.core.records import SetAside, SetAsideReason, Span
 from corrigo.documents.classifier import Role, classify
 from corrigo.documents.grammar import has_figure, has_verb
-from corrigo.documents.language import is_english
+from corrigo.documents.language import ENGLISH, language_of
 from corrigo.documents.presupposing import asks_about_an_event, described_topic, is_short_headline
 from corrigo.values import Quantity, find_values
 
@@ -193,7 +193,7 @@ def _reason(text: str, place: Place) -> SetAsideReason | None:
     valued = _gives_value(text, place)
     if valued and (not _DENIAL.search(text) or _PREMISE.search(text) or len(clauses(text)) > 1):
         return None
-    if not is_english(text):
+    if language_of(text) != ENGLISH:
         return _foreign_reason(text, titled)
     chance, kind = classify(_as_read(text, place))
     if chance >= _checked_from(text, place) or kind == "claim" or (valued and kind != "refusal") or _hides_claim(text):
@@ -317,4 +317,6 @@ def _piece_reason(piece: str, role: Role) -> SetAsideReason | None:
     if _FULL_NAME.search(piece) and not piece.endswith(":"):
         return None
     chance, kind = classify(piece, role)
-    return kind if chance < PIECE_CHECKED_FROM and kind not in ("claim", "label") and is_english(piece) else None
+    if chance >= PIECE_CHECKED_FROM or language_of(piece) != ENGLISH:
+        return None
+    return kind if kind not in ("claim", "label") else None

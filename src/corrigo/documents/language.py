@@ -1,74 +1,105 @@
-"""Whether an English-only model can judge a piece of text. Small words and the script tell, in microseconds."""
+"""Which language a text is in, as an ISO 639-1 code.
+
+py3langid decides. It takes half a second and 100 MB to load, so it is not asked about text whose words are English.
+"""
 
 import re
+import threading
+from functools import cache, lru_cache
+from typing import Any
 
-_ENGLISH = """the of and to is are was were be been has have had that this these those with for from by at it its as
-    which who not but or their they his her she he we you will would can could than more into about after there"""
-_FOREIGN = {
-    "German": """der das und ist sind wurde wurden ein eine einer einen einem nicht mit von zu im den dem des auf für
-        sich auch werden wird bei nach aus über zum zur hoch jahr sie wir ich oder hatte als um seit""",
-    "French": """le la les un une du est sont été était dans pour avec sur qui que ne pas au aux ce cette il elle ont
-        et en de se ses leur où à mètres depuis""",
-    "Spanish": "el los las una del es fue por para con su sus al como más pero tiene está y lo este esta desde años",
-    "Portuguese": "os um uma da das dos em na nas foi não são com tem ao pelo pela é mais seu sua ano",
-    "Italian": "di che della delle degli nel nella è sono gli dei alla anche stato stata più ha sul dal",
-    "Dutch": "het een van werd zijn niet voor op aan ook naar bij heeft wordt uit deze dat hoog",
-    "Nordic": "och att är av på för som inte og er til ikke det har blev ble från fra år",
-    "Slavic": "się nie jest że na został została roku od oraz przez je byl byla ve za od w z",
-    "Turkish": "bir ve bu için ile olarak yılında çok olan",
-    "Indonesian": "yang dan ini itu dengan untuk pada dari adalah tahun tidak",
-    "Other": "ja oli ovat että vuonna az és egy hogy și în fost của và là các được",
-}
-_ENGLISH_WORDS = frozenset(_ENGLISH.split())
-_FOREIGN_WORDS = frozenset(" ".join(_FOREIGN.values()).split())
-# These also turn up in English: in names, in borrowed phrases, as units or as words in their own right.
-_PARTICLES = """de la le el los las al et en un van von der den del di da du des dos das y w z con se na à
-    die ha est pour os au er um yang dan dal su ja lo ve"""
-_WEAK = frozenset(_PARTICLES.split())
-_SIGNS = _WEAK | _FOREIGN_WORDS
-_WORD = re.compile(r"(?<![^\W\d_])(?<![./@])[^\W\d_]+(?:['’][^\W\d_]+)?")
-_ENGLISH_SHAPE = re.compile(r"[a-z]{3}(?:ed|ly|ness|ies)\b|\b(?:wh|sh|th[aeiou])[a-z]|ght")
-_OTHER_SCRIPT = re.compile(r"[\u0400-\u1dff\u3040-\ud7ff]|[\u0370-\u03ff]{3,}")
-_ACCENT = re.compile(r"[ß-ɏḀ-ỿ]")
-_SAMPLE = 20_000
+from corrigo.documents.classifier import is_common_word
+from corrigo.values.words import STOP, UNSPACED
+
+ENGLISH = "en"
+
+_SAMPLE, _SAMPLE_PARTS = 2000, 10
+"""Characters that are read of a longer text, and from how many places."""
+_LONGEST_PARTICLE = 3
+"""In letters. English text has the "de", "la" and "van" of names, so such a word is no sign of English."""
+_BORROWED = 2
+"""So many words of another language are a name or a phrase, such as "Rio de la Plata" or "crème brûlée"."""
+_NEGATIONS = ("no", "not")
+_ODDS = 10
+"""How much likelier another language must be than that of the surroundings."""
+_LEAST_CHANCE = 0.5
+"""With less, it is names, code or jargon, which look a little like many languages."""
+_WIDESPREAD = frozenset(("en", "de", "es", "fr", "it", "pt", "nl", "ru", "zh", "ja", "ar", "hi", "id"))
+_PRIOR = 10
+"""The library takes all languages for equally likely, and so takes a short Spanish sentence for Aragonese."""
+_LETTERS_TO_A_WORD = 4
+"""Of another script. It is that many, since an English sentence may quote a name in its own script."""
+
+# A word that touches a digit or one of these marks is part of an address, a key or a code.
+_WORD = re.compile(
+    rf"(?<![^\W{UNSPACED}])(?<![./@\\=#$%<&-])[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+(?![^\W{UNSPACED}]|[/@\\=(]|\.\w|://)"
+)
+_CONTRACTION = re.compile(r"['’](?:s|t|re|ve|ll|d|m)\b")
+_OTHER_SCRIPT = re.compile(r"[\u0400-\u1dff\u3040-\ud7ff]+|[\u0370-\u03ff]{3,}")
+_loading = threading.Lock()
 
 
-def is_english(text: str, *, default: bool = True) -> bool:
-    """`default` answers for text that gives no sign, such as a name or a figure: pass its document's answer."""
+def language_of(text: str, default: str = ENGLISH) -> str:
+    """`default` answers for text that gives too little sign, such as a name or a figure: pass its document's."""
     if len(text) > _SAMPLE:
-        step = len(text) // 20
-        text = " ".join(text[start : start + _SAMPLE // 20] for start in range(0, len(text), step))
-    words = _WORD.findall(text)
-    lowered = [word.lower() for word in words]
-    english = sum(map(_ENGLISH_WORDS.__contains__, lowered))
-    plain = text.isascii()
-    if not plain and (other := sum(map(len, _OTHER_SCRIPT.findall(text)))):
-        latin = sum(word.isascii() for word in words)
-        # An English sentence may quote a name in its own script.
-        if other > (4 * latin if english else latin):
-            return False
-        if not english:
-            return default
-    if plain and _SIGNS.isdisjoint(lowered):
-        return bool(english) or default
-    foreign = _foreign_signs(words)
-    if foreign >= max(0.75, len(words) / 16) and foreign > english + len(_ENGLISH_SHAPE.findall(text)) / 2:
-        return False
-    return english > foreign or default
+        starts = range(0, len(text), len(text) // _SAMPLE_PARTS)
+        text = " ".join(text[start : start + _SAMPLE // _SAMPLE_PARTS] for start in starts)
+    return _language_of(text, default)
 
 
-def _foreign_signs(words: list[str]) -> float:
-    signs = 0.0
-    accented = 0
-    for index, word in enumerate(words):
-        accented += not word.isascii() and word.islower() and bool(_ACCENT.search(word))
-        if not (word.islower() or (index == 0 and word.istitle())):
-            continue
-        lower = word.lower()
-        if lower in _WEAK:
-            in_name = index and index + 1 < len(words) and not words[index + 1].islower()
-            signs += 0.1 if in_name or lower in ("et", "al") else 0.4
-        elif lower in _FOREIGN_WORDS:
-            signs += 0.8 if index else 0.6
-    # One borrowed phrase, such as "crème brûlée", is not enough.
-    return signs + (0.3 * accented if accented > 2 else 0.4 * bool(accented))
+@lru_cache(maxsize=8192)
+def _language_of(text: str, default: str) -> str:
+    words = _WORD.findall(_CONTRACTION.sub("", text))
+    # A capital within a sentence makes a name, which is the same in any language.
+    own = [word.lower() for place, word in enumerate(words) if word.islower() or (not place and word.istitle())]
+    other_script = [] if text.isascii() else _OTHER_SCRIPT.findall(text)
+    if letters := sum(map(len, other_script)):
+        has_grammar = not STOP.isdisjoint(own)
+        if letters > len(words) * (_LETTERS_TO_A_WORD if has_grammar else 1):
+            return _chances(" ".join(other_script))[0][0] if words or default == ENGLISH else _best(text, default)
+        return ENGLISH if has_grammar else default
+    if len(own) < 2 or (default == ENGLISH and _looks_english(own, words[0])):
+        return default
+    return _best(text, default)
+
+
+def _looks_english(words: list[str], first: str) -> bool:
+    english = particles = unknown = 0
+    for word in words:
+        if word in STOP or word in _NEGATIONS:
+            english += len(word) >= _LONGEST_PARTICLE
+        elif not is_common_word(word):
+            unknown += 1
+        elif len(word) > _LONGEST_PARTICLE:
+            english += 1
+        particles += len(word) <= _LONGEST_PARTICLE and word not in STOP and word not in _NEGATIONS
+    if len(words) == 2 and first.istitle() and (words[1] in STOP or is_common_word(words[1])):
+        return True  # The first word may be a name.
+    if english and not particles:  # Borrowed words and jargon bring no grammar with them.
+        return unknown <= english + _BORROWED
+    return (not unknown and particles <= _BORROWED) or unknown + particles / 2 < english
+
+
+def _best(text: str, default: str) -> str:
+    chances = _chances(text)
+    best, chance = chances[0]
+    return best if chance >= max(_LEAST_CHANCE, _ODDS * dict(chances).get(default, 0)) else default
+
+
+def _chances(text: str) -> list[tuple[str, float]]:
+    """The likeliest first."""
+    with _loading:
+        identifier = _identifier()
+    weights = {code: chance * (_PRIOR if code in _WIDESPREAD else 1) for code, chance in identifier.rank(text)}
+    total = sum(weights.values())
+    return sorted(((code, weight / total) for code, weight in weights.items()), key=lambda pair: -pair[1])
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # The longer codes are for dialects and creoles, which in writing are hard to tell from their neighbours.
+    identifier.set_languages([code for code in identifier.labels if len(code) == len(ENGLISH)])
+    return identifier

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corrigo.core.records import Span
+from corrigo.documents.language import ENGLISH, language_of
 
 
 def _words(listing: str) -> frozenset[str]:
@@ -34,6 +35,13 @@ _OPENERS = _words(
     "moreover furthermore meanwhile despite according some many most other others both each all one such what who how "
     "why since because overall finally then now today instead still nevertheless therefore thus customers please"
 )
+# German, Spanish, French and their neighbours. Nouns have capitals in German, so the next word tells nothing.
+_FOREIGN = _words(
+    "mio mrd tsd mln mld bzw ca nr abs std min ggf vgl evtl inkl exkl zzgl sog bspw gem str hr fr abb jh "
+    "sr sra srta dra dña núm pág aprox ej ud uds av avda env chap"
+)
+_DOTTED_ORDINALS = _words("de da no nn fi et cs sk pl hu hr sl tr")
+"""The languages that write "am 3. Mai"."""
 _DOMAINS = _words("com net org gov edu io js co")
 
 _CLOSERS = r"""["'”’»)\]）」』]"""
@@ -107,7 +115,15 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str], uncased: bool) ->
         return not (following.islower() or after[1].startswith("(")) or (uncased and (tokenised or mark[0] == "."))
     if len(before) == 1 and len(token) <= 2 and token.isdigit():
         return False  # The number of a list item.
+    if _is_foreign_abbreviation(_last_word(token), text):
+        return False
     return _is_full_stop(_last_word(token), after, loose=uncased or tokenised, uncased=uncased)
+
+
+def _is_foreign_abbreviation(word: str, text: str) -> bool:
+    if word.isdigit():
+        return len(word) <= 2 and language_of(text) in _DOTTED_ORDINALS
+    return (word.lower() in _FOREIGN or (len(word) == 1 and word.islower())) and language_of(text) != ENGLISH
 
 
 def _last_word(token: str) -> str:

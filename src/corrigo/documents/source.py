@@ -10,8 +10,11 @@ from typing import NamedTuple
 
 from corrigo.core.records import Evidence, Setting
 from corrigo.documents.document import Unread
+from corrigo.documents.language import language_of
 
 _STRIDE = 65_536
+_SAMPLED = 10
+"""Passages that tell a source's language."""
 
 
 @dataclass(frozen=True)
@@ -150,6 +153,12 @@ class Source:
     def line_at(self, offset: int) -> int:
         stride = offset // _STRIDE
         return self._lines_before[stride] + self.text.count(self._line_end, stride * _STRIDE, offset) + 1
+
+    @cached_property
+    def language(self) -> str:
+        """The ISO 639-1 code of most of it."""
+        step = len(self.passages) // _SAMPLED or 1
+        return language_of(" ".join(self.passages[number].text for number in range(0, len(self.passages), step)))
 
     @cached_property
     def _line_end(self) -> str:

@@ -6,6 +6,7 @@ from typing import Literal
 from corrigo.core.records import Edit, Setting, Span
 from corrigo.documents.citations import Citation
 from corrigo.documents.document import NO_SETTING
+from corrigo.documents.language import ENGLISH
 from corrigo.documents.prose import Prose
 
 Kind = Literal["sentence", "item", "row", "heading"]
@@ -32,7 +33,8 @@ class Statement:
     """Its own markers or, failing those, the ones that introduce or close its list, table or paragraph."""
     removal: Edit | None
     """Deletes it cleanly, with its markers. None where that would orphan a list."""
-    english: bool
+    language: str
+    """Its ISO 639-1 code. A fragment that shows none has its document's."""
     _: KW_ONLY
     setting: Setting = NO_SETTING
     may_be_label: bool = False
@@ -59,6 +61,10 @@ class Statement:
     @property
     def text(self) -> str:
         return self.prose.text
+
+    @property
+    def english(self) -> bool:
+        return self.language == ENGLISH
 
     @property
     def alone(self) -> str:

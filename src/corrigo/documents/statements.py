@@ -14,7 +14,7 @@ from corrigo.documents.answering import without_false_bullets, yes_or_no
 from corrigo.documents.asserting import Place, as_lead_in, divide, is_question, is_source_line, may_be_label
 from corrigo.documents.citations import Citation
 from corrigo.documents.document import Block, Document, Item, Kind, Unclosed
-from corrigo.documents.language import is_english
+from corrigo.documents.language import ENGLISH, language_of
 from corrigo.documents.lines import count_sentences, is_bulleted, sentences_of
 from corrigo.documents.markdown.dialects import shown_words
 from corrigo.documents.markups.marked_up import MarkedUp
@@ -51,8 +51,8 @@ def read_draft(draft: str, question: str = "") -> Account:
     found = reader.found
     if masked != draft:
         found = [one if _can_be_removed(one, draft) else replace(one, removal=None) for one in found]
-    if not all(one.english for one in found) and not is_english(" ".join(one.text for one in found)):
-        found = [replace(one, english=is_english(one.text, default=False)) for one in found]
+    if (usual := language_of(" ".join(one.text for one in found))) != ENGLISH:
+        found = [replace(one, language=language_of(one.text, usual)) for one in found]
     unread = [
         *(SetAside(block.outer, _UNREAD[block.kind]) for block in page.blocks if block.kind in _UNREAD),
         *(SetAside(entry.at, "reference") for _, entries in lists for entry in entries),
@@ -336,7 +336,7 @@ class _Reader:
             cited = self._lead_citations
         context = self._section, headings, lead_in, previous, leans
         setting = replace(block.setting, headings=headings, lead_in=lead_in)
-        english = is_english(prose.text)
-        said = Statement(prose, at, kind, *context, cited, removal, english, setting=setting, may_be_label=unsure)
+        language = language_of(prose.text)
+        said = Statement(prose, at, kind, *context, cited, removal, language, setting=setting, may_be_label=unsure)
         self.found.append(replace(said, question=self._asked, yes=yes) if self._asked else said)
         self._asked = ""

@@ -13,3 +13,13 @@ class Locale(NamedTuple):
 
 
 UNKNOWN = Locale()
+
+_DECIMAL_COMMA = frozenset(("bg", "de", "el", "fr", "id", "it", "nl", "pl", "pt", "ru", "sv", "tr", "uk", "vi"))
+_YEAR_FIRST = frozenset(("ja", "ko", "zh"))
+
+
+def locale_of(language: str) -> Locale:
+    """For a language other than English, by its ISO 639-1 code."""
+    if language == "es":  # Spain writes a decimal comma, and Mexico a point.
+        return Locale(None, day_first=True)
+    return Locale("," if language in _DECIMAL_COMMA else ".", day_first=language not in _YEAR_FIRST)

@@ -10,7 +10,13 @@ import Stemmer
 
 from corrigo.core.records import Span
 
-_WORD = re.compile(r"\d{1,3}(?:\s000)+\b|\d+(?:[.,]\d+)*|[A-Z](?:\+\+|#)(?![\w+#])|[^\W\d_]+(?:['’][^\W\d_]+)?")
+UNSPACED = "\u3041-\u30fa\u30fc\u3400-\u9fff"
+"""For a pattern's brackets: Chinese and Japanese, which have no spaces. Each character is matched as a word."""
+
+_LETTERS = rf"[^\W\d_{UNSPACED}]+"
+_WORD = re.compile(
+    rf"\d{{1,3}}(?:\s000)+\b|\d+(?:[.,]\d+)*|[A-Z](?:\+\+|#)(?![\w+#])|{_LETTERS}(?:['’]{_LETTERS})?|[^\W\d_]"
+)
 
 STOP = frozenset(
     re.findall(

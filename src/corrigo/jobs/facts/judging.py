@@ -13,6 +13,7 @@ from corrigo.documents.statements import Statement
 from corrigo.jobs.facts import conflicts, findings
 from corrigo.jobs.facts.evidence import Selection, elsewhere
 from corrigo.jobs.facts.judges.protocol import Caution, Judgement
+from corrigo.jobs.facts.languages.routing import in_each_language, is_all_english
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.presets import Preset
 from corrigo.jobs.facts.repair.correct import correct
@@ -70,6 +71,9 @@ class Judging:
         return await self._ruling(claim, await self.look(claim, scope), mend=mend)
 
     async def look(self, claim: Statement, scope: Scope) -> Look:
+        return await in_each_language(claim, scope, self._first_look)
+
+    async def _first_look(self, claim: Statement, scope: Scope) -> Look:
         key = (scope, claim.wording, claim.setting)
         if key not in self.looks:
             selection = await self.retrieval.first(claim, scope)
@@ -86,6 +90,8 @@ class Judging:
 
     async def _widened(self, first: Look) -> Look:
         """Judge again with more evidence. The two looks err differently, so both count."""
+        if not is_all_english(first):
+            return first
         if not (selection := await self.retrieval.wider(first.claim, first.scope, first.selection)):
             return first
         judgement = await self.ask(first.claim, selection)
@@ -119,6 +125,8 @@ class Judging:
     async def _ruling(self, claim: Statement, look: Look, *, mend: bool) -> Ruling:
         if look.judgement.verdict == "unchecked":
             return findings.not_checked(claim, look)
+        if not is_all_english(look):  # The repair, and the search for conflicts, read English.
+            return findings.ruling(claim, look, self.threshold)
         correction = None
         if mend and look.selection and look.risk >= self.threshold and not look.judgement.rules_out_repair:
             look_at, look_elsewhere = partial(self.look, scope=look.scope), partial(self._look_without, look)

@@ -25,6 +25,7 @@ from corrigo.jobs.facts.judges.protocol import Judge
 from corrigo.jobs.facts.judges.quotations import judge_quotations
 from corrigo.jobs.facts.judges.verifier import Entailment, Verifier
 from corrigo.jobs.facts.judging import AnyJudge, Judging
+from corrigo.jobs.facts.languages.judge import Multilingual
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.options import FactOptions
 from corrigo.jobs.facts.presets import PRESETS, error_threshold, glance_threshold
@@ -206,8 +207,9 @@ class Pipeline:
         # Word signals alone cannot tell a yes from a no, so an answer is always read by the model.
         careful = Judging(self._state.retrieval, self._judges(0), self._preset, threshold, self._state.looks)
         ours = self._judges(glance_threshold(claims)) if self._preset.glances else careful.judges
+        multilingual = Multilingual(cached=self._parts.options.cache)
         turn = self._turn.judge(careful.ask, self._parts.verifier)
-        return replace(careful, judges=[*self._parts.judges, turn, *ours])
+        return replace(careful, judges=[*self._parts.judges, multilingual, turn, *ours])
 
     def _judges(self, clear_below: float) -> list[AnyJudge]:
         verifier = Entailment(self._parts.verifier, clear_below)

@@ -93,7 +93,7 @@ def convert(verifier: str, target: Path) -> None:
         unigram.prepare(target)
     weights = fetch("model.safetensors")
     try:
-        DebertaGraph(target / "model.onnx", config, _reader(weights), tuned=_is_tuned(verifier)).write()
+        DebertaGraph(target / "model.onnx", config, tensor_reader(weights), tuned=_is_tuned(verifier)).write()
     except (SafetensorError, KeyError, ValueError, TypeError) as error:
         raise ModelError(f"Cannot read the weights in {weights} ({error}). Delete or replace the file.") from error
 
@@ -122,7 +122,7 @@ def _config(path: Path, verifier: str) -> dict[str, Any]:
     return config
 
 
-def _reader(weights: Path) -> Callable[[str], NDArray[Any]]:
+def tensor_reader(weights: Path) -> Callable[[str], NDArray[Any]]:
     from safetensors import safe_open
 
     def tensor(name: str) -> NDArray[Any]:

@@ -65,10 +65,10 @@ class InputCheck:
         answer = self._answer(reading) if is_small else await asyncio.to_thread(self._answer, reading)
         if self.grounding.rules_only:
             return _report(answer, "rules")
-        from corrigo.documents.language import is_english
+        from corrigo.documents.language import ENGLISH, language_of
         from corrigo.jobs.contract.grounding.second_look import read_on
 
-        if not is_english(self.index.text):
+        if language_of(self.index.text) != ENGLISH:
             return _report(answer, "rules", "The local model reads English only.")
         if not self.grounding.unavailable:
             try:

@@ -19,7 +19,6 @@ from corrigo.models.nli import model
 from corrigo.models.nli.convert import DEFAULT, converted, identity
 from corrigo.models.runtime import on_core
 
-_OTHER_LANGUAGE = "It is not in English, the only language that the verifier can judge."
 _TOO_LONG = "It is too long for the verifier. Split it into sentences."
 
 
@@ -94,8 +93,6 @@ class Entailment:
         self._fetching, self._fetched = asyncio.Lock(), False
 
     async def __call__(self, claim: Statement, evidence: Selection) -> Judgement:
-        if not claim.english:
-            return Judgement("unchecked", _OTHER_LANGUAGE)
         async with self._fetching:
             if not self._fetched:
                 await call(self._verifier.fetch)

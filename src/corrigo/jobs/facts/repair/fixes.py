@@ -66,7 +66,7 @@ def _swap(claim: Statement, correction: Correction) -> Fix | None:
 
 
 def _blunt(claim: Statement, look: Look, verdict: Verdict) -> Iterator[Fix]:
-    if cut := trim(claim.text, fault_in(look)):
+    if claim.english and (cut := trim(claim.text, fault_in(look))):
         yield Fix(_edits(claim, [cut]), "review", "Trim the clause")
     if verdict != "contradicted" and not claim.softened:
         end = len(claim.text.rstrip(".!;:, "))

@@ -10,6 +10,7 @@ from itertools import islice
 
 from corrigo.core.records import Finding, Span
 from corrigo.documents.answering import is_small_talk
+from corrigo.documents.language import ENGLISH
 from corrigo.documents.markup import Markup
 from corrigo.documents.prose import Prose
 from corrigo.documents.questions import Question
@@ -36,7 +37,7 @@ async def false_refusal(at: Span, question: Question, index: Index, judging: Jud
         return None
     for number, text, may_be_no in islice(_answers(question, index), _MOST_TRIED):
         prose = Prose.join([text], _NO_MARKUP)
-        claim = Statement(prose, at, "sentence", 0, (), "", "", False, (), None, True, question=text)
+        claim = Statement(prose, at, "sentence", 0, (), "", "", False, (), None, ENGLISH, question=text)
         found = (await judging.look(claim, Scope(index))).judgement
         if backing(found) >= _SURE or (may_be_no and refuting(found) >= _SURE):
             message = "The text declines to answer, and a source does."

@@ -1,0 +1,1 @@
+"""Claims and sources that are not in English."""

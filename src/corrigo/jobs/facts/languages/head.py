@@ -1,0 +1,54 @@
+"""From the multilingual model's two readings of a claim to its risk. `training/fit_multilingual.py` fits it."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from corrigo.models.nli.model import Floats, Reading
+
+WEIGHTS = Path(__file__).with_name("head.safetensors")
+
+_WORST_TOKENS = 2
+
+
+def token_inputs(reading: Reading) -> Floats:
+    """A row for each token of the claim. How like the evidence's tokens it is tells nothing across languages."""
+    return np.hstack([reading.states, reading.looks, np.ones((len(reading.words), 1))], dtype=np.float32)
+
+
+def summary(reading: Reading, probe: Floats) -> list[float]:
+    """The logits against entailment and for a contradiction, and the probe's blame of the worst tokens and of all.
+
+    The probe has a column for whether a token is at fault, and one for whether its claim is.
+    """
+    entailment, neutral, contradiction = reading.logits
+    own, whole = (token_inputs(reading) @ probe).T
+    worst = np.sort(own)[-_WORST_TOKENS:].mean()
+    return [
+        *map(float, (np.logaddexp(neutral, contradiction) - entailment, contradiction - neutral, worst, whole.mean()))
+    ]
+
+
+def claim_inputs(narrow: list[float], wide: list[float]) -> Floats:
+    """Either premise may be the one that holds the evidence, so each figure counts by its least and its greatest."""
+    return np.array([*np.minimum(narrow, wide), *np.maximum(narrow, wide), 1], np.float32)
+
+
+class Head:
+    def __init__(self, path: Path) -> None:
+        from safetensors.numpy import load_file
+
+        tensors = load_file(path)
+        self.probe: Floats = tensors["probe"]
+        self._last: Floats = tensors["last"]
+        self.version = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+
+    def risk(self, narrow: list[float], wide: list[float]) -> float:
+        return float(1 / (1 + np.exp(-claim_inputs(narrow, wide) @ self._last)))
+
+
+@cache
+def shipped() -> Head:
+    return Head(WEIGHTS)

@@ -1,0 +1,81 @@
+"""Finds evidence by its meaning, since a claim shares few words with a source in another language."""
+
+from collections.abc import Sequence
+from threading import Lock
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from corrigo.core import cache
+from corrigo.documents.statements import Statement
+from corrigo.jobs.facts.evidence import Selection
+from corrigo.models.multilingual import ENCODER_LOADER
+from corrigo.models.nli.model import Floats
+from corrigo.sources.index import Index
+from corrigo.values.words import terms
+
+MOST_PASSAGES = 20_000
+"""In other languages than the claim's. Each takes a sixtieth of a second to encode, once."""
+BEST = 5
+"""How many passages may be evidence for one claim."""
+
+_FEW = 200
+"""Passages in the claim's own language. Of more, only those that share its words are encoded."""
+_WORDS_WEIGHT = 0.5
+"""What all of a claim's words add to a passage's cosine. Names and figures count in any language."""
+
+_vectors: WeakKeyDictionary[Index, dict[int, Floats]] = WeakKeyDictionary()
+_encoding = Lock()
+
+
+class Hit(NamedTuple):
+    number: int
+    score: float
+
+
+def pool(claim: Statement, evidence: Selection) -> list[int] | None:
+    """The passages that may bear on the claim, or None if they are too many. A user's retriever has the last word."""
+    index, scope, found = evidence.sources, evidence.scope, [*evidence.chosen, *evidence.candidates]
+    if not scope:
+        return [*dict.fromkeys(found)]
+    among: Sequence[int] = range(len(index.sources)) if scope.among is None else scope.among
+    if sum(len(index.extent(source)) for source in among) > _FEW:
+        among = [source for source in among if index.sources[source].language != claim.language]
+    if sum(len(index.extent(source)) for source in among) > MOST_PASSAGES:
+        return None
+    numbers = dict.fromkeys([*found, *(number for source in among for number in index.extent(source))])
+    return [number for number in numbers if number not in evidence.barred]
+
+
+def ranked(claim: Statement, index: Index, numbers: Sequence[int], *, cached: bool) -> list[Hit]:
+    """The best first."""
+    heading = claim.headings[-1] if claim.headings else ""
+    # One thread at a time, or each of the first claims would encode all passages for itself.
+    with _encoding:
+        known = _vectors.setdefault(index, {})
+        for number in numbers:
+            if number not in known:
+                passage = index.passages[number]
+                known[number] = _vector(_under(passage.topic, passage.text), cached)
+    scores = np.stack([known[number] for number in numbers]) @ _vector(_under(heading, claim.alone), cached)
+    weights = index.weights(claim.alone)
+    worth = _WORDS_WEIGHT / (sum(weights.values()) or 1)
+    matches = set(index.search(weights, _FEW))
+    for place, number in enumerate(numbers):
+        if number in matches:
+            shared = weights.keys() & terms(f"{index.passages[number].topic} {index.passages[number].text}")
+            scores[place] += worth * sum(weights[term] for term in sorted(shared))
+    return [Hit(numbers[place], float(scores[place])) for place in np.argsort(-scores, kind="stable")]
+
+
+def _under(heading: str, text: str) -> str:
+    return f"{heading}: {text}" if heading else text
+
+
+def _vector(text: str, cached: bool) -> Floats:
+    store, key = cache.open_cache(enabled=cached), cache.key("vector", ENCODER_LOADER.name, text)
+    if not (packed := store.get(key)):
+        packed = ENCODER_LOADER.get().embed(text).astype(np.float16).tobytes()
+        store.put(key, packed)
+    return np.frombuffer(packed, np.float16).astype(np.float32)
