@@ -11,7 +11,7 @@ from support.shop import ASKED, DOCS, FALLBACK, INVENTED, RIGHT, WRONG, judge
 
 import corrigo
 
-FOREIGN = "Kauppa avattiin keväällä vuonna 1961."
+FOREIGN = "Der Laden wurde im Jahr 1961 eröffnet."
 
 
 def guard(sources=DOCS, **options):
