@@ -11,7 +11,7 @@ from support.shop import ASKED, DOCS, FALLBACK, INVENTED, RIGHT, WRONG, judge
 
 import corrigo
 
-FOREIGN = "Der Laden wurde im Jahr 1961 eröffnet."
+FOREIGN = "Kauppa valmistui keväällä vuonna 1961."
 
 
 def guard(sources=DOCS, **options):

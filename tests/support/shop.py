@@ -22,7 +22,7 @@ def by_figures(claim, evidence):
 
 
 def judge(**more):
-    script = {"vineyards": "unsubstantiated", "Laden": "unchecked", "MODEL DOWN": ModelError("The model is down.")}
+    script = {"vineyards": "unsubstantiated", "Kauppa": None, "MODEL DOWN": ModelError("The model is down.")}
     return ScriptedJudge(script | more, otherwise=by_figures)
 
 

@@ -18,6 +18,8 @@ _LOOK_BACK = 80
 """Characters. A stop is settled by the next word, which may come after a bullet, a citation or a link."""
 _MOST_PIECES = 100
 """Each piece is read with all before it, so one is at least this part of the text so far."""
+_MAY_BE_AN_ENTRY = re.compile(r"\[\w{1,30}\] ")
+"""Part of a reference list with no heading would be read as claims."""
 _STOPS = tuple(".!?…。！？।؟")
 _CLOSERS = "\"'”’»)]）」』 "
 _BRACKETS = (("(", ")"), ("[", "]"), ("【", "】"), ("\ue200", "\ue201"))
@@ -65,6 +67,8 @@ def _cuts(page: Document, after: int) -> Iterator[int]:
     blocks = [block for block in page.blocks if block.lines and after < block.outer.end and block.outer.start <= last]
     for block, following in pairwise([*blocks, None]):
         assert block is not None
+        if block.kind == "paragraph" and _MAY_BE_AN_ENTRY.match(page.text, block.at.start):
+            continue
         if block.kind == "paragraph":
             yield from (cut for cut in _within(page, block) if cut <= last)
         if following and _stands_without(page, block, following):

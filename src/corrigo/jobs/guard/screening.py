@@ -1,7 +1,7 @@
 """One answer on its way to the reader. Each piece is checked with all that came before it, and only then released."""
 
 from collections import deque
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -13,14 +13,14 @@ from corrigo.core.journal import RunStore
 from corrigo.core.loop import Loop
 from corrigo.core.records import Claim, Finding, Report, Run, RunFailed, SetAside, Skipped, Span, Start
 from corrigo.core.waiting import call
-from corrigo.documents.statements import read_draft
+from corrigo.documents.statements import Account, Statement, read_draft
 from corrigo.jobs.facts import FactCheck
 from corrigo.jobs.guard.cutting import Cutter
 from corrigo.jobs.guard.joining import joined, shifted
 from corrigo.jobs.guard.policy import Action, Guarded, Policy
 
 _PATIENCE = 2
-"""How many more pieces a faulty one waits for. A yes may rest on the two sentences after it, as may a refusal."""
+"""How many more pieces a faulty yes, no or refusal waits for. Its reason, or the answer after all, may be in them."""
 
 
 class Screening:
@@ -38,7 +38,7 @@ class Screening:
         self._pieces: deque[str] = deque()
         self._has_ended = False
         self._held, self._waited = "", 0
-        """A piece that did not pass, and may with what follows it."""
+        """A piece that is checked again with what follows it."""
         self._awaits_references = False
         self._before = ""
         """What was released, with its fixes and without marks."""
@@ -93,13 +93,8 @@ class Screening:
         assert run.final is not None
         faults = decide.faults(self._loop, run.final)
         self._awaits_references = any(fault.rule == "dangling-citation" for fault in faults)
-        if faults and not is_last and (self._waited < _PATIENCE or self._awaits_references):
+        if not is_last and (self._awaits_references or await self._depends_on_more(piece, run.final, faults)):
             self._held, self._waited = piece, self._waited + 1
-            return ""
-        # Code is compared with the sources only in a text that has claims, and those may be yet to come.
-        has_code = any(one.reason == "code" for one in run.final.set_aside)
-        if has_code and not (is_last or self._judged or run.final.claims):
-            self._held = piece
             return ""
         self._note(run)
         text, action = self._policy.apply(run, faults) or (self._fallback(), "replaced")
@@ -107,6 +102,21 @@ class Screening:
         if is_last or action == "replaced":
             await self._finish()
         return text
+
+    async def _depends_on_more(self, piece: str, found: Report, faults: Sequence[Finding]) -> bool:
+        """Whether the text that follows may change what was found."""
+        if not self._judged and not found.claims and any(one.reason == "code" for one in found.set_aside):
+            return True  # Code is compared with the sources only in a text that has claims.
+        if not faults or self._waited >= _PATIENCE:
+            return False
+        due = self._due(await call(self._read, self._before + piece))
+        return any(one.yes is not None for one in due) or any(fault.rule == "false-refusal" for fault in faults)
+
+    def _read(self, draft: str) -> Account:
+        return read_draft(draft, self._context.background["question"])
+
+    def _due(self, account: Account) -> list[Statement]:
+        return [one for one in account.statements if one.at not in self._judged]
 
     async def _check_piece(self, piece: str) -> Report:
         """What is new in the text so far, with offsets that count in the piece. So no repair can reach further back."""
@@ -121,8 +131,8 @@ class Screening:
 
     def _without_evidence(self, draft: str, report: Report) -> Report:
         """A greeting needs no sources, and a claim that lacks them must be marked in its own place."""
-        account = read_draft(draft, self._context.background.get("question", ""))
-        due = [one for one in account.statements if one.at not in self._judged]
+        account = self._read(draft)
+        due = self._due(account)
         claims = [Claim(one.text, one.at, "unchecked", None, "There are no sources.") for one in due]
         nothing = [] if account.statements else [Skipped("no-claims", "The text has no claims to check.")]
         return replace(report, claims=claims, set_aside=account.set_aside, skipped=report.skipped if due else nothing)
