@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support.graphs import differences, listed_as_changed
+from support.graphs import differences, listed_as_changed, loaded
 from support.tables import entity, groups, messages, write
 
 from corrigo.core.errors import ModelError
@@ -154,19 +154,15 @@ def test_a_few_rows_that_disagree_are_listed_and_more_fail(tmp_path, every, stat
     )
     assert datamodel(write(tmp_path / "t.csv", rows), max_repairs=0, out=tmp_path / "out").run(model).status == status
     if status == "passed":
-        assert differences(tmp_path / "out", {None: rows}) == listed_as_changed(tmp_path / "out")
-        assert len(listed_as_changed(tmp_path / "out")) == 11
+        assert differences(tmp_path / "out", {None: rows}) == set()
+        assert loaded(tmp_path / "out")("MATCH (t:Term {partyInSource: 'Grey'}) RETURN count(*)") == [[11]]
 
 
 def test_one_stray_value_does_not_fill_a_blank_attribute(tmp_path):
     rows = [row | {"CITY": ""} if row["CUSTOMERNAME"] == "Shop Aa" else row for row in sales()]
     rows[1]["CITY"], rows[5]["CITY"] = "Leeds", ""
     datamodel(write(tmp_path / "t.csv", rows), out=tmp_path / "out").run()
-    assert (
-        differences(tmp_path / "out", {None: rows})
-        == listed_as_changed(tmp_path / "out")
-        == {(None, 2, "CITY"), (None, 6, "CITY")}
-    )
+    assert differences(tmp_path / "out", {None: rows}) == listed_as_changed(tmp_path / "out") == {(None, 6, "CITY")}
 
 
 def test_two_ids_that_seldom_differ_are_two_roles(tmp_path):

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from base64 import b64decode
 from xml.etree import ElementTree
 
@@ -54,9 +56,26 @@ def test_the_cypher_loads_the_table(tmp_path):
     assert query(bought) == [["Leeds", sum(int(row["Qty"]) for row in read() if row["Customer ID"] == "C04")]]
 
 
-def test_the_rows_come_back_but_for_those_listed_as_changed(tmp_path):
-    datamodel(ORDERS, out=tmp_path).run()
-    assert differences(tmp_path, {None: read()}) == listed_as_changed(tmp_path) == {(None, 50, "City")}
+def test_a_row_that_disagrees_keeps_its_value_and_only_a_gap_is_filled(tmp_path):
+    rows = read()
+    rows[9]["City"] = ""
+    datamodel(write(tmp_path / "orders.csv", rows), out=tmp_path).run()
+    assert differences(tmp_path, {None: rows}) == listed_as_changed(tmp_path) == {(None, 10, "City")}
+    both = "MATCH (l:OrderLine)-->()-->(c:Customer) WHERE l.cityInSource IS NOT NULL RETURN l.cityInSource, c.city"
+    assert loaded(tmp_path)(both) == [["Leds", "Leeds"]]
+
+
+def test_a_row_without_a_node_of_its_own_keeps_its_value_too(tmp_path):
+    rows = [{name: row[name] for name in ("Customer ID", "Customer", "City", "SKU", "Product")} for row in read()]
+    datamodel(write(tmp_path / "bought.csv", rows), out=tmp_path).run()
+    assert differences(tmp_path, {None: rows}) == set()
+    both = "MATCH (s:CityInSource)-->(c:Customer) RETURN s._row, s.cityInSource, c.city"
+    assert loaded(tmp_path)(both) == [[50, "Leds", "Leeds"]]
+
+
+def test_drawing_prints_nothing_of_the_font_library(tmp_path):
+    code = f"import corrigo; corrigo.datamodel({str(ORDERS)!r}, out={str(tmp_path)!r}).run()"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stderr == ""
 
 
 def test_roles_that_disagree_are_listed_or_else_kept_apart(tmp_path):
@@ -67,8 +86,7 @@ def test_roles_that_disagree_are_listed_or_else_kept_apart(tmp_path):
             row |= lone
         run = datamodel(write(tmp_path / "trips.csv", rows), out=tmp_path).run(model)
         assert (run.status, len(run.rounds)) == ("passed", rounds)
-        expected = {(None, 1, "end_docks")} if rounds == 1 else set()
-        assert differences(tmp_path, {None: rows}) == listed_as_changed(tmp_path) == expected
+        assert differences(tmp_path, {None: rows}) == listed_as_changed(tmp_path) == set()
 
 
 def test_the_page_has_the_drawing_of_the_files(tmp_path):
@@ -171,7 +189,7 @@ def test_likely_errors_are_listed_as_text_that_no_spreadsheet_runs(tmp_path):
     datamodel(write(tmp_path / "orders.csv", rows), out=tmp_path).run()
     assert read(tmp_path / "data-errors.csv", "utf-8-sig") == [
         {"line": "51", "column": "City", "found": "'=2+3", "expected": "Leeds", "key": "Customer ID = C04"}
-        | {"load": "changed", "table": "orders.csv"}
+        | {"load": "kept", "table": "orders.csv", "kept_as": "OrderLine.cityInSource"}
     ]
 
 

@@ -28,7 +28,7 @@ def plain(value):
 
 
 def differences(out, tables, spell=plain):
-    """Each (table, row number, column) whose value the graph does not give back, by the model alone.
+    """Each (table, row number, column) whose value the graph does not give back, by the model and `kept_as`.
 
     `tables` has the rows of each table by its name in the model, which is None for the only one.
     """
@@ -48,13 +48,30 @@ def differences(out, tables, spell=plain):
         table = link.get("table", source.get("table"))
         check = graph.items if "separator" in target else graph.links
         found |= {(table, *place) for place in check(link, source, target, tables[table])}
+    kept = {
+        (row["table"] if len(tables) > 1 else None, row["column"]): row["kept_as"]
+        for row in _errors(out)
+        if row["kept_as"]
+    }
+    for (table, column), place in kept.items():
+        label, name = place.split(".")
+        holder = next((each for each in entities.values() if _label(each) == label), None)
+        nodes = [node for (node,) in query(f"MATCH (n:`{label}`) WHERE n.`{name}` IS NOT NULL RETURN n")]
+        own = {graph.key(node, holder) if holder else (spell(node["_row"]),): spell(node[name]) for node in nodes}
+        for number, row in enumerate(tables[table], 1):
+            if (value := own.get(graph.cells(row, number, holder["key"] if holder else ()))) is not None:
+                assert value == spell(row[column]), f"{place} is not what row {number} says"
+                found.discard((table, number, column))
     return found
+
+
+def _errors(out):
+    return read(out / "data-errors.csv", "utf-8-sig") if (out / "data-errors.csv").exists() else []
 
 
 def listed_as_changed(out, several=False):
     """The same from data-errors.csv, for tables with one line to a row."""
-    rows = read(out / "data-errors.csv", "utf-8-sig") if (out / "data-errors.csv").exists() else []
-    changed = [row for row in rows if row["load"] == "changed"]
+    changed = [row for row in _errors(out) if row["load"] == "changed"]
     return {(row["table"] if several else None, int(row["line"]) - 1, row["column"]) for row in changed}
 
 

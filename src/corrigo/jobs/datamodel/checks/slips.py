@@ -1,4 +1,4 @@
-"""Cells that disagree with the other rows of their key. A node has one value, so the load changes them, and says so."""
+"""Cells that disagree with the other rows of their key. The key's node gets the usual value, and the row its own."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -31,8 +31,13 @@ class Slip:
     expected: str
     """What the other rows with this key say. Empty if they are blank, or the row has no key."""
     key: str
-    is_changed: bool
-    """Whether the graph has `expected` in its place. A key is kept, and gets a relationship of its own."""
+    is_outvoted: bool
+    """Whether the key's node has `expected` instead. A key never is: it gets a relationship of its own."""
+
+    @property
+    def is_gap(self) -> bool:
+        """A blank has nothing to keep, so the graph shows `expected` for this row too."""
+        return self.is_outvoted and not self.found.strip(" +")
 
 
 @dataclass(frozen=True)
@@ -40,17 +45,15 @@ class _Dependency:
     at: str
     key: Key
     target: Key
-    is_kept: bool
+    is_outvoted: bool
     rows: Rows
     """Those that break it."""
 
 
 def faults(part: Model, study: TableStudy, rows: Dependencies) -> Iterator[Fault]:
     for each in _broken(part, study, rows):
-        outcome = "which the load keeps" if each.is_kept else "which the load changes"
-        message = (
-            f"{listed(each.key)} decides {listed(each.target)} in all but {counted_rows(len(each.rows))}, {outcome}."
-        )
+        message = f"{listed(each.key)} decides {listed(each.target)} in all but {counted_rows(len(each.rows))}"
+        message += _outcome(int((rows.groups(each.target).codes[each.rows] == 0).sum()), len(each.rows))
         shown = _told(list(islice(_slips(rows, each), 3)))
         yield Fault("likely-data-error", message, severity="note", at=each.at, example=shown)
     names = {name for entity in part.entities for name in entity.key if name in rows.table.columns}
@@ -62,6 +65,12 @@ def faults(part: Model, study: TableStudy, rows: Dependencies) -> Iterator[Fault
             yield Fault("repeated-rows", message, severity="note")
 
 
+def _outcome(gaps: int, slips: int) -> str:
+    if not gaps:
+        return ", which the load keeps."
+    return ", which the load fills in." if gaps == slips else f". The load fills in {gaps:,}, and keeps the rest."
+
+
 def between_roles(model: Model, study: Study) -> Iterator[Fault]:
     for entity, column, found in _role_slips(model, study):
         at, rows = pointer("entities", model.entities.index(entity)), study.tables[entity.table].rows
@@ -69,7 +78,7 @@ def between_roles(model: Model, study: Study) -> Iterator[Fault]:
         if rows and are_few(len(found), len(rows.table)):
             yield Fault(
                 "likely-data-error",
-                f"{message}, which the load changes.",
+                message + _outcome(sum(slip.is_gap for slip in found), len(found)),
                 severity="note",
                 at=at,
                 example=_told(found[:3]),
@@ -82,7 +91,7 @@ def between_roles(model: Model, study: Study) -> Iterator[Fault]:
 
 
 def every(model: Model, study: Study) -> Iterator[Slip]:
-    """All cells that the load changes, and all that it keeps although they look wrong."""
+    """All cells that look wrong, and all gaps that the load fills in."""
     for name, table in study.tables.items():
         for each in _broken(model.within(name), table, table.rows) if table.rows else ():
             yield from _slips(table.rows, each) if table.rows else ()
@@ -108,7 +117,7 @@ def _broken(part: Model, study: TableStudy, rows: Dependencies) -> Iterator[_Dep
             found = rows.of(entity.key, name) if advice.is_known((*entity.key, name), study) else None
             if found and found.holds and (found.strict.strays or found.orphans):
                 changed = np.flatnonzero(rows.loaded(entity.key, (name,)) != rows.groups((name,)).codes)
-                yield _Dependency(pointer("entities", index), entity.key, (name,), False, changed)
+                yield _Dependency(pointer("entities", index), entity.key, (name,), True, changed)
     for link, source, target in part.joined():
         at = pointer("relationships", part.relationships.index(link))
         sides = [(source.key, target.key)] if link.cardinality.endswith("one") else []
@@ -116,11 +125,11 @@ def _broken(part: Model, study: TableStudy, rows: Dependencies) -> Iterator[_Dep
         for key, other in sides:
             found = rows.of(key, other) if key and other and advice.is_known((*key, *other), study) else None
             if found and found.loose.firm and found.loose.strays:
-                yield _Dependency(at, key, other, True, rows.strays(key, other))
+                yield _Dependency(at, key, other, False, rows.strays(key, other))
             if found and found.loose.firm and found.strict.strays and key == source.key:
                 given = rows.usual(key, other)[rows.groups(key).codes] > 0
                 if len(filled := np.flatnonzero(given & (rows.groups(other).codes == 0))):
-                    yield _Dependency(at, key, other, False, filled)
+                    yield _Dependency(at, key, other, True, filled)
 
 
 def _slips(rows: Dependencies, broken: _Dependency) -> Iterator[Slip]:
@@ -134,7 +143,7 @@ def _slips(rows: Dependencies, broken: _Dependency) -> Iterator[Slip]:
         expected = cells(rows, target, showing[usual[row]]) if usual[row] else ""
         said = f"{' + '.join(key)} = {cells(rows, key, row)}" if keys[row] else f"no {' + '.join(key)}"
         line, found = rows.table.line(row), cells(rows, target, row)
-        yield Slip(rows.table.name, row, line, " + ".join(target), found, expected, said, not broken.is_kept)
+        yield Slip(rows.table.name, row, line, " + ".join(target), found, expected, said, broken.is_outvoted)
 
 
 def _role_slips(model: Model, study: Study) -> Iterator[tuple[Entity, str, list[Slip]]]:

@@ -16,7 +16,7 @@ Key: TypeAlias = tuple[str, ...]
 TOLERANCE = 0.05
 """The share of a key's repeats that may disagree. A typo in 1% of the cells spoils up to 2% of them."""
 _FEW_SHARE, _FEW_ROWS = 0.015, 5
-"""A load changes the rows that disagree, so there may be no more than this share of all rows, and a handful."""
+"""The rows that disagree are exceptions, so there may be no more than this share of all rows, and a handful."""
 _GAPS = 0.2
 """The share of a key's repeats that may be blank where its other rows have a value."""
 _OUTVOTED = 3

@@ -2,9 +2,11 @@
 
 import csv
 import json
+import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from corrigo.jobs.datamodel.data.folders import OUTPUT
 from corrigo.jobs.datamodel.model import Model
 from corrigo.jobs.datamodel.output import cypher
 from corrigo.jobs.datamodel.output.diagrams import dot, mermaid
-from corrigo.jobs.datamodel.output.plan import plan
+from corrigo.jobs.datamodel.output.plan import Plan, plan
 from corrigo.jobs.datamodel.output.rows import write_rows
 from corrigo.jobs.datamodel.study import Study
 
@@ -42,6 +44,7 @@ class Folder:
             self._write("model.mmd", mermaid(model))
             picture = self._write(f"round-{number}.dot", source)
             if find_spec("pygraphviz"):
+                _load_fonts()
                 graph = require("pygraphviz", extra="datamodel").AGraph(string=source)
                 picture.with_suffix(".svg").write_bytes(graph.draw(format="svg", prog="dot"))
                 graph.graph_attr.update(dpi="144", size="40,40")
@@ -51,9 +54,12 @@ class Folder:
     def finish(self, model: Model, is_sound: bool) -> list[Finding]:
         """Only a sound model gets Cypher: under a broken key, loading would lose cells."""
         with self._writing():
-            self._list_slips(model)
-            if is_sound:
-                self._load_files(model)
+            found = sorted(slips.every(model, self.study), key=lambda slip: (slip.table, slip.row))
+            made = plan(model, self.study, found) if is_sound else None
+            if found:
+                self._list_slips(found, made.kept_as if made else {})
+            if made:
+                self._load_files(made)
         notes = [] if is_sound else [("no-cypher", "No Cypher was written, since the model has errors.")]
         if not find_spec("pygraphviz"):
             notes.append(
@@ -61,8 +67,8 @@ class Folder:
             )
         return [Finding(rule, message, severity="note") for rule, message in notes]
 
-    def _load_files(self, model: Model) -> None:
-        made, hints = plan(model, self.study), ""
+    def _load_files(self, made: Plan) -> None:
+        hints = ""
         for file in made.files:
             table = self.study.tables[file.table]
             if table.rows is not None:
@@ -83,18 +89,15 @@ class Folder:
             "load.ladybug.cypher", hints + cypher.ladybug(made, "" if re.search(r"[*?\[\]]", folder) else folder)
         )
 
-    def _list_slips(self, model: Model) -> None:
-        found = sorted(slips.every(model, self.study), key=lambda slip: (slip.table, slip.row))
-        if not found:
-            return
+    def _list_slips(self, found: Sequence[slips.Slip], kept_as: Mapping[tuple[str, str], str]) -> None:
         with (self.path / SLIPS).open("w", newline="", encoding="utf-8-sig") as file:
             writer = csv.writer(file)
-            writer.writerow(["line", "column", "found", "expected", "key", "load", "table"])
+            writer.writerow(["line", "column", "found", "expected", "key", "load", "table", "kept_as"])
             for slip in found:
-                load = "changed" if slip.is_changed else "kept"
-                writer.writerow(
-                    map(_no_formula, (slip.line, slip.column, slip.found, slip.expected, slip.key, load, slip.table))
-                )
+                load = "changed" if slip.is_gap else "kept"
+                place = kept_as.get((slip.table, slip.column), "") if slip.is_outvoted and not slip.is_gap else ""
+                cells = (slip.line, slip.column, slip.found, slip.expected, slip.key, load, slip.table, place)
+                writer.writerow(map(_no_formula, cells))
 
     def _write(self, name: str, text: str) -> Path:
         (self.path / name).write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
@@ -109,6 +112,20 @@ class Folder:
             raise UsageError(
                 f"Cannot write to {self.path}: {error.strerror or error}. Pass another folder with --out."
             ) from error
+
+
+@cache
+def _load_fonts() -> None:
+    """The Fontconfig in PyGraphviz's wheel is older than the system's, whose files it complains of once, from C."""
+    graph = require("pygraphviz", extra="datamodel").AGraph(string="graph { a }")
+    with open(os.devnull, "wb") as nowhere:
+        stderr = os.dup(2)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            graph.draw(format="svg", prog="dot")
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
 
 
 def _no_formula(cell: str) -> str:

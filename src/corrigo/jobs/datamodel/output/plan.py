@@ -1,12 +1,13 @@
 """What a graph database is to hold, whichever one it is: labels, properties, and the files that fill them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from corrigo.jobs.datamodel import words
 from corrigo.jobs.datamodel.checks.references import checked_ends
+from corrigo.jobs.datamodel.checks.slips import Slip
 from corrigo.jobs.datamodel.data.dependencies import Key
 from corrigo.jobs.datamodel.data.values import readings
 from corrigo.jobs.datamodel.model import Entity, Model, Relationship
@@ -34,6 +35,8 @@ class Field:
     is_key: bool = False
     encoded: bool = False
     """Whether the file has its backslashes as %5C, and its per cent signs as %25."""
+    only: tuple[int, ...] = ()
+    """The rows in which it is filled, if not all."""
 
 
 @dataclass(eq=False)
@@ -83,14 +86,16 @@ class Plan:
     nodes: Sequence[Nodes]
     """One for each entity, and for each foreign key with orphans. Roles of one thing share a label."""
     edges: Sequence[Edges]
+    kept_as: Mapping[tuple[str, str], str]
+    """By table and column: the label and property that have a row's own value, where its key's node has another."""
 
 
 NUMBER = Field(ROW, "row")
 """The number of a row of a table's own file, which the database counts."""
 
 
-def plan(model: Model, study: Study) -> Plan:
-    return _Planner(model, study).plan()
+def plan(model: Model, study: Study, slips: Sequence[Slip] = ()) -> Plan:
+    return _Planner(model, study).plan(slips)
 
 
 class _Planner:
@@ -104,9 +109,14 @@ class _Planner:
         self.labels = dict(zip(labels, names, strict=False))
         self.types = dict(zip(types, names[len(labels) :], strict=True))
         self.nodes = {entity.name: self._nodes(entity) for entity in model.entities}
+        self.kept_as: dict[tuple[str, str], str] = {}
 
-    def plan(self) -> Plan:
-        edges, orphans = [], []
+    def plan(self, slips: Sequence[Slip]) -> Plan:
+        outvoted: dict[tuple[str, str], list[int]] = {}
+        for slip in [slip for slip in slips if slip.is_outvoted and not slip.is_gap]:
+            outvoted.setdefault((slip.table, slip.column), []).append(slip.row)
+        edges = [each for place, rows in outvoted.items() for each in self._keep(*place, rows)]
+        orphans = [each.source for each in edges]
         for link, source, target in dict.fromkeys(self.model.joined()):
             edges.append(self._edges(link, source, target))
             orphans += self._orphans(link, source, target, edges[-1])
@@ -118,7 +128,7 @@ class _Planner:
             end = each.target if each.primary else _as_role(each.target, everything)
             primary = _first(end, nodes).key if each.primary else ()
             agreed.append(replace(each, source=_as_role(each.source, everything), target=end, primary=primary))
-        return Plan(self.files, [_as_role(each, everything) for each in nodes], agreed)
+        return Plan(self.files, [_as_role(each, everything) for each in nodes], agreed, self.kept_as)
 
     def _file(self, table: str | None, title: str | None) -> File:
         """A file's name has plain characters only, since it goes into a URL and a pattern."""
@@ -164,6 +174,30 @@ class _Planner:
         if not (rows and value.field.is_key and rows.of(entity.key, value.field.column).strict.strays):
             return value
         return replace(value, field=self.tables[entity.table].add(replace(value.field, settled_by=entity.key)))
+
+    def _keep(self, title: str, column: str, places: list[int]) -> list[Edges]:
+        """Give rows their own value of a column. Rows that share their node get one more, which the edges lead from."""
+        table = title if self.study.is_several else None
+        file, rows, part = self.tables[table], self.study.tables[table].rows, self.model.within(table)
+        home = part.home(column)
+        if home is None or rows is None:
+            return []
+        own = file.add(replace(self._field(table, column, False), name=f"{column} in source", only=tuple(places)))
+        finest = max(part.entities, key=lambda entity: rows.groups(entity.key).count)
+        nodes, groups = self.nodes[finest.name], rows.groups(finest.key)
+        taken = [each.name for each in (*nodes.key, *nodes.others)]
+        value = Property(_free(words.camel([*words.words(column), "in", "source"]), taken), own, own.type)
+        codes = groups.codes[places]
+        if finest is not home and codes.all() and (groups.sizes[codes] == 1).all():
+            self.nodes[finest.name] = replace(nodes, others=[*nodes.others, value])
+            self.kept_as[title, column] = f"{nodes.label}.{value.name}"
+            return []
+        number = file.add(Field("row in source", "row", only=own.only))
+        names = [*self.labels.values(), *self.types.values(), *(each.split(".")[0] for each in self.kept_as.values())]
+        label = _free(words.pascal([*words.words(column), "in", "source"]), names)
+        self.kept_as[title, column] = f"{label}.{value.name}"
+        source = Nodes(label, file, [Property(ROW, number, "integer")], [value])
+        return [Edges(f"{label}_OF", source, replace(self.nodes[home.name], others=()))]
 
     def _item_nodes(self, label: str, name: str, owner: Entity, entity: Entity) -> Nodes:
         file = self._file(entity.table, entity.name)

@@ -24,7 +24,7 @@ def write_rows(path: Path, file: File, dataset: Dataset, rows: Dependencies) -> 
     if file.items:
         columns = _item_columns(file, *file.items, dataset, rows)
     else:
-        columns = [_cells(each, _settled(each, rows), dataset, rows) for each in file.fields]
+        columns = [_column(each, dataset, rows) for each in file.fields]
     with path.open("w", newline="", encoding="utf-8") as out:
         writer = csv.writer(out)
         writer.writerow(each.name for each in file.fields)
@@ -32,11 +32,16 @@ def write_rows(path: Path, file: File, dataset: Dataset, rows: Dependencies) -> 
             writer.writerows(zip(*batch, strict=True))
 
 
-def _settled(field: Field, rows: Dependencies) -> Codes:
-    """A node has one value for each attribute, so a likely error gives way to what the other rows say."""
+def _column(field: Field, dataset: Dataset, rows: Dependencies) -> _Batches:
+    """A node has one value for each attribute, which is the usual one. Another field has the rows that differ."""
+    is_filled = np.full(len(rows.table), not field.only)
+    is_filled[list(field.only)] = True
+    if field.holds == "row":
+        return _numbers(np.arange(1, len(rows.table) + 1) * is_filled)
+    codes = rows.table.columns[field.column].codes
     if field.settled_by and rows.of(field.settled_by, field.column).strict.strays:
-        return rows.loaded(field.settled_by, (field.column,))
-    return rows.table.columns[field.column].codes
+        codes = rows.loaded(field.settled_by, (field.column,))
+    return _cells(field, codes * is_filled, dataset, rows)
 
 
 def _item_columns(file: File, owner: Entity, entity: Entity, dataset: Dataset, rows: Dependencies) -> list[_Batches]:
@@ -71,7 +76,7 @@ def _texts(values: Texts, codes: Codes, convert: Callable[[str], str]) -> _Batch
 
 def _numbers(numbers: NDArray[np.integer]) -> _Batches:
     for start in range(0, len(numbers), _BATCH):
-        yield numbers[start : start + _BATCH].astype(str).tolist()
+        yield [str(number or "") for number in numbers[start : start + _BATCH].tolist()]
 
 
 def _encode(cell: str) -> str:
