@@ -289,7 +289,7 @@ def test_a_key_that_seldom_repeats_does_not_take_a_column_named_after_another(tm
         for n, person in enumerate([*people, *people[:12]])
     ]
     model = datamodel(write(tmp_path / "grants.csv", rows)).run().value
-    assert "employer_city" in entity(model, "Grant")["columns"]
+    assert entity(model, "EmployerCity")["columns"] == ["employer_city"]
 
 
 def test_things_that_go_by_abbreviations_are_nodes(tmp_path):

@@ -31,6 +31,9 @@ class Embedder:
         total = np.sum([self._read(ids[at : at + _WINDOW]) for at in range(0, len(ids) or 1, _WINDOW)], axis=0)
         return np.asarray(total / np.linalg.norm(total), np.float32)
 
+    def is_one_token(self, word: str) -> bool:
+        return word.isascii() and len(self._tokenizer.encode(word, add_special_tokens=False).ids) == 1
+
     def _read(self, tokens: list[int]) -> NDArray[np.float32]:
         ids = np.array([[self._start, *tokens, self._end]], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}

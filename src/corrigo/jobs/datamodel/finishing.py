@@ -22,7 +22,8 @@ def finished(model: Model, datasets: Datasets, references: Sequence[Reference], 
     taken = [each.name for each in model.relationships] + [entity.label or entity.name for entity in entities]
     for each in model.relationships:
         source, target, uri = model.entity(each.source), model.entity(each.target), each.schema_org
-        taken.append(name := each.name or naming.relationship_name(each, taken, target.key if target else ()))
+        key, label = (target.key, target.label) if target else ((), None)
+        taken.append(name := each.name or naming.relationship_name(each, taken, key, label))
         if terms and source and target:
             uri = uri or closest.for_relationship(name, source, target)
         attributes = each.attributes

@@ -181,5 +181,7 @@ def _reading_notes(study: Study) -> list[Finding]:
                 Finding("taken-for-blank", f"{message} To choose otherwise, pass --blank.", severity="note")
             )
     if why := meaning.failure():
-        findings.append(Finding("plain-names", f"Names and terms are by spelling alone. {why}", severity="note"))
+        findings.append(
+            Finding("plain-names", f"Names, terms and kinds of thing are by spelling alone. {why}", severity="note")
+        )
     return findings

@@ -74,6 +74,8 @@ LINES = word_set("line item detail entry position")
 LABELS = word_set("name description title label text")
 KINDS = word_set("type category genre class status kind format mode method group segment")
 """Entities of these names classify other things."""
+CATEGORIES = word_set("category subcategory genre subgenre")
+"""The kinds that things are filed under, and looked up by."""
 DELIVERY = word_set("ship shipping shipment shipped deliver delivery delivered bill billing")
 TRANSACTIONS = word_set("order invoice shipment delivery purchase booking sale receipt")
 

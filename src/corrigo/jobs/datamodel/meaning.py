@@ -1,4 +1,4 @@
-"""What a name means, by the local embedding model. It gives names and terms, and has no say in a model's shape."""
+"""What a name means, by the local embedding model."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -30,6 +30,25 @@ def closest(text: str, choices: Sequence[str], least: float) -> str | None:
     best, *others = np.argsort(-cosines)[:2]
     is_plain = all(cosines[best] - cosines[other] >= _MARGIN for other in others)
     return choices[best] if is_plain and cosines[best] >= least else None
+
+
+def nearest_examples(texts: Sequence[str], choices: tuple[str, ...], least: float) -> str | None:
+    """Of some lists of words with commas, the one that the texts are nearest, if their mean cosine is `least`."""
+    if isinstance(_known(), ModelError):
+        return None
+    cosines = _centres(choices) @ np.mean([_vector(text[:_LONGEST]) for text in texts], axis=0)
+    return choices[cosines.argmax()] if cosines.max() >= least else None
+
+
+def is_word(text: str) -> bool:
+    """Whether it is one of the common English words, which the model reads in one piece."""
+    return not isinstance(_known(), ModelError) and embeddings.LOADER.get().is_one_token(text)
+
+
+@cache
+def _centres(choices: tuple[str, ...]) -> NDArray[np.float32]:
+    sums = np.array([np.sum([_vector(word) for word in choice.split(", ")], axis=0) for choice in choices])
+    return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True), np.float32)
 
 
 def failure() -> str:

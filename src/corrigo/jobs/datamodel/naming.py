@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from corrigo.jobs.datamodel import lexicon, meaning, words
+from corrigo.jobs.datamodel import kinds, lexicon, meaning, words
 from corrigo.jobs.datamodel.discovery import details
 from corrigo.jobs.datamodel.discovery.layout import Layout, Part
 from corrigo.jobs.datamodel.model import Relationship
@@ -38,6 +38,7 @@ _BY_TARGET = {
 _NEAR, _VERY_NEAR = 0.4, 0.45
 """Cosines of columns to a topic: to name what has no name, and to overrule a key's word that is no known noun."""
 _CONTAINERS = lexicon.ADDRESS - {"address"} | {"area", "category", "department", "district", "nation", "zone"}
+_AGENTS = ("person", "organization")
 _BRACKETS = re.compile(r"\([^()]*\)")
 
 
@@ -75,7 +76,15 @@ def item_name(column: str) -> str:
 
 def _entity_name(subject: Sequence[str]) -> str:
     """`Id` and `Code` say that there is a thing, and not what it is."""
+    subject = [_uncut(subject[0]), *subject[1:]] if subject and all(map(str.isdecimal, subject[1:])) else subject
     return _from_letter(words.pascal(subject), "Entity") if not lexicon.IDS.issuperset(subject) else "Item"
+
+
+def _uncut(word: str) -> str:
+    """The one noun that `supp` or `stor` is cut from."""
+    nouns = [noun for noun in lexicon.NOUNS | lexicon.TRANSACTIONS if noun.startswith(word)]
+    is_cut = len(nouns) == 1 and len(word) > 2 and not words.is_known(word)
+    return nouns[0] if is_cut and meaning.is_word(nouns[0]) and not meaning.is_word(word) else word
 
 
 def _joined(part: Part, others: Sequence[Part]) -> tuple[str, ...]:
@@ -91,6 +100,8 @@ def _subject(part: Part, others: Sequence[Part]) -> tuple[str, ...]:
     if len(part.key) > 1:
         if all(map(details.name_part, part.key)):
             return tuple(word for word in words.words(part.key[0]) if word in lexicon.PEOPLE) or ("person",)
+        if all(kinds.kind(name) == "place" and not words.is_id(name) for name in part.key):
+            return words.stem(part.key[0])
         return _shared_start(rest) or _topic(rest) or _joined(part, others)
     key, stem = part.key[0], words.stem(part.key[0])
     stem = tuple(word for word in stem if word not in ("clean", "cleaned", "raw", "list")) or stem
@@ -108,7 +119,9 @@ def _subject(part: Part, others: Sequence[Part]) -> tuple[str, ...]:
     if is_mute and len(rest) > 2 and not any(words.echoes(name, key) for name in rest):
         stem = _topic(rest, _VERY_NEAR) or stem
     numbers = tuple(word for word in words.words(key) if word.isdecimal() and word not in stem)
-    return (stem[:-1] if len(stem) > 1 and stem[-1] in ("used", "name") else stem) + numbers
+    if stem == ("name",):
+        return words.words(key)
+    return (stem[:-1] if len(stem) > 1 and stem[-1] in ("used", "name", "datetime", "timestamp") else stem) + numbers
 
 
 def _named_by_its_columns(key: str, rest: Sequence[str]) -> tuple[str, ...]:
@@ -121,8 +134,7 @@ def _named_by_its_columns(key: str, rest: Sequence[str]) -> tuple[str, ...]:
         return start
     labels = [words.stem(name) for name in rest if len(words.words(name)) == 1]
     if len(rest) == 1 and labels:
-        is_noun = lexicon.NOUNS.intersection(labels[0]) and not words.is_id(key) and lexicon.NOUNS.isdisjoint(stem)
-        return labels[0] if is_noun or len("".join(stem)) <= 2 < len("".join(labels[0])) else ()
+        return labels[0] if len("".join(stem)) <= 2 < len("".join(labels[0])) else ()
     # `Laboratory` and `Lab Phone`, under an `Accreditation No`.
     heads = {words.words(name)[:1] for name in rest}
     is_one_thing = len(heads) == 1 and labels and lexicon.NOUNS.intersection(labels[0])
@@ -211,26 +223,58 @@ def attribute_name(column: str, entity: str, key: Sequence[str], taken: Iterable
     return next((name for name in names if name.casefold() not in taken), None) or words.unused(names[-1], taken)
 
 
-def relationship_name(link: Relationship, taken: Iterable[str], key: Sequence[str] = ()) -> str:
-    """A verb where the two names, the foreign key or the target's `key` suggest one.
+def relationship_name(
+    link: Relationship, taken: Iterable[str], key: Sequence[str] = (), label: str | None = None
+) -> str:
+    """A verb where the two names, the foreign key or the target's `key` and `label` suggest one.
 
     Ladybug has one namespace for entities and relationships.
     """
     taken = {name.casefold() for name in taken}
     start, end = words.split(link.source) or ["entity"], words.split(link.target) or ["entity"]
-    end = _role(link, key, start, end) or end
+    role = _role(link, key, start, end)
+    end = role or end
     key = link.target_columns or key
-    whole = "_".join(end).upper()
-    verb = _VERBS.get((start[-1], end[-1])) or _BY_TARGET.get(end[0])
+    source, target = kinds.kind(link.source), kinds.kind(label or link.target)
+    # An employee has a status, and need not have an employee status.
+    whole = "_".join(end[len(start) :] if end[: len(start)] == start != end else end).upper()
+    verb = _VERBS.get((start[-1], end[-1])) or _verb(end, source, target)
     if not lexicon.PREPOSITIONS.isdisjoint(end[1:]) and len(key) == 1:
         verb = "_".join(word for word in words.words(key[0]) if word not in lexicon.IDS).upper()
     if start[-1] in lexicon.LINES and len(start) > 1:
         verb = "PART_OF" if start[:-1] == end else f"FOR_{whole}" if end[-1] in lexicon.GOODS else verb
-    usual = "IN" if end[-1] in _CONTAINERS else "AT" if end[-1] in lexicon.PLACES else "HAS"
+    is_plain = not (role or label) and link.cardinality.endswith("one")
+    usual = _preposition(end, source, target) if is_plain or end[-1] in _CONTAINERS else "HAS"
     choices = [verb, f"{usual}_{whole}", f"{'_'.join(start).upper()}_{usual}_{whole}"]
     return next((name for name in choices if name and name.casefold() not in taken), None) or words.unused(
         f"{usual}_{whole}", taken
     )
+
+
+def _verb(end: Sequence[str], source: kinds.Kind, target: kinds.Kind) -> str | None:
+    """What has a designer was designed by one. A goal is not played by its player, who only takes part."""
+    if end[0] in _BY_TARGET:
+        return _BY_TARGET[end[0]]
+    if len(end) > 1 or target not in _AGENTS or source in _AGENTS or end[0] in ("actor", "player", "user"):
+        return None
+    forms = [end[0][:-2] + "ed", end[0] + "ed"] if end[0].endswith(("er", "or")) else []
+    return next((f"{form.upper()}_BY" for form in forms if meaning.is_word(form)), None)
+
+
+def _preposition(end: Sequence[str], source: kinds.Kind, target: kinds.Kind) -> str:
+    """How one thing stands to the one other that it leads to."""
+    if target == "place" and len(end) > 1 and end[-1] in _CONTAINERS and kinds.kind(end[0]) != "place":
+        # Nobody is in their birth city for good.
+        return "HAS"
+    if end[-1] in lexicon.PLACES - _CONTAINERS:
+        return "AT"
+    if end[-1] in _CONTAINERS or target in ("place", "category", "event") or source == target == "thing":
+        return "IN"
+    if source in _AGENTS:
+        return "IN" if (source, target) == _AGENTS else "HAS"
+    if target in _AGENTS:
+        return "BY" if target == "organization" or end[-1].endswith(("er", "or", "ist")) else "HAS"
+    return "FOR" if target == "thing" else "HAS"
 
 
 def _role(link: Relationship, key: Sequence[str], start: Sequence[str], end: Sequence[str]) -> list[str]:

@@ -65,7 +65,8 @@ class Study:
             for column in table.rows.lists if table.rows else ():
                 if model.home(column, name):
                     model = editor.apply(model, self.split(model, name, column))
-        model = self.finished(model, terms=False)
+        # Relationships are named last, when it is known which entities are roles.
+        model = replace(self.finished(model, terms=False), relationships=model.relationships)
         for table in self.tables.values():
             model = roles.with_roles(model, table.name, table.rows) if table.rows else model
         values = {each.name: keys for each in model.entities if (keys := self._key_values(each))}

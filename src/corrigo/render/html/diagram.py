@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import Any
 
-from corrigo.core.errors import require
+from corrigo.core.drawing import drawable
 from corrigo.core.extras import install_line
 from corrigo.core.records import Draft, Round
 from corrigo.render.html.tags import Html, tag
@@ -26,7 +26,7 @@ def diagram(draft: Draft, round_: Round | None) -> Html | None:
     if not find_spec("pygraphviz") or len(names) > _MOST_BOXES:
         hint = None if len(names) > _MOST_BOXES else tag("p", f"To see it drawn, run: {install_line('datamodel')}")
         return tag("div", tag("ul", (tag("li", line) for line in lines)), hint, class_="diagram")
-    svg = require("pygraphviz", extra="datamodel").AGraph(string=source).draw(format="svg", prog="dot")
+    svg = drawable(source).draw(format="svg", prog="dot")
     picture = tag("img", src=f"data:image/svg+xml;base64,{b64encode(svg).decode()}", alt=". ".join(lines))
     return tag("div", picture, class_="diagram")
 

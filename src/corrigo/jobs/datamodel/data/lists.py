@@ -13,7 +13,7 @@ from statistics import median
 
 import numpy as np
 
-from corrigo.jobs.datamodel import words
+from corrigo.jobs.datamodel import kinds, lexicon, words
 from corrigo.jobs.datamodel.data.table import CELLS, Builder, Column, Rows, as_text
 
 BRACKETS = "[]"
@@ -32,7 +32,7 @@ _FREE, _SOMETIMES, _SELDOM = 0.4, 0.1, 0.05
 """Shares of the items that are seen in another place too. Even among the actors of many films, it is above a tenth."""
 _LEAST_UNNAMED = 8
 """With fewer cells that have a comma, and no plural name, they are a few labels such as "first half, extra time"."""
-_FIGURES = re.compile(r"[\W\d]*(?:[AP]M)?")
+_FIGURES = re.compile(r"[\W\d]*(?:[AP]M|[kKMB])?")
 _IDS = re.compile(r"\d+(?:(?:, | ?[;|] ?)\d+)*")
 _QUOTED_ITEMS = re.compile(r"""\[(?: ?u?(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"),?)*+\]""")
 _SUFFIX = re.compile(r"(?:(?i:inc|ltd|llc|llp|plc|gmbh|corp)|[JS]r)\.?|S\.[AL]\.")
@@ -57,24 +57,26 @@ def separator(column: Column) -> str:
         # An id in braces is no list.
         return BRACKETS if any(len(split(cell, BRACKETS)) > 1 for cell in glance) else ""
     # Dates, amounts and coordinates have commas and slashes too.
-    if all(map(_FIGURES.fullmatch, glance)) and not all(map(_IDS.fullmatch, glance)):
+    figures = sum(bool(_FIGURES.fullmatch(cell)) for cell in glance)
+    if figures >= _MOSTLY * len(glance) and not all(map(_IDS.fullmatch, glance)):
         return ""
     least = max(_LEAST_SHARE * len(glance), 1)
     marks = [mark for mark in _MARKS if sum(mark in cell for cell in glance) >= least]
     # Where nearly every row has a text of its own and few have the mark, they are titles.
     if column.distinct >= _NEARLY_ALL * column.filled:
         marks = [mark for mark in marks if sum(mark in cell for cell in glance) >= (1 - _NEARLY_ALL) * len(glance)]
+    # In a thing's own name or description, a slash only means "or".
+    marks = [mark for mark in marks if mark != "/" or not lexicon.LABELS.issuperset(words.words(column.name))]
     if not marks:
         return ""
     step = column.distinct // _SAMPLE + 1
     cells = [cell[:_LONGEST_CELL] for cell in column.values.take(np.arange(1, column.distinct + 1, step))]
-    is_plural = any(words.singular(word) != word or word == "list" for word in words.words(column.name)[-1:])
-    return next((mark for mark in marks if _are_lists(cells, mark, is_plural)), "")
+    return next((mark for mark in marks if _are_lists(cells, mark, column.name)), "")
 
 
-def _are_lists(texts: Sequence[str], mark: str, is_plural: bool) -> bool:
+def _are_lists(texts: Sequence[str], mark: str, name: str) -> bool:
     """The items of a list can stand anywhere in it. The parts of "Leeds, England" or "Smith, Ann" keep their places."""
-    cells = [split(text, mark) for text in texts]
+    cells = [[item.casefold() for item in split(text, mark)] for text in texts]
     several = [cell for cell in cells if len(cell) > 1]
     later = [item for cell in several for item in cell[1:]]
     if len(several) < _LEAST_CELLS or median(map(len, later)) > _LONGEST_ITEM or _is_prose(cells):
@@ -89,8 +91,10 @@ def _are_lists(texts: Sequence[str], mark: str, is_plural: bool) -> bool:
         # Nearly always as many parts: fields, unless they change places freely. Some surnames are first names too.
         return min(also_first, also_later) >= _FREE
     # Bars and semicolons are rare in running text, and a plural name speaks for a list, so these need less.
+    is_plural = any(words.singular(word) != word or word in ("list", "s") for word in words.words(name)[-1:])
     if mark in "|;" or is_plural:
-        return also_first >= _SELDOM
+        # Most founders found one firm, and so are never seen in another place.
+        return also_first >= _SELDOM or (is_plural and kinds.kind(name) == "person" and max(sizes) > 2)
     return also_first >= _SOMETIMES and also_later >= _SELDOM and len(several) >= _LEAST_UNNAMED
 
 

@@ -14,6 +14,8 @@ _MOST_CANDIDATES = 20
 _BEAM = 6
 _LEAST_REPEATS = 0.1
 """A key that repeats in fewer of the rows than this is all but the key of the row."""
+_PAIR_REPEATS = 0.55
+"""The share of the rows that must repeat a pair of things, for the pair to be a thing itself."""
 _FEW_TIES = 0.03
 _EXPECTED_CLASHES = 5
 """Where this many pairs of rows should agree by chance, none does less than one time in a hundred."""
@@ -102,9 +104,11 @@ def _confirmed(survey: Survey, key: Key, names: Sequence[str], singles: set[str]
         return 0
     # One column that follows from two others is more often arithmetic than an entity.
     needed = 3 if any(survey.shapes[name] == "integer" and not survey.is_id(name) for name in key) else 2
-    if singles.issuperset(key) and survey.groups(key).repeats > 0.3 * len(survey.table):
-        needed = 1
-    return len(held) if len(held) >= needed else 0
+    # A player in a match is seldom in two rows, and what holds for the pair is as well said of the row.
+    is_seldom = survey.groups(key).repeats < _PAIR_REPEATS * len(survey.table)
+    if is_seldom and singles.intersection(key) and not any(map(survey.is_time, key)):
+        return 0
+    return len(held) if len(held) >= needed or singles.issuperset(key) else 0
 
 
 def row_key(survey: Survey, keys: Sequence[Key], own: Sequence[str], things: Collection[str] = ()) -> Key:

@@ -20,6 +20,7 @@ _FORMS = {
     "a flag": re.compile(r"(?i)true|false|yes|no|[01yntf]"),
 }
 _MOST_BANDS = 25
+_FIGURE = re.compile(r"\W{0,2}\d")
 
 
 def detail(column: Column, shape: Shape) -> str:
@@ -83,4 +84,8 @@ def _by_cells(column: Column, shape: Shape) -> str:
         possible = {"a flag": column.distinct <= 2, "a band": column.distinct <= _MOST_BANDS}.get(kind, True)
         if possible and cells and sum(bool(form.fullmatch(cell[:100])) for cell in cells) >= _MOST * len(cells):
             return kind
+    # An amount stays one where some cells say "Undisclosed" or "1200-1400 m".
+    figures = sum(bool(_FIGURE.match(cell)) for cell in cells)
+    if shape in ("text", "code") and words.is_measure(column.name) and figures >= _MOST * len(cells) > 0:
+        return "a quantity"
     return ""

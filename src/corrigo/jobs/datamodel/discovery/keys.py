@@ -146,6 +146,8 @@ def _is_entity(survey: Survey, name: str, keys: Sequence[Key]) -> bool:
         spells_a_date = twins and survey.shapes[name] == "text" and all(map(survey.is_time, news))
         if spells_a_date or _are_amounts(survey, [name, *news]):
             return False
+        if survey.shapes[name] == "text" and _is_a_grade(survey, name, twins, news):
+            return False
         is_labelled = bool(twins) and any(_may_name_things(each) for each in (name, *twins))
         return len(news) >= 2 or (plain and (is_labelled or survey.variety(name) >= MANY))
     # It is an attribute already, and leaves its owner only if it is plainly a thing of its own. Its owner's rows all
@@ -168,6 +170,13 @@ def _is_entity(survey: Survey, name: str, keys: Sequence[Key]) -> bool:
     if is_foreign and survey.shapes[name] in ("text", "code") and any(words.words(n)[:1] == first for n in owned):
         return True
     return len(owned) >= 2 and (_was_handed_out(survey, name) or len(namesakes) >= 2)
+
+
+def _is_a_grade(survey: Survey, name: str, twins: Sequence[str], decided: Sequence[str]) -> bool:
+    """A degree of damage decides a cost of nought, and a rating's colour its word. Neither is a thing."""
+    if not twins and survey.variety(name) < MANY and all(map(words.is_measure, decided)):
+        return True
+    return all(survey.kind(each) == "quality" for each in (name, *twins))
 
 
 def is_name_beside_id(survey: Survey, name: str, keys: Sequence[Key]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from corrigo.jobs.datamodel import lexicon, words
 from corrigo.jobs.datamodel.data.dependencies import Dependencies, Key
@@ -11,6 +12,9 @@ from corrigo.jobs.datamodel.discovery.composites import composite_keys, row_key
 from corrigo.jobs.datamodel.discovery.names import named_things
 from corrigo.jobs.datamodel.discovery.placing import place
 from corrigo.jobs.datamodel.discovery.survey import Survey
+
+_OWN = 0.9
+"""A column with this many values for each row has the rows' own names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,16 +59,32 @@ def discover(survey: Survey, declared: Sequence[str] = ()) -> Layout:
         homes = place(survey, keys, row)
     own = [name for name in survey.names if homes[name] == row]
     own_key = given or row or row_key(survey, keys, own)
-    free = [name for name in own if not single.is_name_beside_id(survey, name, keys)]
-    for name, columns in named_things(survey, free, own_key).items():
-        homes |= dict.fromkeys(columns, (name,))
-        keys.append((name,))
+    named = named_things(survey, homes, keys, own_key)
+    homes |= named.homes
+    keys += dict.fromkeys(named.homes.values())
     own = [name for name in own if homes[name] == row]
     keys.sort(key=lambda key: -survey.groups(key).count)
-    parts = [Part(key, [name for name in survey.names if homes[name] == key]) for key in keys]
+    columns = {key: [name for name in survey.names if homes[name] == key] for key in keys}
+    parts = [Part(key, columns[key], _twin_noun(survey, key, columns[key])) for key in keys]
     if own or not _covers(survey, parts):
-        parts.insert(0, Part(own_key, own))
-    return with_people(Layout(parts, _links(survey, parts)))
+        parts.insert(0, Part(own_key, own, _first_noun(survey, own, own_key)))
+    return with_people(Layout(parts, _links(survey, parts, named.owners)))
+
+
+def _twin_noun(survey: Survey, key: Key, columns: Sequence[str]) -> Sequence[str]:
+    """What has an `iso_code` and, one to one with that, a `country` is a country."""
+    if len(key) > 1 or words.is_strong_id(key[0]) or not lexicon.NOUNS.isdisjoint(words.stem(key[0])):
+        return ()
+    nouns = (name for name in columns if len(words.words(name)) == 1 and words.noun(name) in lexicon.NOUNS)
+    return next((words.stem(name) for name in nouns if single.are_twins(survey, key[0], name)), ())
+
+
+def _first_noun(survey: Survey, columns: Sequence[str], key: Key) -> Sequence[str]:
+    """Rows that start with an `App`, and nearly each with another, are apps."""
+    first = survey.names[0]
+    is_name = first in columns and survey.shapes[first] == "text" and not (key or survey.detail(first))
+    is_noun = len(words.words(first)) == 1 and not (words.mentions(first, lexicon.LABELS) or survey.is_time(first))
+    return words.stem(first) if is_name and is_noun and survey.distinct(first) >= _OWN * len(survey.table) else ()
 
 
 def _idle(survey: Survey, keys: Sequence[Key], homes: Mapping[str, Key]) -> list[Key]:
@@ -91,9 +111,9 @@ def _covers(survey: Survey, parts: Sequence[Part]) -> bool:
     return whole and all(survey.of(parts[0].key, part.key).holds for part in parts[1:])
 
 
-def _links(survey: Survey, parts: Sequence[Part]) -> list[Link]:
+def _links(survey: Survey, parts: Sequence[Part], owners: Mapping[Key, Key]) -> list[Link]:
     """Each entity's links to the coarser ones that it decides, less those that follow from two others."""
-    pairs = [(a, b) for i, a in enumerate(parts) for b in parts[i + 1 :] if a is parts[0] or _leads_to(survey, a, b)]
+    pairs = [(a, b) for a, b in combinations(parts, 2) if a is parts[0] or _leads_to(survey, a, b, owners)]
     pairs = [(a, b) for a, b in pairs if not _is_exception_free_below(survey, a, b, pairs, parts[0])]
     known, links = set(pairs), []
     for a, b in pairs:
@@ -107,9 +127,14 @@ def _links(survey: Survey, parts: Sequence[Part]) -> list[Link]:
     return links
 
 
-def _leads_to(survey: Survey, a: Part, b: Part) -> bool:
+def _leads_to(survey: Survey, a: Part, b: Part, owners: Mapping[Key, Key]) -> bool:
     if set(b.key) <= set(a.key):
         return True
+    if b.key in owners:
+        return owners[b.key] == a.key
+    # A state lies in a country, and has no buyer, even if only one has so far lived there.
+    if a.key in owners and survey.kind(a.key[0]) != survey.kind(b.key[0]):
+        return False
     if not all(name in a.key or name in survey.suspects(a.key) for name in b.key):
         return False
     found = survey.of(a.key, b.key)

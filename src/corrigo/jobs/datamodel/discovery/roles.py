@@ -8,7 +8,7 @@ from itertools import combinations, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from corrigo.jobs.datamodel import lexicon, words
+from corrigo.jobs.datamodel import kinds, lexicon, words
 from corrigo.jobs.datamodel.data.dependencies import Dependencies
 from corrigo.jobs.datamodel.data.table import Column
 from corrigo.jobs.datamodel.data.values import shape
@@ -83,8 +83,11 @@ def with_shared_values(model: Model, values: Mapping[str, Values]) -> Model:
         if b.label or not (is_lone or is_copy) or not _are_one_kind(a, values[a.name], b, values[b.name]):
             continue
         if not a.label and a.name != tables[a.table]:
-            others = [name for name in entities if name not in pair]
-            entities[a.name] = a = replace(a, label=words.unused(_label(*pair), others))
+            # A third role may have the plain name: `team`, beside `home_team` and `away_team`.
+            label = _label(*pair)
+            is_role = label in values and _are_one_kind(a, values[a.name], entities[label], values[label])
+            others = [name for name in entities if name not in pair and not (is_role and name == label)]
+            entities[a.name] = a = replace(a, label=words.unused(label, others))
         key = next(each.name for each in a.attributes if (each.column,) == a.key)
         attributes = tuple(replace(each, name=key) if is_lone else each for each in b.attributes)
         entities[b.name] = replace(b, label=a.label or a.name, attributes=attributes)
@@ -95,6 +98,9 @@ def _are_one_kind(a: Entity, ours: Values, b: Entity, theirs: Values) -> bool:
     nouns = [words.words(each.name)[-1] if words.words(each.name) else "" for each in (a, b)]
     # Numbers overlap anywhere.
     if (ours.are_numbers or theirs.are_numbers) and nouns[0] != nouns[1]:
+        return False
+    # A country is no team, although national teams have the names of countries.
+    if {kinds.kind(a.name), kinds.kind(b.name)} == {"place", "organization"}:
         return False
     shared, fewer = len(np.intersect1d(ours.hashes, theirs.hashes)), min(len(ours.hashes), len(theirs.hashes))
     return shared >= 3 and shared >= (_SOME if _are_people(nouns) else _HALF) * fewer

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from corrigo.jobs.datamodel import lexicon, words
+from corrigo.jobs.datamodel import kinds, lexicon, words
 from corrigo.jobs.datamodel.data.dependencies import Dependencies, Key, combine
 from corrigo.jobs.datamodel.data.lists import separator
 from corrigo.jobs.datamodel.data.table import Rows, Table
@@ -15,6 +15,10 @@ from corrigo.jobs.datamodel.discovery import details
 
 SAMPLE = 12_000
 _PAIRS = 1_000
+_NO_LISTS = ("a part of an address", "a remark", "a quantity", "a part of a date")
+"""These have commas and slashes too."""
+_EXAMPLES = 6
+"""The commonest cells of a column, which show what it holds."""
 _RUN = 5
 """Fewer rows than this may agree on a wrong value by accident."""
 
@@ -58,8 +62,8 @@ class Survey(Dependencies):
 
     @cached_property
     def lists(self) -> dict[str, str]:
-        """The columns whose cells are lists, each with its separator. Addresses and remarks have commas too."""
-        names = [name for name in self.names if self._details[name] not in ("a part of an address", "a remark")]
+        """The columns whose cells are lists, each with its separator."""
+        names = [name for name in self.names if self._details[name] not in _NO_LISTS]
         found = {name: separator(self.table.columns[name]) for name in names}
         return {name: mark for name, mark in found.items() if mark and not self._is_label(name, found)}
 
@@ -67,6 +71,11 @@ class Survey(Dependencies):
         """`Smith/Jones` is one firm if `firm_id` has a number for it."""
         ids = (each for each in self._ids if not separators.get(each) and words.noun(name) in words.stem(each))
         return any(self.of((each,), name).firm and self.groups((each,)).repeats for each in ids)
+
+    def kind(self, name: str) -> kinds.Kind:
+        column = self.table.columns[name]
+        commonest = 1 + np.argsort(-column.counts[1:], kind="stable")[:_EXAMPLES]
+        return kinds.kind(name, column.values.take(commonest))
 
     def can_be_key(self, name: str) -> bool:
         if self.distinct(name) < 2 or self.shapes[name] == "decimal" or name in self.lists:

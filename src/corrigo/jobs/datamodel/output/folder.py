@@ -2,15 +2,14 @@
 
 import csv
 import json
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from corrigo.core.errors import UsageError, require
+from corrigo.core.drawing import drawable
+from corrigo.core.errors import UsageError
 from corrigo.core.extras import install_line
 from corrigo.core.records import Finding
 from corrigo.jobs.datamodel.checks import slips
@@ -44,8 +43,7 @@ class Folder:
             self._write("model.mmd", mermaid(model))
             picture = self._write(f"round-{number}.dot", source)
             if find_spec("pygraphviz"):
-                _load_fonts()
-                graph = require("pygraphviz", extra="datamodel").AGraph(string=source)
+                graph = drawable(source)
                 picture.with_suffix(".svg").write_bytes(graph.draw(format="svg", prog="dot"))
                 graph.graph_attr.update(dpi="144", size="40,40")
                 (picture := picture.with_suffix(".png")).write_bytes(graph.draw(format="png", prog="dot"))
@@ -112,20 +110,6 @@ class Folder:
             raise UsageError(
                 f"Cannot write to {self.path}: {error.strerror or error}. Pass another folder with --out."
             ) from error
-
-
-@cache
-def _load_fonts() -> None:
-    """The Fontconfig in PyGraphviz's wheel is older than the system's, whose files it complains of once, from C."""
-    graph = require("pygraphviz", extra="datamodel").AGraph(string="graph { a }")
-    with open(os.devnull, "wb") as nowhere:
-        stderr = os.dup(2)
-        os.dup2(nowhere.fileno(), 2)
-        try:
-            graph.draw(format="svg", prog="dot")
-        finally:
-            os.dup2(stderr, 2)
-            os.close(stderr)
 
 
 def _no_formula(cell: str) -> str:
