@@ -1,19 +1,23 @@
 """Three passes over the wording. Each part is edited in a loop of its own, and stays as it was if that fails."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from corrigo.core.context import current
+from corrigo.core.edits import spliced
 from corrigo.core.loop import Loop
 from corrigo.core.records import Edit, Finding, Round, Span
 from corrigo.core.waiting import call
 from corrigo.jobs.contract import as_step
+from corrigo.jobs.enhance.claims import lost_claims
 from corrigo.jobs.enhance.losses import find_losses
+from corrigo.jobs.enhance.ordering import choose_order, movable, move
 from corrigo.jobs.enhance.outline import Section, line_end, sections
 from corrigo.jobs.enhance.phases import Task, phase, work_through
-from corrigo.jobs.gates import placeholders, unwrapped
+from corrigo.jobs.gates import leave_note, placeholders, read_note, unwrapped
 from corrigo.models.chat import Chat, tagged
 from corrigo.values.words import terms
 
@@ -34,24 +38,39 @@ _LEAST_SHARED = 0.3
 _HEADING = re.compile(r"^ {0,3}(#{1,6})[ \t]+(.*)$", re.MULTILINE)
 
 
-def editing(chat: Chat) -> list[Loop]:
-    return [phase(name, partial(_edit_all, chat, name)) for name in PASSES]
+def editing(chat: Chat, checking: Mapping[str, Any], *, moves: bool) -> list[Loop]:
+    """`checking` has keywords of `facts()`. `moves` has sections moved, where otherwise that is only offered."""
+
+    async def restructure(text: str) -> str:
+        chapters = await call(movable, text)
+        choosing = Task("the order of the sections", partial(choose_order, chat, text, chapters))
+        edited = await _edit_all(chat, checking, "structure", text, [choosing] if chapters else [])
+        if not moves or not (edit := await move(edited)):
+            return edited
+        moved, note = spliced(edited, [edit]), await read_note(edited)
+        await leave_note(moved, note | {"feedback": f"{note['feedback']} Moved sections."})
+        return moved
+
+    later = [phase(name, partial(_edit_all, chat, checking, name)) for name in PASSES if name != "structure"]
+    return [phase("structure", restructure), *later]
 
 
-async def _edit_all(chat: Chat, name: str, text: str) -> str:
+async def _edit_all(chat: Chat, checking: Mapping[str, Any], name: str, text: str, more: Sequence[Task] = ()) -> str:
     newline = line_end(text)
-    tasks = [
-        Task(section.label(number), _Part(chat, name, section, section.label(number), at, at.of(text), newline).edit)
+    parts = [
+        _Part(chat, checking, name, section, section.label(number), at, at.of(text), newline)
         for number, section in enumerate(await call(sections, text), 1)
         for at in section.parts
         if len(at.of(text).split()) >= _FEWEST_WORDS
     ]
-    return await work_through(text, tasks, f"Editing: {name}", lambda n: f"Changed {n} of {len(tasks)} parts.")
+    tasks = [*(Task(part.label, part.edit) for part in parts), *more]
+    return await work_through(text, tasks, f"Editing: {name}", lambda n: f"Changed {n} of {len(parts)} parts.")
 
 
 @dataclass(frozen=True)
 class _Part:
     chat: Chat
+    checking: Mapping[str, Any]
     name: str
     section: Section
     label: str
@@ -80,7 +99,13 @@ class _Part:
         said = " ".join(finding.message for finding in history[-1].findings)
         return await self._ask(current().input, f"Your last edit of this text was refused. {said}")
 
-    def _check(self, new: str) -> list[Finding]:
+    async def _check(self, new: str) -> list[Finding]:
+        """The verifier reads only an edit that the cheap rules let through."""
+        return await call(self._broken_rules, new) or await lost_claims(
+            self.old, new, self.checking, self.section.title
+        )
+
+    def _broken_rules(self, new: str) -> list[Finding]:
         if not new:
             return [Finding("cut-off-reply", "The reply was empty, refused or cut off.")]
         found, said = find_losses(self.old, new), set(terms(self.old))

@@ -20,6 +20,7 @@ class Section:
     title: str
     level: int
     parts: Sequence[Span]
+    start: int
     end: int
     """Where a new paragraph would go."""
 
@@ -49,7 +50,7 @@ def sections(text: str) -> list[Section]:
             stop = min([limit, *walls[after : after + 1]])
             end = start + len(text[start:stop].rstrip())
             title = " ".join(head.at.of(text).split()) if head else ""
-            found.append(Section(title, head.level if head else 0, [*_parts(text, blocks, walls)], end))
+            found.append(Section(title, head.level if head else 0, [*_parts(text, blocks, walls)], start, end))
     return found
 
 

@@ -1,6 +1,7 @@
 """The phases of `enhance`, as one chain."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Literal
 
 from corrigo.core.errors import UsageError
@@ -9,6 +10,7 @@ from corrigo.core.loop import Loop, Pipeline
 from corrigo.core.records import Draft, Report, Run, Skipped
 from corrigo.documents.source import Text
 from corrigo.jobs.enhance.editing import editing as editing_passes
+from corrigo.jobs.enhance.ordering import offer
 from corrigo.jobs.enhance.phases import phase
 from corrigo.jobs.enhance.supervision import MOST_GAPS, Supervisor
 from corrigo.jobs.facts import facts
@@ -39,7 +41,7 @@ def enhance(
     """A chain from a report to a better one. Only the fact check works with no `model`.
 
     `topic` is by default the first heading. `quality` is that of `facts()`, and also sets how many gaps are filled;
-    `test` is `quick` without supervision. Other keywords go to `facts()`.
+    `test` is `quick` without supervision. `apply="all"` also moves sections. Other keywords go to `facts()`.
     """
     if quality not in ("test", *MOST_GAPS):
         raise UsageError(f"quality is {quality!r}. Pass one of: test, {', '.join(MOST_GAPS)}.")
@@ -59,8 +61,11 @@ def enhance(
         if supervision:
             supervisor = Supervisor(chat, local_check(last) if sources else None, topic, MOST_GAPS[quality])
             stages.append(phase("supervision", supervisor.supervise))
-        stages += editing_passes(chat) if editing else []
-    return Stages([*stages, *([last] if fact_check else [])], "enhance")
+        stages += editing_passes(chat, checking, moves=apply == "all") if editing else []
+    stages += [last] if fact_check else []
+    if editing:
+        stages[-1] = replace(stages[-1], checks=[*stages[-1].checks, offer])
+    return Stages(stages, "enhance")
 
 
 def enhance_report(report: str, sources: Iterable[StrPath | Text] = (), **options: Any) -> Run:
