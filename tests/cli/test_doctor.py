@@ -49,7 +49,7 @@ def test_a_new_machine_lacks_its_models_which_is_no_fault(no_models, tmp_path):
 def test_after_download_a_check_and_a_semantic_gate_open_no_connection(tmp_path):
     assert doctor("--download")[0] == 0
     _, parts = doctor()
-    assert [parts[name]["state"] for name in ("verifier", "embeddings")] == ["ready", "ready"]
+    assert [parts[name]["state"] for name in ("verifier", "embeddings", "ranker")] == ["ready"] * 3
 
     (tmp_path / "dam.md").write_text("The Harlow Dam opened in 1961.")
     (tmp_path / "report.md").write_text("The Harlow Dam opened in 1971.")

@@ -4,9 +4,11 @@ import pytest
 from support.chat_servers import ChatServer, Fail
 from support.cli import corrigo
 
-from corrigo import Text
+from corrigo import FactCheck, Text, facts
+from corrigo.core.errors import ModelError
 from corrigo.jobs.ask import ask
-from corrigo.testing import ScriptedModel
+from corrigo.models import ranker
+from corrigo.testing import ScriptedJudge, ScriptedModel
 
 NOTES = Path(__file__).parents[2] / "examples" / "agents" / "notes"
 DAM = [Text("The Harlow Dam opened in 1961. It is 90 metres tall.", "dam.md")]
@@ -179,3 +181,128 @@ def test_an_agent_that_explains_its_no_answer_still_halts():
     model = ScriptedModel("NO ANSWER. The sources do not say who built the Harlow Dam.")
     run = ask(["The Harlow Dam opened in 1961."], model=model).run("Who built the Harlow Dam?")
     assert (run.reason, len(model.prompts)) == ("halted", 1)
+
+
+INVENTED = "Every visitor is given a dedicated account manager."
+
+
+def scripted(sources=DAM):
+    return FactCheck(sources, judges=[ScriptedJudge({"account manager": "unsubstantiated"})])
+
+
+def test_an_invented_claim_is_retried():
+    model = ScriptedModel(GOOD, f"{GOOD} {INVENTED}", GOOD)
+    run = ask(scripted(), model=model, strategy="rule_based").run(QUERY)
+    assert (run.status, run.value) == ("passed", CITED)
+    assert f'Feedback: "{INVENTED}" is unsubstantiated' in model.prompts[2] and "every rule" not in model.prompts[2]
+
+
+@pytest.mark.parametrize(("retries", "calls"), [(0, 2), (5, 4)])
+def test_an_agent_that_insists_loses_its_invented_claim(retries, calls):
+    run = ask(scripted(), model=lambda _: f"{GOOD} {INVENTED}", strategy="rule_based", max_retries=retries).run(QUERY)
+    assert (run.status, run.value, run.usage.model_calls) == ("passed", CITED, calls)
+    assert [INVENTED in one.message for one in run.rounds[-2].findings if one.rule == "dropped-claim"] == [True]
+
+
+def test_what_is_left_without_the_answer_itself_is_no_answer():
+    run = ask(scripted(), model=lambda _: f"{INVENTED} {GOOD}", strategy="rule_based").run("What do visitors get?")
+    assert (run.status, run.reason) == ("failed", "stalled")
+
+
+def test_a_fallbacks_invention_is_dropped_too():
+    models = {"model": lambda _: INVENTED, "fallback": lambda _: f"{GOOD} {INVENTED}"}
+    assert ask(scripted(), strategy="rule_based", max_retries=0, **models).run(QUERY).value == CITED
+
+
+HELP = """# Plans
+
+| Plan | Price per month | Seats | Storage |
+|---|---|---|---|
+| Solo | $4 | 1 | 10 GB |
+| Team | $12 | 10 | 100 GB |
+
+# Set-up
+
+Install the client with this command:
+
+    brew install kestrel
+
+# Returns
+
+To send an item back:
+
+- Print the label.
+- Hand the parcel in at a post office.
+
+## Can I return a gift card?
+
+No, they are final.
+"""
+
+
+@pytest.mark.parametrize(
+    ("query", "answer", "lines"),
+    [
+        ("How much storage does Team have?", "Plan Team – storage: 100 GB [1].", "line 6"),
+        ("Which plans are there?", "Plan: Solo and Team [1].", "line 5"),
+        ("how do i install the client", "```\nbrew install kestrel\n```", "lines 10, 12"),
+        ("How do I send an item back?", "- Hand the parcel in at a post office [1].", "lines 16, 18, 19"),
+        ("Are gift cards returnable?", "Can I return a gift card?\n\nNo, they are final [1].", "line 23"),
+    ],
+)
+def test_a_quoted_answer_keeps_its_heads_its_list_and_its_code(query, answer, lines):
+    value = ask([Text(HELP, "help.md")]).run(query).value
+    assert answer in value and value.endswith(f"- [1] help.md, {lines}\n") and "10 GB" not in value
+
+
+@pytest.mark.parametrize(
+    "query", ["How much does the Enterprise plan cost?", "Who founded Kestrel?", "Is VAT included?"]
+)
+def test_a_table_that_lacks_the_row_or_the_column_is_no_answer(query):
+    assert ask([Text(HELP, "help.md")]).run(query).reason == "halted"
+
+
+def test_a_quotation_that_the_check_fails_is_not_given():
+    run = ask(FactCheck(DAM, judges=[ScriptedJudge(otherwise="contradicted")])).run(QUERY)
+    assert (run.reason, run.value) == ("halted", None) and "dam.md, line 1" in run.message
+
+
+@pytest.mark.parametrize("model", [None, lambda prompt: GOOD if "90 metres" in prompt or "<notes>" in prompt else ""])
+def test_what_retrievers_find_for_the_query_is_read_and_cited(model):
+    asked = []
+    run = ask(model=model, strategy="rule_based", retrievers=[lambda query: asked.append(query) or DAM]).run(QUERY)
+    assert (run.status, run.value, asked) == ("passed", CITED, [QUERY])
+
+
+def test_a_retriever_that_fails_or_finds_nothing_halts():
+    def broken(query):
+        raise OSError("postgresql://me:secret@db")
+
+    runs = [ask(retrievers=[retriever]).run(QUERY) for retriever in (broken, lambda query: [])]
+    assert [(run.reason, run.value) for run in runs] == [("halted", None)] * 2
+    assert "broken raised OSError" in runs[0].message and "secret" not in runs[0].message
+
+
+def test_the_ranker_gives_the_scores_on_its_model_card():
+    passages = [
+        "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers.",
+        "Berlin is well known for its museums.",
+    ]
+    scores = [ranker.LOADER.get().score("How many people live in Berlin?", passage) for passage in passages]
+    assert scores == pytest.approx([8.61, -4.32], abs=0.4)
+
+
+def test_without_the_ranker_words_alone_answer(monkeypatch, caplog):
+    def unreachable():
+        raise ModelError("Could not download it.")
+
+    monkeypatch.setattr(ranker.LOADER, "get", unreachable)
+    assert [ask(DAM).run(query).value for query in (QUERY, "When did the dam close?")] == [CITED, None]
+    assert "words alone" in caplog.text
+
+
+def test_a_manual_that_shows_one_of_our_reports_is_still_a_source():
+    report = "a.md:3:26: error[contradicted-claim]: The source gives 1.\n  3 | The bridge opened in 2001."
+    manual = Text(f"# Harlow Dam\n\n{GOOD}\n\n## Output\n\n```text\n{report}\n```\n", "dam.md")
+    assert ask([manual]).run(QUERY).value == CITED
+    assert facts([manual]).run("The bridge opened in 2001.").reason == "no-evidence"

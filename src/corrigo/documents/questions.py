@@ -62,7 +62,7 @@ _TRUE_OR_FALSE = lazy(r"(?i)^(?:true or false[:,?]? |is it (?:true|correct|right
 _TAG = lazy(r"(?i),? (?:right|correct|true or false|yes or no|or not|please|\w+n['’]t (?:it|they|you|i|we))$")
 _JOINT = lazy(r"(?i)[,:;] | [-–—] |\b(?:and|but|so|also|then|ok|okay|hi|hey|hello) ")
 _CONDITION = lazy(r"(?i)(?:if|when|for|on|in|with|as|after|before|at|under) ")
-_PREDICATE = lazy(r"[a-z]{2,}(?:ed|ble)|paid|made|sent|held|kept|built|free|open")
+_PREDICATE = lazy(r"[a-z]{2,}(?:ed|ble)|paid|made|sent|held|kept|built|born|free|open")
 _WORD = lazy(r"[A-Za-z]+(?:['’][a-z]+)?")
 
 

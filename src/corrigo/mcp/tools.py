@@ -148,6 +148,7 @@ class Tools:
         rubric: Annotated[str | None, Field(description="What `llm_judge` should look for.")] = None,
         sources: Sources = (),
         source_paths: SourcePaths = (),
+        strict: Annotated[bool, Field(description="Pass nothing that `fact_check` would fail.")] = False,
     ) -> ScoreResult:
         """Score an output from 0 to 1, with feedback: it passes from 0.75, and is worth a retry from 0.45.
 
@@ -160,6 +161,7 @@ class Tools:
                 "query": query,
                 "strategy": strategy,
                 "rubric": rubric,
+                "strict": strict,
                 "model": settings.model,
                 "base_url": settings.base_url,
                 "facts": facts.options(settings).keywords(*facts.LOCAL),

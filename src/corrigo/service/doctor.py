@@ -53,6 +53,7 @@ def examine(settings: Settings, *, download: bool, on_event: Callable[[Event], N
         return [
             Part("model", "verifier", *_tried(lambda: _verifier(settings, download))),
             Part("model", "embeddings", *_tried(lambda: _embeddings(download))),
+            Part("model", "ranker", *_tried(lambda: _ranker(download))),
             Part("model", "chat", *_tried(lambda: _chat(settings))),
             Part("storage", "cache", *_tried(lambda: _cache(settings))),
             Part("storage", "store", *_tried(lambda: _store(settings))),
@@ -80,6 +81,12 @@ def _embeddings(download: bool) -> _Found:
     from corrigo.models.embeddings import LOADER, REPOSITORY
 
     return _model(REPOSITORY, LOADER, lambda model: model.embed("It works."), download)
+
+
+def _ranker(download: bool) -> _Found:
+    from corrigo.models.ranker import LOADER, REPOSITORY
+
+    return _model(REPOSITORY, LOADER, lambda model: model.score("Does it work?", "It works."), download)
 
 
 def _model(name: str, loader: Loader[T], use: Callable[[T], object], download: bool) -> _Found:

@@ -22,6 +22,7 @@ _RESULTS = [
     (b" Corrigo</title>", []),
     (b"]: ", [rb":\d+:\d+: (?:error|warning|note|fixed)\[[a-z-]+-(?:claim|citation|reference|source)\]: "]),
 ]
+_FENCED = re.compile(rb"^```.*+\n(?:(?!```).*+\n){1,50}+```", re.MULTILINE)
 _COLOUR = re.compile(rb"\x1b\[[\d;]*m")
 _HUNK = re.compile(rb"^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@", re.MULTILINE)
 _CHANGED_FILE = re.compile(rb"^(?:---|\+\+\+) (?:[^\t\r\n]*[/\\])?([^\t\r\n]+)", re.MULTILINE)
@@ -35,11 +36,16 @@ class Quoting:
     def objection(self, content: str | bytes) -> str | None:
         """Why a source with this content is no evidence, if it is none."""
         data = _searchable(content)
-        if any(word in data and all(re.search(each, data) for each in patterns) for word, patterns in _RESULTS):
+        if _is_result(data) and _is_result(_FENCED.sub(self._unless_an_example, data)):
             return "It is a result that Corrigo wrote, and quotes the text that was checked."
         if b"@@ -" in data and _HUNK.search(data) and self._is_changed_by(data):
             return "It is a diff of the document, which is never its own evidence."
         return None
+
+    def _unless_an_example(self, block: re.Match[bytes]) -> bytes:
+        """A manual may show a result in a fence. That is harmless while it quotes nothing of this document."""
+        letters = _letters(block[0])
+        return block[0] if not self._draft or any(line in letters for line in self._lines) else b""
 
     def _is_changed_by(self, diff: bytes) -> bool:
         named = not self._names.isdisjoint(_CHANGED_FILE.findall(diff))
@@ -49,6 +55,10 @@ class Quoting:
     def _lines(self) -> set[bytes]:
         lines = self._draft.encode("utf-8", "replace").splitlines()
         return {_letters(line) for line in lines if len(re.findall(rb"\w+", line)) >= _TELLING_WORDS}
+
+
+def _is_result(data: bytes) -> bool:
+    return any(word in data and all(re.search(each, data) for each in patterns) for word, patterns in _RESULTS)
 
 
 def _searchable(content: str | bytes) -> bytes:

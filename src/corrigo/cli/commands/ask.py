@@ -21,7 +21,7 @@ def ask(
     strategy: Annotated[
         Literal["rule_based", "llm_judge", "semantic"] | None,
         typer.Option(
-            envvar="SCORING_STRATEGY", help="How the gates score.  [default: llm_judge with a model, else rule_based]"
+            envvar="SCORING_STRATEGY", help="How the gates score.  [default: llm_judge with a model, else by relevance]"
         ),
     ] = None,
     max_retries: Annotated[int, typer.Option(min=0, metavar="N", help="Retry each agent at most N times.")] = 2,

@@ -11,6 +11,7 @@ from corrigo.values.words import terms
 
 _MOST_PLACES = 6
 _SPECIAL = re.compile(r"[`*\[\]<]|^[#>]|(?<![^\W_])_|_(?![^\W_])")
+_STOP = re.compile(r"(?:[;:,]|[.!]{1,3}) ?$")
 _WRITTEN = ("number", "footnote", "source", "gemini", "dagger", "chatgpt")
 
 
@@ -42,11 +43,17 @@ def without_lists(text: str) -> str:
 def cited(text: str, claims: Sequence[Claim]) -> str:
     """The text with a marker on each supported claim, and a list that says where in its sources the evidence is."""
     quotes = [(claim, quote) for claim in claims for quote in backing(claim)]
-    marks = [(marker_place(text, claim), quote.source) for claim, quote in quotes]
-    places = {
-        name: _places([quote for _, quote in quotes if quote.source == name]) for name in {name for _, name in marks}
-    }
+    marks = [(marker_place(text, claim.at), quote.source) for claim, quote in quotes]
+    return with_sources(text, marks, places_in([quote for _, quote in quotes]))
+
+
+def with_sources(text: str, marks: Sequence[tuple[int, str]], places: Mapping[str, str]) -> str:
     return numbered(text, marks, "Sources:", places)
+
+
+def places_in(quotes: Sequence[Evidence]) -> dict[str, str]:
+    """For each source, where in it these are, as ", lines 3, 4"."""
+    return {name: _places([one for one in quotes if one.source == name]) for name in {one.source for one in quotes}}
 
 
 def numbered(text: str, marks: Sequence[tuple[int, str]], heading: str, places: Mapping[str, str]) -> str:
@@ -62,10 +69,10 @@ def numbered(text: str, marks: Sequence[tuple[int, str]], heading: str, places: 
     return f"{_edited(text, markers).rstrip()}\n\n{heading}\n\n{entries}"
 
 
-def marker_place(text: str, claim: Claim) -> int:
+def marker_place(text: str, claim: Span) -> int:
     """Before the claim's full stop."""
-    said = claim.at.of(text)
-    return claim.at.start + len(said.rstrip(".!;:, ") if not re.search(r"\b[A-Z]\.$", said) else said)
+    said = claim.of(text)
+    return claim.start + len(said if re.search(r"\b[A-Z]\.$", said) else _STOP.sub("", said))
 
 
 def as_markdown(text: str) -> str:

@@ -1,7 +1,7 @@
 """Retrieval agent, gate, reasoning agent, gate, and the answer with its citations."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -12,7 +12,7 @@ from corrigo.core.limits import Limit
 from corrigo.core.loop import Loop
 from corrigo.core.records import Draft, Finding, Report, Skipped
 from corrigo.core.waiting import call
-from corrigo.jobs.ask import citing, quoting, research
+from corrigo.jobs.ask import choosing, citing, quoting, research
 from corrigo.jobs.facts import FactCheck
 from corrigo.jobs.gates import (
     NOT_CHECKED,
@@ -21,6 +21,7 @@ from corrigo.jobs.gates import (
     Gate,
     Retry,
     Rubric,
+    Score,
     Scorer,
     Sources,
     Stage,
@@ -29,14 +30,19 @@ from corrigo.jobs.gates import (
     index_of,
     knowledge_base,
     query,
+    rule_based,
 )
 from corrigo.models.chat import Chat, Model, Reply, chat_model, tagged
+from corrigo.sources.web.search import OutsideSearch
 
 QUERY_SIZE = Limit(20_000, "characters", "Ask a shorter question, and pass long material as a source.")
 
 _WORDS_READ = 700
 _NO_ANSWER = "The sources hold no answer to the query. Reword it, or pass other sources."
-_QUOTED = "No chat model was named, so this answer is the best-matching sentences of the sources."
+_NOT_CONFIRMED = "The fact check does not confirm what the sources seem to answer. {} See {}."
+_QUOTED = "No chat model was named, so this answer is quoted from the sources."
+_PASSING_RELEVANCE, _FULL_MERIT = 0.75, 10.0
+"""An excerpt that is just good enough scores what a gate passes by default, and one of this merit scores 1."""
 
 _RETRIEVE = """You are a retrieval agent. From the sources, write down the facts that bear on the query, as a few \
 full sentences of plain text. Keep names and numbers as they stand. Add nothing of your own, and no citations. \
@@ -84,13 +90,19 @@ def ask(
     halt_below: float = 0.45,
     rubric: Rubric | str | None = None,
     embed_fn: Embed | None = None,
+    retrievers: Iterable[OutsideSearch] = (),
 ) -> Ask:
     """A chain from a query to an answer with citations. With no `model`, the answer is quoted from the sources.
 
-    `strategy` is that of both gates: by default `SCORING_STRATEGY`, else `llm_judge` with a model and `rule_based`
-    without. `judge` is the judge's model where it is not the agents'. `fallback` is a model to try before halting.
+    No claim passes that the fact check would fail: the agent tries again, and its last attempt loses such claims.
+
+    `strategy` is that of both gates: by default `SCORING_STRATEGY`, else `llm_judge` with a model, and without one how
+    well the quotation answers. `judge` is the judge's model where it is not the agents'. `fallback` is a model to try
+    before halting. `retrievers` are functions from the query to texts, or LangChain retrievers. What they find is read
+    and cited as a source.
     """
-    facts = knowledge_base(sources)
+    facts = knowledge_base(sources) or (FactCheck() if retrievers else None)
+    facts = facts.for_questions(retrievers) if facts else None
     chat = None if model is None else chat_model(model, base_url=base_url)
     spare = None if fallback is None else chat_model(fallback)
     for one in filter(None, (chat, spare)):
@@ -99,11 +111,14 @@ def ask(
     settings: dict[str, Any] = {"pass_at": pass_at, "halt_below": halt_below, "rubric": rubric, "embed_fn": embed_fn}
     settings |= {"model": chat if judge is None else judge, "base_url": None if chat else base_url}
     agents = _Agents(facts, chat)
+    if not (strategy or chat or judge or rubric or embed_fn) and facts:
+        strategy = agents.relevance
 
     def stages(retries: int) -> list[Loop]:
-        gate = Gate(strategy, sources=facts, max_retries=retries, **settings)
+        gate = Gate(strategy, sources=facts, max_retries=retries, strict=bool(facts), **settings)
+        drops = agents.strictly if facts and (chat or spare) else None
         gated = [
-            Stage(gate, name, _agent(attempt, chat), _agent(attempt, spare) if spare else None)
+            Stage(gate, name, _agent(attempt, chat), _agent(attempt, spare) if spare else None, drops=drops)
             for name, attempt in (("retrieval", agents.retrieve), ("reasoning", agents.reason))
         ]
         answer = Loop([agents.check], produce=agents.cite, max_repairs=0, job="ask", stage="answer")
@@ -129,13 +144,9 @@ class _Agents:
             if not chat:
                 raise Halt("There are no sources to answer from, and no model. Pass sources, or name a model.")
             return await _prompt(chat, [_RECALL], retry)
-        index = await index_of(self.facts)
         if not chat:
-            if not (best := await call(quoting.best_sentences, asked, index)):
-                raise Halt(_NO_ANSWER)
-            # Each retry quotes one sentence less: what did not pass is likelier in the weakest than in the best.
-            best = best[: max(len(best) - (retry.count if retry else 0), 1)]
-            return citing.without_citations(quoting.as_text(best, index, asked))
+            return quoting.as_text([choice.excerpt for choice in await self._quotable()], query())
+        index = await index_of(self.facts, query())
         earlier = current().background.get("context", "")[-500:]
         if not (found := await call(research.gather, f"{asked} {earlier}", index, _WORDS_READ)):
             raise Halt(_NO_ANSWER)
@@ -150,13 +161,51 @@ class _Agents:
     async def cite(self, answer: str) -> str:
         if not self.facts:
             return answer
-        return citing.cited(answer, (await consult(self.facts, answer, query())).claims)
+        if quoted := await self._quoted_in(answer):
+            return quoting.cited([choice.excerpt for choice in quoted], query())
+        return citing.cited(answer, (await self.strictly(answer)).claims)
+
+    async def strictly(self, text: str) -> Report:
+        assert self.facts
+        return await consult(self.facts, text, query(), strict=True)
+
+    async def relevance(self, output: str, asked: str) -> Score | tuple[float, str]:
+        """The scorer for a quotation. Rules about a writer's faults do not fit the sources' own words."""
+        if not (quoted := await self._quoted_in(output)):
+            return rule_based(output, asked)
+        above = min((quoted[0].merit - choosing.ENOUGH) / (_FULL_MERIT - choosing.ENOUGH), 1)
+        return _PASSING_RELEVANCE + (1 - _PASSING_RELEVANCE) * above, "The quotation answers the query."
+
+    async def _quoted_in(self, text: str) -> list[choosing.Choice]:
+        """None if a model wrote it, as a fallback may have."""
+        try:
+            chosen = [] if self.chat else await self._quotable()
+        except Halt:
+            return []
+        return chosen if text == quoting.as_text([choice.excerpt for choice in chosen], query()) else []
+
+    async def _quotable(self) -> list[choosing.Choice]:
+        """The best excerpts that pass the fact check, as one that is out of date by another source may not."""
+        assert self.facts
+        memo, key = current().memo, ("quotable", query())
+        if key not in memo:
+            index = await index_of(self.facts, query())
+            if not (best := await call(choosing.best_excerpts, query(), index, self.facts.verifier)):
+                raise Halt(_NO_ANSWER)
+            reports = [await self.strictly(quoting.as_text([choice.excerpt], query())) for choice in best]
+            errors = [[one for one in report.findings if one.severity == "error"] for report in reports]
+            if all(errors):
+                quote = index.quote(best[0].excerpt.numbers[0])
+                raise Halt(_NOT_CONFIRMED.format(errors[0][0].message, f"{quote.source}, {quote.where}".strip(", ")))
+            memo[key] = [choice for choice, found in zip(best, errors, strict=True) if not found]
+        chosen: list[choosing.Choice] = memo[key]
+        return chosen
 
     async def check(self, answer: str) -> Report:
         """Puts the claims on record at their places in the cited text. The gate has had them judged already."""
         if not self.facts:
             return Report(skipped=[Skipped("no-evidence", NOT_CHECKED)])
-        report = await consult(self.facts, answer, query())
+        report = await self.strictly(answer)
         quoted = [] if self.chat else [Finding("quoted-answer", _QUOTED, severity="note")]
         # These citations are our own, made from the evidence, so a source's odd name is no doubt about them.
         findings = [finding for finding in report.findings if finding.rule != "unknown-source"]

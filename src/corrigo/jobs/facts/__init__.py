@@ -7,8 +7,10 @@ from corrigo.core.loop import Loop
 from corrigo.documents.source import Text
 from corrigo.jobs.facts.check import FactCheck
 from corrigo.jobs.facts.judges.protocol import Judge, Judgement
+from corrigo.jobs.facts.judges.verifier import Verifier
 from corrigo.jobs.facts.retrieval import Retriever
 from corrigo.jobs.facts.turns.conversation import transcript
+from corrigo.jobs.facts.turns.relevance import MEASURES, answer_chance, has_the_kind
 from corrigo.sources.collect import Given, StrPath
 from corrigo.sources.knowledge import KnowledgeBase
 from corrigo.sources.web.search import OutsideSearch
@@ -16,7 +18,18 @@ from corrigo.sources.web.search import OutsideSearch
 if TYPE_CHECKING:
     from corrigo.models.chat import Model
 
-__all__ = ["FactCheck", "Judge", "Judgement", "Retriever", "facts", "transcript"]
+__all__ = [
+    "MEASURES",
+    "FactCheck",
+    "Judge",
+    "Judgement",
+    "Retriever",
+    "Verifier",
+    "answer_chance",
+    "facts",
+    "has_the_kind",
+    "transcript",
+]
 
 
 def facts(

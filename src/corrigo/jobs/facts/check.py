@@ -90,11 +90,22 @@ class FactCheck:
         local = Verifier(options.verifier, cached=cache)
         self._parts = Parts(options, library, retriever, own_judges, local, auditor, consultant, knowledge_base)
 
+    @property
+    def verifier(self) -> Verifier:
+        return self._parts.verifier
+
     def local(self) -> "FactCheck":
         """The same check with no chat model. Within a run the two share what they have read and judged."""
         local = copy(self)
         local._parts = replace(self._parts, consultant=None)
         return local
+
+    def for_questions(self, retrievers: Iterable[OutsideSearch] = ()) -> "FactCheck":
+        """The same check, with what these retrievers and its own find for a run's question among its sources."""
+        searches = [*Auditor([], retrievers=retrievers).retrievers, *self._parts.auditor.retrievers]
+        asking = copy(self)
+        asking._parts = replace(self._parts, searches=searches)
+        return asking
 
     async def __call__(self, draft: str) -> Report:
         return await (await Pipeline.open(draft, self._parts)).run()

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from corrigo.core import cache
 from corrigo.core.context import current
-from corrigo.core.errors import CorrigoError, UsageError
+from corrigo.core.errors import CorrigoError, Halt, UsageError
 from corrigo.core.limits import MB, Limit
 from corrigo.core.records import Finding, Report, Skipped, Span
 from corrigo.core.waiting import all_of, call
 from corrigo.documents.silencing import silencers
+from corrigo.documents.source import Text
 from corrigo.documents.statements import Account, Statement
 from corrigo.jobs.facts import inconsistencies
 from corrigo.jobs.facts.citations.outside import Outside
@@ -29,19 +30,21 @@ from corrigo.jobs.facts.languages.judge import Multilingual
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.options import FactOptions
 from corrigo.jobs.facts.presets import PRESETS, error_threshold, glance_threshold
-from corrigo.jobs.facts.refusals import false_refusals
 from corrigo.jobs.facts.retrieval import Retrieval, Retriever
 from corrigo.jobs.facts.rulings import Ruling, report_of
 from corrigo.jobs.facts.silencing import silence
 from corrigo.jobs.facts.turns.conversation import Conversation
+from corrigo.jobs.facts.turns.refusals import false_refusals
 from corrigo.jobs.facts.turns.turn import Turn
 from corrigo.jobs.references import Audit, Auditor
 from corrigo.sources.index import Scope
 from corrigo.sources.knowledge import KnowledgeBase
 from corrigo.sources.library import Library, Omission, Shelf
+from corrigo.sources.web.replies import Unavailable
 
 if TYPE_CHECKING:
     from corrigo.jobs.facts.chat import ChatSteps, Consultant
+    from corrigo.sources.web.search import Search
 
 DRAFT_SIZE = Limit(5 * MB, "characters", "Split it into smaller documents.")
 
@@ -60,6 +63,8 @@ class Parts:
     auditor: Auditor
     consultant: "Consultant | None"
     knowledge_base: KnowledgeBase | None = None
+    searches: Sequence["Search"] = ()
+    """What these find for the run's question is evidence too."""
 
 
 @dataclass
@@ -75,16 +80,32 @@ class RunState:
 async def run_state(parts: Parts) -> RunState:
     memo = current().memo
     if parts.library not in memo:
-        shelf = await call(_evidence, parts)
+        shelf = await call(_evidence, parts, await _retrieved(parts.searches))
         memo[parts.library] = RunState(shelf, Retrieval(parts.retriever, cached=parts.options.cache))
     state: RunState = memo[parts.library]
     return state
 
 
-def _evidence(parts: Parts) -> Shelf:
-    """The knowledge base, the check's own sources, and what tools returned in this conversation."""
+async def _retrieved(searches: Sequence["Search"]) -> list[Text]:
+    context = current()
+    question = context.background.get("question", "")
+
+    async def work() -> list[list[str]]:
+        context.usage.tool_calls += len(searches)
+        try:
+            found = await all_of(search.find(question) for search in searches)
+        except Unavailable as error:
+            raise Halt(f"A search failed: {error}. Mend it, or leave it out.") from error
+        return [[source.text, source.name] for sources in found for source in sources if source.passages]
+
+    kept = await context.once(cache.key("retrieved", question), work) if searches and question else []
+    return [*dict.fromkeys(Text(text, name) for text, name in kept)]
+
+
+def _evidence(parts: Parts, retrieved: Sequence[Text]) -> Shelf:
+    """The knowledge base, the check's own sources, and what tools and searches returned for this question."""
     shelf = parts.library.open()
-    if results := Conversation.of(current().background).tool_results:
+    if results := [*Conversation.of(current().background).tool_results, *retrieved]:
         shelf = shelf.plus(Library(results).open())
     return parts.knowledge_base.open().plus(shelf) if parts.knowledge_base else shelf
 
@@ -139,7 +160,7 @@ class Pipeline:
         self.cites = self._parts.auditor.is_needed(self._draft, self._claims)
         if not self._claims:
             self.stop = self._turn.stop or Skipped("no-claims", "The text has no claims to check.")
-            await self._turn.weigh_refusal(self._account, self._judging)
+            await call(self._turn.weigh_refusal, self._account, self._parts.verifier)
         elif self._parts.consultant:
             self._chat = self._parts.consultant.for_draft(self._judging, self._scope)
 
@@ -166,7 +187,7 @@ class Pipeline:
         claims = [claim for report in reports for claim in report.claims]
         judged = [claim.verdict == "supported" for claim in claims if claim.verdict != "unchecked"]
         shelf, account = self._state.shelf, self._account
-        refusals = false_refusals(self._draft, account.set_aside, shelf.index)
+        refusals = false_refusals(self._draft, account.set_aside, shelf.index, self._parts.verifier)
         others = [*refusals, *account.warnings, *map(_omitted, shelf.omissions)]
         whole = Report(
             claims=claims,

@@ -13,7 +13,8 @@ from corrigo.core.waiting import call, wait_for
 from corrigo.jobs.contract import Call, name_of, wrapped
 from corrigo.jobs.gates.agents import Agent, agent_of, attempt_of, is_model
 from corrigo.jobs.gates.judge import Rubric
-from corrigo.jobs.gates.knowledge import Sources, consult, knowledge_base
+from corrigo.jobs.gates.knowledge import FactReport, Sources, consult, knowledge_base
+from corrigo.jobs.gates.rules import by_rules, rule_based
 from corrigo.jobs.gates.scores import Score, admit
 from corrigo.jobs.gates.scoring import Scorer, as_score, blend, scorer_for
 from corrigo.jobs.gates.similarity import Embed
@@ -29,7 +30,8 @@ class Gate:
 
     `strategy` is `rule_based`, `llm_judge`, `semantic` or a function of the output and the query. The default is
     `llm_judge` if there is a `model` or a `rubric`, `semantic` if there is an `embed_fn`, and else `rule_based`. With
-    `sources`, the fact check's confidence makes up `fact_weight` of the score, and a contradicted claim vetoes a pass.
+    `sources`, the fact check's confidence makes up `fact_weight` of the score, and a contradicted claim vetoes a pass,
+    as do mostly invented ones. If `strict`, whatever would fail the fact check does.
     """
 
     def __init__(
@@ -45,6 +47,7 @@ class Gate:
         base_url: str | None = None,
         rubric: Rubric | str | None = None,
         embed_fn: Embed | None = None,
+        strict: bool = False,
     ) -> None:
         if not isinstance(max_retries, int) or max_retries < 0:
             raise UsageError(f"max_retries is {max_retries!r}. Pass a whole number, 0 or more.")
@@ -56,6 +59,9 @@ class Gate:
             strategy = "llm_judge" if judged else "rule_based" if embed_fn is None else "semantic"
         self._scorer = strategy if callable(strategy) else scorer_for(strategy, model, base_url, rubric, embed_fn)
         self._facts, self._fact_weight = knowledge_base(sources), fact_weight
+        if strict and not self._facts:
+            raise UsageError("A strict gate passes only what its sources back, and this one has none. Pass sources.")
+        self.strict = strict
         self.strategy = name_of(strategy) if callable(strategy) else strategy
         self.pass_at, self.halt_below, self.max_retries = pass_at, halt_below, max_retries
 
@@ -63,15 +69,21 @@ class Gate:
         """Score one output. Its `route` says what the gate would do with it."""
         admit(output, query)
         # The verifier works while a judge is waited for.
-        checking = asyncio.ensure_future(consult(self._facts, output, query)) if self._facts else None
+        checking = asyncio.ensure_future(self._check(output, query))
         try:
-            own = as_score(await call(self._scorer, output, query), self.strategy)
-            score = blend(own, await checking if checking else None, self._fact_weight)
+            if self._scorer is rule_based:
+                facts = await checking
+                own = await call(by_rules, output, query, None, facts.claims if facts else ())
+            else:
+                own = as_score(await call(self._scorer, output, query), self.strategy)
+            score = blend(own, await checking, self._fact_weight)
         finally:
-            if checking:
-                checking.cancel()
+            checking.cancel()
         details = {**score.details, "strategy": self.strategy, "route": self.route(score)}
         return replace(score, details=details)
+
+    async def _check(self, output: str, query: str) -> FactReport | None:
+        return await consult(self._facts, output, query, strict=self.strict) if self._facts else None
 
     def score(self, output: str, query: str = "") -> Score:
         """`ascore` for sync code."""

@@ -1,6 +1,8 @@
 """The fact check as a gate uses it: a confidence and a list of issues."""
 
+from collections import Counter
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 from corrigo.core.context import current, entered
@@ -30,9 +32,10 @@ class FactReport(Report):
 
     @property
     def issues(self) -> list[str]:
-        """A line for each claim that is not supported, and for whatever was not checked."""
+        """A line for each claim that is not supported, for each other error, and for whatever was not checked."""
         faulty = [_issue(claim) for claim in self.claims if claim.verdict != "supported"]
-        return [*faulty, *(skipped.message for skipped in self.skipped)]
+        others = [one.message for one in self.findings if one.severity == "error" and not _is_a_verdict(one)]
+        return [*faulty, *others, *(skipped.message for skipped in self.skipped)]
 
 
 def fact_check(text: str, sources: Sources = (), *, query: str = "") -> FactReport:
@@ -56,26 +59,44 @@ def local_check(loop: Loop) -> FactCheck:
     return check.local()
 
 
-async def index_of(check: FactCheck) -> Index:
+async def index_of(check: FactCheck, query: str = "") -> Index:
     """The passages that the check reads in this run, so that agents read the same ones."""
-    return await check.index()
+    with _asking(query):
+        return await check.index()
 
 
-async def consult(check: FactCheck, text: str, query: str) -> FactReport:
-    """Only a contradiction is an error here. A claim that the sources lack lowers the confidence, and is a warning."""
-    context = current()
-    with entered(replace(context, background={**context.background, "question": query})):
+async def consult(check: FactCheck, text: str, query: str, *, strict: bool = False) -> FactReport:
+    """If `strict`, the errors are the check's own.
+
+    Otherwise a claim that the sources lack is a warning, unless such claims are several and outnumber the backed ones.
+    """
+    with _asking(query):
         report = await check(text)
+    if strict:
+        return FactReport(**vars(report))
+    verdicts = Counter(claim.verdict for claim in report.claims)
+    is_mostly_invented = verdicts["unsubstantiated"] > max(verdicts["supported"], 1)
     contradicted = [claim for claim in report.claims if claim.verdict == "contradicted"]
-    findings = [replace(one, severity=_severity(one, contradicted)) for one in report.findings]
+    findings = [replace(one, severity=_severity(one, contradicted, is_mostly_invented)) for one in report.findings]
     return FactReport(**vars(replace(report, findings=findings)))
 
 
-def _severity(finding: Finding, contradicted: list[Claim]) -> Severity:
+def _asking(query: str) -> AbstractContextManager[None]:
+    context = current()
+    return entered(replace(context, background={**context.background, "question": query}))
+
+
+def _severity(finding: Finding, contradicted: list[Claim], is_mostly_invented: bool) -> Severity:
     at = finding.at
     if isinstance(at, Span) and finding.rule.endswith("-claim") and any(one.at.overlaps(at) for one in contradicted):
         return "error"
+    if is_mostly_invented and _is_a_verdict(finding):
+        return finding.severity
     return "note" if finding.severity == "note" else "warning"
+
+
+def _is_a_verdict(finding: Finding) -> bool:
+    return finding.rule in ("contradicted-claim", "unsubstantiated-claim")
 
 
 def _issue(claim: Claim) -> str:

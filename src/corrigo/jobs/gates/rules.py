@@ -1,11 +1,14 @@
 """The scorer that needs no model."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from corrigo.core.records import Finding, Span
-from corrigo.jobs.gates.scores import Score, admit, scored
+from corrigo.core.records import Claim, Finding, Span
+from corrigo.documents import grammar
+from corrigo.documents.questions import DETERMINERS
+from corrigo.jobs.gates.scores import NO_FAULT, Score, admit, scored
+from corrigo.values import Quantity, find_values
 from corrigo.values.words import stems, terms
 
 SHORTEST = 20
@@ -15,7 +18,10 @@ _BROKEN = 0.6
 _ENOUGH_OVERLAP = 0.5
 _MOST_KEYWORDS = 8
 _MOST_REPORTED = 10
+_LONGEST_BARE_ANSWER = 6
+_NEARBY = 40
 
+_MARKER = re.compile(r"\b(?:TODO|TBD|FIXME)\b")
 _PLACEHOLDER = re.compile(
     r"""\b(?:TODO|TBD|FIXME)\b | (?i:\b(?:todo|tbd)(?=:|\W{0,3}\Z) | (?<![\w/])n/a(?![\w/]) | \blorem\ ipsum\b
     | \[(?:insert|your|placeholder|citation\ needed)\b[^][\n]{0,80}\](?![(\[]))""",
@@ -44,28 +50,72 @@ def rule_based(output: str, query: str = "", *, toxic: Iterable[str] | None = No
 
     A placeholder or toxic language is an error, whatever the score. `toxic` takes the place of the built-in words.
     """
+    return by_rules(output, query, toxic, ())
+
+
+def by_rules(output: str, query: str, toxic: Iterable[str] | None, claims: Sequence[Claim]) -> Score:
+    """`claims` are the output's, as a fact check judged them. What the sources back is neither too short nor a gap."""
     admit(output, query)
-    findings = [*_too_little(output, query), *placeholders(output), *_abuse(output, toxic)]
-    overlap, missing = _overlap(output, query)
+    is_backed = bool(claims) and all(claim.verdict == "supported" for claim in claims)
+    gaps = [gap for gap in placeholders(output, query) if not _is_the_sources_word(gap, output, claims)]
+    findings = [*_too_little(output, query, is_backed), *gaps, *_abuse(output, toxic)]
+    # A yes, a no or a bare value was judged together with the query, and so cannot be off its topic.
+    overlap, missing = (1, []) if is_backed and _is_bare_answer(output) else _overlap(output, query)
     score = _BROKEN ** len({finding.rule for finding in findings}) * (_BROKEN + (1 - _BROKEN) * overlap)
     if overlap < 1:
         message = f"Address the query. The output does not mention: {', '.join(missing)}."
         findings.append(Finding("off-topic", message, severity="warning" if overlap < 0.5 else "note"))
-    feedback = " ".join(dict.fromkeys(finding.message for finding in findings)) or "The output meets every rule."
+    feedback = " ".join(dict.fromkeys(finding.message for finding in findings)) or NO_FAULT
     return scored(score if output.strip() else 0, feedback, findings)
 
 
-def placeholders(text: str) -> list[Finding]:
+def placeholders(text: str, query: str = "") -> list[Finding]:
+    """A marker that the text only speaks of, as in "the TODO app", is none. Nor is one that the query asks about."""
+    asked = set(_MARKER.findall(query))
+    marks = (match for match in _PLACEHOLDER.finditer(text) if not _is_spoken_of(match, asked))
     bare = (match for match in _ELLIPSIS.finditer(text) if match["bare"])
-    found = [*islice(_PLACEHOLDER.finditer(text), _MOST_REPORTED), *islice(bare, _MOST_REPORTED)]
+    found = [*islice(marks, _MOST_REPORTED), *islice(bare, _MOST_REPORTED)]
     return [
         Finding("placeholder", f'Replace the placeholder "{match[0][:90]}" with real content.', at=Span(*match.span()))
         for match in found
     ]
 
 
-def _too_little(output: str, query: str) -> Iterator[Finding]:
-    if (length := len(output.strip())) < SHORTEST:
+def _is_spoken_of(mark: re.Match[str], asked: set[str]) -> bool:
+    """A placeholder stands alone where a value or a sentence should be. A name is quoted, or is part of a phrase."""
+    text, (start, end) = mark.string, mark.span()
+    if not _MARKER.fullmatch(mark[0]):
+        return False
+    if text[start - 1 : start] + text[end : end + 1] in ("``", "“”"):
+        return True
+    before, after = text[max(start - _NEARBY, 0) : start].lower().split()[-2:], text[end : end + _NEARBY]
+    if not re.match(r"[ -][^\W\d]", after):
+        return False
+    if mark[0] in asked or (before and before[-1] in DETERMINERS):
+        return True
+    # "The new TODO app" and "finds TODO comments", but not "costs TBD euros" or "was TODO metres".
+    follows_a_word = bool(before and before[-1].isalpha() and terms(before[-1]))
+    return mark[0] != "TBD" and follows_a_word and bool(terms(after.split()[0])) and not _stands_for_a_figure(after)
+
+
+def _stands_for_a_figure(after: str) -> bool:
+    return any(isinstance(value, Quantity) and value.unit for value in find_values(f"5{after}")[:1])
+
+
+def _is_the_sources_word(gap: Finding, output: str, claims: Sequence[Claim]) -> bool:
+    assert isinstance(gap.at, Span)
+    backed = (claim for claim in claims if claim.verdict == "supported" and claim.at.overlaps(gap.at))
+    return any(gap.at.of(output) in quote.text for claim in backed for quote in claim.evidence)
+
+
+def _is_bare_answer(output: str) -> bool:
+    if re.match(r"(?i)\W*(?:yes|no)\b[.,!]", f"{output}."):
+        return True
+    return len(output.split()) <= _LONGEST_BARE_ANSWER and not grammar.has_verb(output)
+
+
+def _too_little(output: str, query: str, is_backed: bool) -> Iterator[Finding]:
+    if (length := len(output.strip())) < SHORTEST and not is_backed:
         message = f"The output has {length} characters. Write a full answer of at least {SHORTEST}."
         yield Finding("too-short", message, severity="warning")
     asked, said = stems(query), stems(output)

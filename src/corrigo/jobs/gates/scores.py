@@ -10,6 +10,8 @@ from corrigo.core.records import Finding, Report, Skipped
 
 OUTPUT_SIZE = Limit(5 * MB, "characters", "Score it in parts.")
 
+NO_FAULT = "The output meets every rule."
+
 
 @dataclass(frozen=True, kw_only=True)
 class Score(Report):
@@ -32,6 +34,11 @@ def scored(score: float, feedback: str, findings: Sequence[Finding] = (), **deta
 
 def unscored(reason: str, message: str) -> Score:
     return Score(skipped=[Skipped(reason, message)], details={"feedback": message})
+
+
+def with_faults(feedback: str, faults: Sequence[str]) -> str:
+    """Faults that the scorer did not look for come first, and its all-clear goes."""
+    return " ".join([*faults, "" if faults and feedback == NO_FAULT else feedback]).strip()
 
 
 def rounded(score: float) -> float:

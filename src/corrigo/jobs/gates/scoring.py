@@ -11,7 +11,7 @@ from corrigo.core.records import Finding, Report
 from corrigo.jobs.gates.judge import Judge, Rubric
 from corrigo.jobs.gates.knowledge import NOT_CHECKED, FactReport
 from corrigo.jobs.gates.rules import rule_based
-from corrigo.jobs.gates.scores import Score, rounded, scored, unscored
+from corrigo.jobs.gates.scores import Score, rounded, scored, unscored, with_faults
 from corrigo.jobs.gates.similarity import Embed, compare
 from corrigo.models.chat import Model
 
@@ -63,5 +63,5 @@ def blend(own: Score, facts: FactReport | None, weight: float) -> Score:
         findings=[*own.findings, *facts.findings],
         claims=[*own.claims, *facts.claims],
         skipped=[*own.skipped, *facts.skipped],
-        details=details | {"feedback": " ".join([own.feedback, *facts.issues[:_MOST_ISSUES]]).strip()},
+        details=details | {"feedback": with_faults(own.feedback, facts.issues[:_MOST_ISSUES])},
     )

@@ -1,6 +1,6 @@
 """An agent behind a gate, as a configuration of the one loop: its repair is another attempt."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -12,14 +12,16 @@ from corrigo.core.records import Draft, Finding, Fix, Report, Round
 from corrigo.core.waiting import call
 from corrigo.jobs.gates.agents import Agent, Passing, Retry, text_of, to_draft
 from corrigo.jobs.gates.diagram import Step, flowchart
+from corrigo.jobs.gates.dropping import without_faults
 from corrigo.jobs.gates.notes import leave_note, read_note
-from corrigo.jobs.gates.scores import Score
+from corrigo.jobs.gates.scores import Score, with_faults
 
 _UNFINISHED = {
     "length": ("cut-off-reply", "The reply was cut off at its length limit. Write a shorter one."),
     "refusal": ("refused-reply", "The model refused to answer."),
     "error": ("cut-off-reply", "The reply did not come to a proper end."),
 }
+_DROPPED = 'The sources do not back this, so it was left out: "{}"'
 
 
 class Scoring(Protocol):
@@ -51,10 +53,12 @@ class Stage:
     fallback: Agent | None = None
     revises: bool = False
     """The stage's input is its first attempt, and the agent only makes the retries."""
-    guard: Callable[[Draft], Sequence[Finding]] | None = None
+    guard: Callable[[Draft], Sequence[Finding] | Awaitable[Sequence[Finding]]] | None = None
     """Finds errors of the stage's own, beside the gate's."""
     facts_follow: bool = False
     """A later stage checks the facts, so this one does not say that nothing did."""
+    drops: Callable[[str], Awaitable[Report]] | None = None
+    """Checks the stage's last attempt, which then loses the claims that fail."""
 
     def loop(self) -> GatedLoop:
         gate = self.gate
@@ -85,11 +89,12 @@ class Stage:
             for one in [*own, *score.findings]
         ]
         findings = [one for one in findings if not (self.facts_follow and one.rule == "facts-not-checked")]
+        findings += [Finding("dropped-claim", _DROPPED.format(cut), severity="note") for cut in note.get("cuts", ())]
         attempt, fell_back = note.get("attempt", 1), note.get("fallback", False)
         route = gate.route(replace(score, findings=findings))
         if route == "halt" or (route == "retry" and (fell_back or attempt > gate.max_retries)):
             route = "fallback" if self.fallback and not fell_back else "halt"
-        feedback = " ".join([*(finding.message for finding in own), score.feedback]).strip()
+        feedback = with_faults(score.feedback, [finding.message for finding in own])
         details = {"attempt": attempt, "agent": note.get("agent"), "fallback": fell_back}
         details |= {"route": route, "feedback": feedback}
         details |= {"failure": note["failure"]} if note.get("failure") else {}
@@ -110,7 +115,7 @@ class Stage:
         failure = None
         if not history or history[-1].details["route"] == "retry":
             try:
-                draft, note = await self._ask(self.agent, retry, len(history))
+                draft, note = await self._ask(self.agent, retry, history)
                 if not self.fallback or all(draft != round_.draft for round_ in history):
                     await leave_note(draft, note)
                     return draft
@@ -122,14 +127,18 @@ class Stage:
                 failure = str(error) if ours else f"{self.agent.name} raised {type(error).__name__}."
                 current().emit("progress", f"{failure} Trying {self.fallback.name}.")
         assert self.fallback
-        draft, note = await self._ask(self.fallback, retry, len(history))
+        draft, note = await self._ask(self.fallback, retry, history)
         await leave_note(draft, note | {"failure": failure})
         return draft
 
-    async def _ask(self, agent: Agent, retry: Retry | None, done: int) -> tuple[Draft, dict[str, Any]]:
-        current().emit("progress", f"{self.name}: attempt {done + 1}")
+    async def _ask(self, agent: Agent, retry: Retry | None, history: Sequence[Round]) -> tuple[Draft, dict[str, Any]]:
+        current().emit("progress", f"{self.name}: attempt {len(history) + 1}")
         draft, stop = to_draft(await agent.attempt(current().input, retry), agent.name)
-        return draft, {"attempt": done + 1, "agent": agent.name, "stop": stop, "fallback": agent is self.fallback}
+        note = {"attempt": len(history) + 1, "agent": agent.name, "stop": stop, "fallback": agent is self.fallback}
+        is_spent = len(history) >= self.gate.max_retries or any(draft == round_.draft for round_ in history)
+        if self.drops and (agent is self.fallback or (is_spent and not self.fallback)):
+            draft, note["cuts"] = without_faults(draft, await self.drops(draft))
+        return draft, note
 
 
 def query() -> str:

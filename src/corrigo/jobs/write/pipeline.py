@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -25,7 +25,7 @@ from corrigo.jobs.ask import (
     without_citations,
     without_lists,
 )
-from corrigo.jobs.enhance import HOW_TO_NAME, find_losses
+from corrigo.jobs.enhance import HOW_TO_NAME, find_losses, lost_claims
 from corrigo.jobs.facts import FactCheck, facts
 from corrigo.jobs.gates import (
     Agent,
@@ -90,7 +90,7 @@ def write(
     rubrics |= {} if brand_voice is None else {"brand-voice": Rubric.brand_voice(brand_voice)}
     for name, rubric in rubrics.items():
         gate, agent = Gate(model=chat, rubric=rubric), Agent(chat.name, partial(writer.revise, rubric))
-        stages.append(Stage(gate, name, agent, revises=True, guard=_lost, facts_follow=True))
+        stages.append(Stage(gate, name, agent, revises=True, guard=partial(_lost, checking), facts_follow=True))
     return Stages([*(stage.loop() for stage in stages), last], "write")
 
 
@@ -106,8 +106,9 @@ def _no_report(draft: Draft) -> list[Finding]:
     return []
 
 
-def _lost(report: Draft) -> list[Finding]:
-    return find_losses(current().input, report)
+async def _lost(checking: Mapping[str, Any], report: Draft) -> list[Finding]:
+    first = current().input
+    return await call(find_losses, first, report) or await lost_claims(first, report, checking)
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,7 @@ class _Writer:
         claims = (await consult(self.facts, bare, topic)).claims
         headings = {one.at for one in await call(statements, bare) if one.kind == "heading"}
         marks = [
-            (marker_place(bare, claim), name)
+            (marker_place(bare, claim.at), name)
             for claim in claims
             if claim.at not in headings
             for name in _evidenced(claim) or own.get(claim.text, [])

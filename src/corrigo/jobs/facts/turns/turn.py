@@ -9,7 +9,6 @@ from corrigo.documents.questions import questions_in
 from corrigo.documents.statements import Account, Statement, read_draft
 from corrigo.jobs.facts.claims import in_context
 from corrigo.jobs.facts.judges.verifier import Verifier
-from corrigo.jobs.facts.judging import Judging
 from corrigo.jobs.facts.turns import declining
 from corrigo.jobs.facts.turns.answers import written_out
 from corrigo.jobs.facts.turns.asking import Ask
@@ -17,7 +16,7 @@ from corrigo.jobs.facts.turns.conversation import Conversation
 from corrigo.jobs.facts.turns.follow_ups import resolved
 from corrigo.jobs.facts.turns.judge import TurnJudge
 from corrigo.jobs.facts.turns.own_words import OwnWords
-from corrigo.jobs.facts.turns.withheld import false_refusal
+from corrigo.jobs.facts.turns.refusals import false_refusal
 from corrigo.sources.index import Index
 
 _PLAIN_YES_OR_NO = lazy(r"(?i)\W{0,4}(?:yes|no)\**(?:[.,!]| [-–—]|\s*$)")
@@ -60,16 +59,14 @@ class Turn:
     def judge(self, ask: Ask, verifier: Verifier) -> TurnJudge:
         return TurnJudge(ask, verifier, self._own, is_turn=self.is_asked)
 
-    async def weigh_refusal(self, account: Account, judging: Judging) -> None:
+    def weigh_refusal(self, account: Account, verifier: Verifier) -> None:
         """An answer that goes on may refuse only a part of the question, or give the answer after all."""
         if self._kind != "refusal" or account.statements:
             return
         at = next((one.at for one in account.set_aside if one.reason == "refusal"), Span(0, len(self._draft)))
-        for question in questions_in(self._conversation.question)[-2:]:
-            question = resolved(question, self._conversation.history, self._index)
-            if found := await false_refusal(at, question, self._index, judging):
-                self._findings = [found]
-                return
+        history = self._conversation.history
+        asked = [resolved(one, history, self._index) for one in questions_in(self._conversation.question)[-2:]]
+        self._findings = false_refusal(at, asked, self._index, verifier)
 
     def complete(self, report: Report) -> Report:
         if not self._kind:
