@@ -17,23 +17,25 @@ from corrigo.models import ranker
 from corrigo.sources.excerpts import Excerpt, excerpt_at, table_at
 from corrigo.sources.index import Index
 from corrigo.values.names import find_names
-from corrigo.values.words import terms
+from corrigo.values.words import terms, words
 
 ENOUGH = 1.0
 """The least merit of an answer. It is on the ranker's scale. The weights were set on benchmarks/ask/dev.jsonl."""
-_ALL_WORDS, _NAMED_ROW, _UNKNOWN_NAME, _WRONG_KIND = 4.0, 2.0, -4.0, -5.0
+_ALL_WORDS, _NAMED_TABLE, _NAMED_ROW, _UNKNOWN_NAME, _WRONG_KIND = 4.0, 4.0, 2.0, -4.0, -5.0
 _FURTHER_SENTENCE = -0.7
 """Of two excerpts that hold the same answer, the shorter wins."""
 _UNRELATED = -5.0
 """The ranker gives less also to an answer in other words, so from here down its score counts half."""
 _READING, _SUREST_READING = 1.5, 4.0
 """The weight of the verifier's log-odds, and their bound."""
-_CLOSE, _FEWER_WORDS = 4.0, 0.15
-"""A runner-up is quoted too if it is this close in merit, and lacks no more than this share of the question's words."""
+_CLOSE = 6.0
+"""A runner-up is quoted too if it is this close in merit."""
+_FEWER_WORDS = 0.15
+"""One under the same heading that lacks this much more of the question is about a sibling, such as another plan."""
 
-_CANDIDATES, _READ = 120, 4
+_CANDIDATES, _READ = 120, 6
 _MOST_QUESTIONS, _LONGEST_QUESTION = 3, 200
-_MOST_WORDS = 110
+_MOST_QUOTED, _MOST_WORDS = 3, 100
 _MANY_SOURCES, _NEARLY_ALL = 5, 0.75
 
 log = logging.getLogger("corrigo")
@@ -48,19 +50,20 @@ class Choice:
 
 
 def best_excerpts(query: str, index: Index, verifier: Verifier) -> list[Choice]:
-    """One or two for a question, or one for each of several. It takes an answer to all of them."""
+    """Up to three for a question, or one for each of several. It takes an answer to all of them."""
     query = _without_the_obvious(" ".join(query.split()[-_LONGEST_QUESTION:]), index)
     questions = questions_in(query if "?" in query else f"{query.rstrip('.!')}?")[-_MOST_QUESTIONS:]
     if len(questions) > 1:
         found = [_answers(query, question, index, verifier)[:1] for question in questions]
         return [best[0] for best in found] if all(found) else []
     answers = _answers(query, questions[0] if questions else Question(rest=query, is_fragment=True), index, verifier)
-    close = [
-        one
-        for one in _apart(answers)
-        if one.merit >= answers[0].merit - _CLOSE and one.coverage >= answers[0].coverage - _FEWER_WORDS
-    ][:2]
-    return close if sum(len(one.excerpt.said.split()) for one in close) <= _MOST_WORDS else close[:1]
+    chosen = answers[:1]
+    for one in [*_apart(answers)][1:]:
+        is_a_sibling = one.excerpt.place == chosen[0].excerpt.place and one.coverage < chosen[0].coverage - _FEWER_WORDS
+        is_short = sum(len(each.excerpt.said.split()) for each in (*chosen, one)) <= _MOST_WORDS
+        if one.merit >= chosen[0].merit - _CLOSE and is_short and not is_a_sibling:
+            chosen.append(one)
+    return chosen[:_MOST_QUOTED]
 
 
 def _answers(query: str, question: Question, index: Index, verifier: Verifier) -> list[Choice]:
@@ -74,6 +77,7 @@ def _answers(query: str, question: Question, index: Index, verifier: Verifier) -
         score = rank(query, excerpt.text)
         merit = max(score, (score + _UNRELATED) / 2) + _ALL_WORDS * coverage
         merit += _FURTHER_SENTENCE * sum(_is_a_sentence(one) for one in excerpt.passages[1:])
+        merit += _NAMED_TABLE if excerpt.names_rows and _asks_for_several(query, excerpt) else 0
         merit += _NAMED_ROW if _names_the_row(weights.keys(), excerpt) else 0
         # Only a yes or a no can follow for something that is not named, as for Spain from "no other country".
         merit += _UNKNOWN_NAME if question.asks and not names <= said else 0
@@ -113,6 +117,12 @@ def _candidates(question: Question, weights: dict[str, float], index: Index) -> 
 
 def _is_a_sentence(passage: Passage) -> bool:
     return passage.text.endswith(".") and not (passage.record or passage.setting.lead_in)
+
+
+def _asks_for_several(query: str, table: Excerpt) -> bool:
+    """Whether it has, in the plural, the first head of the table or its heading."""
+    plurals = {term for word in words(query) if word.endswith("s") for term in terms(word)}
+    return not plurals.isdisjoint(terms(" ".join([table.said.partition(":")[0], *table.place[-1:]])))
 
 
 def _names_the_row(asked: Set[str], excerpt: Excerpt) -> bool:

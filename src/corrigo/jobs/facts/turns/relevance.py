@@ -34,7 +34,7 @@ _ANY_ANSWER = {
     "how often": "regularly",
 }
 MEASURES = frozenset(
-    terms("number amount size length price cost fee rate percentage limit maximum minimum age year version port")
+    terms("amount size length price cost fee rate percentage limit maximum minimum age year version port")
 )
 """A question for one of these is answered with a figure."""
 _IN_WORDS = re.compile(r"(?i)\b(?:free|no|none|nothing|unlimited|never|always|once|twice|every|each|\w+ly)\b")
