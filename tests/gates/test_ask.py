@@ -304,5 +304,5 @@ def test_without_the_ranker_words_alone_answer(monkeypatch, caplog):
 def test_a_manual_that_shows_one_of_our_reports_is_still_a_source():
     report = "a.md:3:26: error[contradicted-claim]: The source gives 1.\n  3 | The bridge opened in 2001."
     manual = Text(f"# Harlow Dam\n\n{GOOD}\n\n## Output\n\n```text\n{report}\n```\n", "dam.md")
-    assert ask([manual]).run(QUERY).value == CITED
+    assert ask([manual]).run(QUERY).value == CITED.replace("line 1", "line 3")
     assert facts([manual]).run("The bridge opened in 2001.").reason == "no-evidence"

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from corrigo.core.records import Span
 from corrigo.documents import grammar
+from corrigo.documents.language import ENGLISH
 from corrigo.documents.markup import Markup
 from corrigo.documents.prose import Prose
 from corrigo.documents.questions import Question, capitalised
@@ -48,7 +49,7 @@ def answer_chance(question: Question, excerpt: Excerpt, verifier: Verifier) -> f
     if question.is_fragment or not terms(f"{question.statement()} {question.noun} {question.asks}"):
         return None
     prose = Prose.join([_implied(question)], Markup("", 0, "", ()))
-    claim = Statement(prose, Span(0, 0), "sentence", 0, (), "", "", False, (), None, True)
+    claim = Statement(prose, Span(0, 0), "sentence", 0, (), "", "", False, (), None, ENGLISH)
     follows, _, is_denied = verifier.probabilities(claim, given(claim, [excerpt.text]))
     # A no is an answer too.
     return follows + is_denied if not question.asks else follows
