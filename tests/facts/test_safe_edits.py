@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import corrigo
 from corrigo import Text
+from corrigo.core.records import Span
 from corrigo.documents.statements import statements
 from corrigo.testing import ScriptedJudge
 
@@ -238,3 +239,59 @@ def test_no_restatement_of_its_source_gets_a_true_sentence_edited(case):
 def test_a_word_never_gives_way_to_a_figure():
     run = condemned("The margin rose to 18.4%.", "The margin decreased from 19.4% to 18.4%.", apply="all")
     assert "19.4" not in run.value
+
+
+TOURS = """| Tour | First Night | Last Night | Driver | Guide | Seats |
+|---|---|---|---|---|---|
+| Tour 1 | 2031-05-02 | 2031-05-06 | Ida Voss | Pia Roth | 18 |
+| Tour 2 | 2031-05-12 | 2031-05-16 | Omar Sy | Lev Adler | 24 |
+| Tour 3 | 2031-05-22 | 2031-05-27 | Una Kerr | Max Thorn | 30 |
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("The first night of Tour 2 is 15 May 2031.", "The first night of Tour 2 is 12 May 2031."),
+        ("Tour 2 has its last night on 13 May 2031.", "Tour 2 has its last night on 16 May 2031."),
+        ("Tour 2 has 28 seats.", "Tour 2 has 24 seats."),
+    ],
+)
+def test_the_claims_words_choose_the_column(text, fixed):
+    assert condemned(text, TOURS).value == fixed
+
+
+@pytest.mark.parametrize("text", ["Tour 2 sets off on 13 May 2031.", "Tour 2 is led by Ben Okoro."])
+def test_no_column_is_guessed(text):
+    assert condemned(text, TOURS).value == text
+    assert not re.search("12 May|16 May|Omar|Lev", condemned(text, TOURS, apply="all").value)
+
+
+@pytest.mark.parametrize(
+    ("subject", "rest", "sources"),
+    [
+        ("Tour 2", "has its last night on 27 May 2031.", TOURS),
+        ("Tour 1", "needs 24 seats.", TOURS),
+        ("The phase 2", "trial is in Ghent.", "The phase 3 trial is in Ghent.\n\nThe phase 2 trial took a year."),
+        ("The second ferry", "calls at Mull.", "The third ferry calls at Mull. The second ferry is slow."),
+        ("Ida Voss", "drives the night bus.", "Omar Sy drives the night bus.\n\n# Office\n\nIda Voss keeps the books."),
+        ("She", "just mustn't swim for two days after it.", "Adults and teens must not swim for two days after it."),
+        ("They", "can't park in the yard at night.", "Visitors cannot park in the yard at night."),
+        ("Goats", "are kept in the lower field all year.", "Sheep are kept in the lower field all year."),
+        ("The blue line", "is closed on public holidays.", "The red line is closed on public holidays."),
+    ],
+)
+def test_no_edit_gives_a_claim_another_subject(subject, rest, sources):
+    assert condemned(f"{subject} {rest}", sources).value.startswith(f"{subject} ")
+
+
+def test_a_judges_value_is_not_offered_where_the_sentence_has_it_already():
+    text = "The fair cost $700 and took $9,100."
+
+    def judge(claim, evidence):
+        return corrigo.Judgement("contradicted", "No.", at=Span(28, 34), instead="$700")
+
+    (finding,) = corrigo.facts([Text("The fair cost $700.")], judges=[judge]).run(text).final.findings
+    assert not any(
+        "700" in edit.new for fix in filter(None, [finding.fix, *finding.alternatives]) for edit in fix.edits
+    )

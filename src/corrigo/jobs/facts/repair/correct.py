@@ -7,7 +7,14 @@ from corrigo.core.records import Span
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.presets import DOUBT, Preset
-from corrigo.jobs.facts.repair.safety import Objection, is_other_matter, may_be_corrected, objection
+from corrigo.jobs.facts.repair.safety import (
+    Objection,
+    changes_the_subject,
+    is_from_the_wrong_column,
+    is_other_matter,
+    may_be_corrected,
+    objection,
+)
 from corrigo.jobs.facts.repair.swaps import Swap, changed, swaps
 from corrigo.models.runtime import on_core
 from corrigo.values.words import NEGATION, terms
@@ -74,7 +81,9 @@ async def correct(
         return None
 
     found: list[tuple[Look, Sequence[Swap]]] = []
-    for chosen in _plans(options, before)[:_TRIES]:
+    for is_last_resort, chosen in await on_core(_in_order, claim, before, options):
+        if is_last_resort and found:
+            break
         if after := await verified(chosen):
             found.append((after, chosen))
             if after.risk < _PLAINLY_BACKED:
@@ -90,7 +99,14 @@ async def correct(
 
 def _options(claim: Statement, look: Look) -> list[Swap]:
     owned = (swap for swap in swaps(look) if all(claim.prose.owns(at.start, at.end) for at, _ in swap.changes))
-    return [swap for swap in owned if may_be_corrected(claim, swap) and _is_the_judges(claim, look, swap)]
+    allowed = (swap for swap in owned if may_be_corrected(claim, swap) and _is_the_judges(claim, look, swap))
+    return [swap for swap in allowed if not is_from_the_wrong_column(claim, look, swap)]
+
+
+def _in_order(claim: Statement, look: Look, options: Sequence[Swap]) -> list[tuple[bool, list[Swap]]]:
+    """The plans to try, each with whether it changes the subject. Those come last: the writer meant the subject."""
+    plans = [(changes_the_subject(claim, look, plan), plan) for plan in _plans(options, look)[: 2 * _TRIES]]
+    return sorted(plans, key=lambda pair: pair[0])[:_TRIES]
 
 
 def _is_the_judges(claim: Statement, look: Look, swap: Swap) -> bool:

@@ -11,6 +11,7 @@ from corrigo.jobs.facts.faults import fault_in
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.repair.correct import Correction
 from corrigo.jobs.facts.repair.trims import trim
+from corrigo.values import agrees, find_values
 from corrigo.values.spelling import Change
 
 
@@ -39,6 +40,10 @@ def replacement(claim: Statement, at: Span | None, instead: str | None) -> Fix |
     if at is None or instead is None or not claim.prose.owns(at.start, at.end):
         return None
     if not stance.asserts(claim, at, may_be_negated=True, may_be_quoted=True):
+        return None
+    # If the sentence already gives that value, the judge has taken one of its figures for another.
+    others = [value for value in find_values(claim.text) if not value.at.overlaps(at)]
+    if any(agrees(value, other) for value in find_values(instead) for other in others):
         return None
     edits = _edits(claim, [(at, instead)])
     return Fix(edits, "review", "Use what the source gives") if edits else None

@@ -1,6 +1,7 @@
 """The rule for safe edits. None of its five parts rests on how the changed claim scores.
 
-1. The source's words are for the same subject, attribute and period as the claim's (`sameness.py`).
+1. The source's words are for the same subject, attribute and period as the claim's (`sameness.py`,
+   `columns.py`), and the edit leaves the claim its subject (`identity.py`).
 2. Nothing in the sources backs the claim's own words for that subject (`backing.py`).
 3. No source gives a third value, and nothing marks the passage as old, planned or corrected (`standing.py`,
    `amendments.py`, `third_values.py`).
@@ -18,6 +19,8 @@ from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.mentions import Counterpart, Mention
 from corrigo.jobs.facts.repair.amendments import amended
 from corrigo.jobs.facts.repair.backing import own_words_backed
+from corrigo.jobs.facts.repair.columns import is_plainly_misplaced
+from corrigo.jobs.facts.repair.identity import other_subject
 from corrigo.jobs.facts.repair.sameness import other_matter
 from corrigo.jobs.facts.repair.standing import superseded
 from corrigo.jobs.facts.repair.swaps import Swap
@@ -25,7 +28,7 @@ from corrigo.jobs.facts.repair.third_values import third_value
 from corrigo.jobs.facts.repair.trial import Trial
 from corrigo.values import Date, Quantity
 
-Ground = Literal["other matter", "backed", "misread", "superseded", "unsettled"]
+Ground = Literal["other matter", "other subject", "backed", "misread", "superseded", "unsettled"]
 
 _SCALE_APART = 300
 """Amounts this many times apart, such as 302.0 million and 301,958, point to a scale that was missed."""
@@ -69,12 +72,21 @@ def is_other_matter(claim: Statement, look: Look, swap: Swap) -> bool:
     return other_matter(Trial.of(claim, look, swap, [swap])) is not None
 
 
+def is_from_the_wrong_column(claim: Statement, look: Look, swap: Swap) -> bool:
+    return is_plainly_misplaced(Trial.of(claim, look, swap, [swap]))
+
+
+def changes_the_subject(claim: Statement, look: Look, swaps: Sequence[Swap]) -> bool:
+    return any(other_subject(Trial.of(claim, look, swap, swaps)) for swap in swaps)
+
+
 def objection(claim: Statement, look: Look, swaps: Sequence[Swap]) -> Objection | None:
     """The gravest objection to making these swaps together, or None if the rule allows them."""
     trials = [Trial.of(claim, look, swap, swaps) for swap in swaps]
     checks: dict[Ground, Callable[[Trial], tuple[str, int | None] | None]] = {
         "backed": own_words_backed,
         "other matter": other_matter,
+        "other subject": other_subject,
         "misread": _misread,
         "superseded": lambda trial: superseded(trial) or amended(trial),
         "unsettled": third_value,

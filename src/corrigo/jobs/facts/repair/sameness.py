@@ -6,6 +6,7 @@ from corrigo.core.records import Span
 from corrigo.documents.grammar import has_verb
 from corrigo.jobs.facts.outline import sibling_named
 from corrigo.jobs.facts.repair.attributes import other_attribute
+from corrigo.jobs.facts.repair.columns import other_column
 from corrigo.jobs.facts.repair.trial import Trial
 from corrigo.jobs.facts.surroundings import Surroundings, clauses, is_in_a_name
 from corrigo.values import Date, Quantity, agrees, find_values, rivals
@@ -36,6 +37,7 @@ def other_matter(trial: Trial) -> tuple[str, int | None] | None:
         _other_circumstance,
         _other_role,
         other_attribute,
+        other_column,
     )
     for check in checks:
         if why := check(trial):

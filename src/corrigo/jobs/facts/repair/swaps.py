@@ -9,6 +9,7 @@ from typing import Literal
 
 from corrigo.core.records import Span
 from corrigo.documents.grammar import has_verb
+from corrigo.documents.questions import PRONOUNS
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.mentions import Counterpart, Mention
 from corrigo.sources.index import Index
@@ -20,6 +21,7 @@ from corrigo.values.words import NEGATION, Token, stems, terms, tokens
 _LEAST_FIT = 0.2
 _LEAST_NAME_FIT = 0.3
 _LONGEST_PHRASE = 3
+_RIVALS = 3
 _SAME_NOUN_FIT = 0.45
 _LOOK_BACK = 60
 _SHORT_WORD = 5
@@ -27,6 +29,7 @@ _SHORT_WORD = 5
 _MOST_BLAMED = 0.99
 _NAMESAKE_FIT = 0.6
 _DO = frozenset(stems("do does did don't doesn't didn't"))
+_PRONOUNS = PRONOUNS | {"me", "us", "him", "her", "them", "this", "these", "those"}
 
 _Difference = tuple[Sequence[Token], Sequence[Token], Token | None, int, int]
 """Our words, theirs in that place, our next word, where theirs start, and how many words agree around (0 to 6)."""
@@ -86,7 +89,7 @@ def _for_mention(mention: Mention, look: Look) -> Iterator[Swap]:
     suspicion = _suspicion(mention.at, look)
     if mention.backers and suspicion < 0.5 and mention.rivalry < mention.backing + 0.1:
         return
-    for rival in [rival for rival in mention.rivals if not _has_a_place(rival, mention, look)][:3]:
+    for rival in [rival for rival in mention.rivals if not _has_a_place(rival, mention, look)][:_RIVALS]:
         if rival.fit < max(_LEAST_FIT, mention.backing - 0.1):
             return
         if mention.value and rival.value:
@@ -305,6 +308,9 @@ def _alike(text: str, old: Sequence[Token], source: str, new: Sequence[Token]) -
     """With no parser, a sentence stays a sentence if each word gives way to one of its kind, or a negation moves."""
     if any(token.stem[0].isdigit() for token in new) != any(token.stem[0].isdigit() for token in old):
         return False
+    # Whom a pronoun means, only the sentences around can tell.
+    if _pronouns(text, old) - _pronouns(source, new):
+        return False
     if NEGATION.search(f"{_hull(old).of(text)} {_hull(new).of(source)}"):
         return True
     return len(old) == len(new) and all(
@@ -313,6 +319,11 @@ def _alike(text: str, old: Sequence[Token], source: str, new: Sequence[Token]) -
         and (text[a.at.start].isupper() == source[b.at.start].isupper() or opens_sentence(text, a.at.start))
         for a, b in zip(old, new, strict=True)
     )
+
+
+def _pronouns(text: str, phrase: Sequence[Token]) -> frozenset[str]:
+    said = (re.split("['’]", token.at.of(text).lower())[0] for token in phrase if not token.is_term)
+    return _PRONOUNS.intersection(said)
 
 
 def _word_class(word: str) -> str:
