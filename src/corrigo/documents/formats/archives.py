@@ -1,4 +1,4 @@
-"""The ZIP archives of XML that workbooks and slides are. Only parts are read: no macro, entity or outside link."""
+"""The ZIP archives of XML that office files are. Only parts are read: no macro, entity or outside link."""
 
 import io
 import posixpath
@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from lxml import etree
@@ -17,6 +18,8 @@ _ADVICE = "Split it into smaller files."
 PARTS = Limit(50_000, "parts", _ADVICE)
 UNPACKED_SIZE = Limit(300 * MB, "bytes of XML when unpacked", _ADVICE)
 TAGS = Limit(12_000_000, "tags in one part", _ADVICE)
+NESTING = Limit(256, "levels of nesting", "Save its text as a .txt file.")
+"""The parser's own."""
 
 Element: TypeAlias = etree._Element
 
@@ -43,8 +46,7 @@ class Archive:
         return part.lower() in self._parts
 
     def tree(self, part: str) -> Element:
-        parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
-        return _without_entities(etree.fromstring(self.read(part), parser))
+        return parse(self.read(part))
 
     def links(self, part: str) -> dict[str, Link]:
         """By id, the parts of this archive that a part refers to. Those of "" are the archive's own."""
@@ -61,9 +63,7 @@ class Archive:
         return linked(self.links(""), "officeDocument") or usual
 
     def read(self, name: str) -> bytes:
-        part = self._parts[name.lower()]
-        if part.compress_type not in _METHODS:
-            raise zipfile.BadZipFile("An unusual compression.")
+        part = bounded(self._parts[name.lower()])
         # No more than the stated size is ever unpacked, so an archive that lies about it fails its checksum.
         self._unpacked += part.file_size
         UNPACKED_SIZE.enforce(self._unpacked, self.name)
@@ -75,13 +75,35 @@ class Archive:
 @contextmanager
 def opened(data: bytes, name: str, kind: str) -> Iterator[Archive]:
     """Whatever is wrong with it while it is open becomes one message. `kind` is such as "a workbook"."""
+    with unzipped(data, name, kind) as archive:
+        yield Archive(archive, name)
+
+
+@contextmanager
+def unzipped(data: bytes, name: str, kind: str) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            yield Archive(archive, name)
+            yield archive
     except UsageError:
         raise
     except _DAMAGE as error:
+        if "depth" in str(error):
+            NESTING.enforce(NESTING.most + 1, name)
         raise damaged(name, kind) from error
+
+
+def bounded(part: zipfile.ZipInfo) -> zipfile.ZipInfo:
+    if part.compress_type not in _METHODS:
+        raise zipfile.BadZipFile("An unusual compression.")
+    return part
+
+
+def parse(xml: bytes, *, keep_instructions: bool = False) -> Element:
+    """A part that is written back keeps its processing instructions."""
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=not keep_instructions
+    )
+    return _without_entities(etree.fromstring(xml, parser))
 
 
 def elements(xml: bytes, *names: str) -> Iterator[Element]:
@@ -107,7 +129,12 @@ def linked(links: dict[str, Link], kind: str) -> str | None:
 
 def local_name(element: Element) -> str:
     """The strict formats have the usual ones' names, in other namespaces."""
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+    return local(element.tag)
+
+
+@lru_cache(maxsize=1024)
+def local(name: object) -> str:
+    return name.rpartition("}")[2] if isinstance(name, str) else ""
 
 
 def attribute(element: Element | None, name: str) -> str:

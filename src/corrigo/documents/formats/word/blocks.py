@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
+from corrigo.documents.formats.archives import Element, local_name
 from corrigo.documents.formats.flow import span
 from corrigo.documents.formats.grids import is_marker
-from corrigo.documents.formats.word.package import Element, child, is_on, name_of, number, value
+from corrigo.documents.formats.word.package import child, is_on, number, value
 from corrigo.documents.formats.word.runs import TAB, UNSHOWN, Piece, Runs, is_placeholder
 from corrigo.documents.formats.word.styles import ParagraphStyle, Styles
 from corrigo.documents.pieces import is_prose
@@ -44,7 +45,7 @@ class Walk:
 
     def blocks(self, element: Element, *, on_white: bool = False, in_table: bool = False) -> Iterator[Block]:
         """A text box comes after the paragraph that holds it."""
-        for is_table, group in groupby(_within(element, "p", "tbl"), lambda each: name_of(each) == "tbl"):
+        for is_table, group in groupby(_within(element, "p", "tbl"), lambda each: local_name(each) == "tbl"):
             if is_table:
                 yield from (Table([*self._rows(table)]) for table in group)
                 continue
@@ -54,7 +55,7 @@ class Walk:
                     yield Table([*map(_tabbed_row, lines)])
                 for line in lines:
                     yield from () if is_typed_table else [line]
-                    boxes = (piece.element for piece in line.pieces if name_of(piece.element) == "txbxContent")
+                    boxes = (piece.element for piece in line.pieces if local_name(piece.element) == "txbxContent")
                     yield from (TextBox([*self.blocks(box, in_table=in_table)]) for box in boxes)
 
     def _paragraphs(self, elements: Iterator[Element], *, on_white: bool) -> Iterator[Paragraph]:
@@ -91,7 +92,7 @@ class Walk:
 def _within(element: Element, *names: str) -> Iterator[Element]:
     """Its children of these names, and those that content controls and the like wrap."""
     for each in element:
-        if (name := name_of(each)) in names:
+        if (name := local_name(each)) in names:
             yield each
         elif name not in UNSHOWN and not (is_placeholder(each) and "p" in names):
             yield from _within(each, *names)

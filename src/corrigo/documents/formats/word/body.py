@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from corrigo.documents.document import Item
+from corrigo.documents.formats.archives import Element
 from corrigo.documents.formats.flow import Flow
 from corrigo.documents.formats.outline import Part
 from corrigo.documents.formats.word.blocks import Block, Paragraph, Table, Walk
-from corrigo.documents.formats.word.package import Element, child
+from corrigo.documents.formats.word.package import child
 from corrigo.documents.formats.word.runs import BREAK
 from corrigo.documents.formats.word.styles import Styles
 from corrigo.documents.pieces import one_line

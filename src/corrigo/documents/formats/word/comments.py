@@ -8,15 +8,14 @@ from dataclasses import dataclass
 from lxml import etree
 
 from corrigo.core.errors import UsageError
+from corrigo.documents.formats.archives import Element, local_name
 from corrigo.documents.formats.word.lines import Stretch
 from corrigo.documents.formats.word.package import (
     CONTENT_TYPES,
-    Element,
     Package,
     child,
     children,
     enclosing,
-    name_of,
     relations_of,
     value,
 )
@@ -55,7 +54,7 @@ def unsaid(package: Package, comments: Sequence[Comment]) -> Iterator[Comment]:
 def add(package: Package, comments: Sequence[Comment], splits: Splits, make: Maker) -> set[str]:
     """Returns the names of the parts that this changes, other than those with the marks."""
     name = _name(package)
-    if name in package.names and (name not in package.parts or name_of(package.parts[name]) != "comments"):
+    if name in package.names and (name not in package.parts or local_name(package.parts[name]) != "comments"):
         raise UsageError("The document keeps its comments in an unusual place. Open it and save it again as .docx.")
     changed = {name} if name in package.parts else _new_part(package, name, make)
     for comment in comments:
@@ -81,7 +80,7 @@ def _outside_boxes(element: Element) -> Element:
     boxes = [*element.iterancestors("{*}txbxContent")]
     holders = (each for box in boxes[-1:] for each in box.iterancestors())
     return next(
-        (each for each in holders if (outer := each.getparent()) is not None and name_of(outer) == "r"), element
+        (each for each in holders if (outer := each.getparent()) is not None and local_name(outer) == "r"), element
     )
 
 
@@ -89,9 +88,9 @@ def _anchor(run: Element, splits: Splits) -> Element:
     """Nor does it allow one within a content control of plain text, or within a reading aid."""
     anchor = splits.alone(_outside_boxes(run))
     for outer in anchor.iterancestors():
-        if name_of(outer) == "p":
+        if local_name(outer) == "p":
             break
-        if name_of(outer) == "r" or child(outer, "sdtPr") is not None:
+        if local_name(outer) == "r" or child(outer, "sdtPr") is not None:
             anchor = outer
     return anchor
 

@@ -8,6 +8,7 @@ from corrigo.core.errors import UsageError
 from corrigo.core.proposals import changes
 from corrigo.core.records import Origin, Run, now
 from corrigo.documents.draft_file import DraftFile, Revision
+from corrigo.documents.formats.archives import local_name
 from corrigo.documents.formats.word import comments, remarks
 from corrigo.documents.formats.word.hunks import hunks
 from corrigo.documents.formats.word.package import (
@@ -15,7 +16,6 @@ from corrigo.documents.formats.word.package import (
     Package,
     child,
     enclosing,
-    name_of,
     open_package,
     repacked,
     value,
@@ -48,9 +48,9 @@ def open_word(data: bytes, name: str) -> DraftFile:
 
 def _unread(package: Package) -> Iterator[str]:
     """What may state facts, and is not in the view. Most headers only hold a title and a page number."""
-    for name in dict.fromkeys(map(name_of, package.document.iter(*(f"{{*}}{name}" for name in _UNREAD)))):
+    for name in dict.fromkeys(map(local_name, package.document.iter(*(f"{{*}}{name}" for name in _UNREAD)))):
         yield f"The document has {_UNREAD[name]}, whose content was not checked."
-    margins = (root for root in package.apart if name_of(root) in ("hdr", "ftr"))
+    margins = (root for root in package.apart if local_name(root) in ("hdr", "ftr"))
     lines = ("".join(text.text or "" for text in each.iter("{*}t")) for root in margins for each in root.iter("{*}p"))
     if any(map(is_prose, lines)):
         yield "The sentences in the document's headers and footers were not checked."

@@ -7,9 +7,10 @@ from itertools import groupby
 from typing import Literal
 from urllib.parse import quote
 
+from corrigo.documents.formats.archives import Element, local_name
 from corrigo.documents.formats.symbols import lowered
 from corrigo.documents.formats.word.notes import Notes
-from corrigo.documents.formats.word.package import Element, name_of, value
+from corrigo.documents.formats.word.package import value
 from corrigo.documents.formats.word.runs import BREAK, NOTE_MARKS, TAB, Field, Piece
 from corrigo.documents.markdown.escaping import escapes
 from corrigo.documents.wrapping import runs_on
@@ -70,7 +71,7 @@ def words_of(stretches: Sequence[Stretch]) -> str:
 
 
 def _read(piece: Piece, targets: Targets) -> Iterator[Stretch]:
-    name, size = name_of(piece.element), len(piece.text)
+    name, size = local_name(piece.element), len(piece.text)
     if note := targets.notes.of(piece.element):
         yield Stretch(f"[^{note.label}]", "whole", piece)
     elif piece.text and name == "t":
@@ -146,7 +147,7 @@ def _is_plain_bold(stretch: Stretch) -> bool:
 
 def _instruction(field: Field, targets: Targets) -> tuple[str, str]:
     """What kind of field it is, and its first argument."""
-    if field.element is not None and name_of(field.element) == "hyperlink":
+    if field.element is not None and local_name(field.element) == "hyperlink":
         url, anchor = targets.links.get(value(field.element, "id"), ""), value(field.element, "anchor")
         return "HYPERLINK", f"{url}#{anchor}" if url and anchor else url
     found = _INSTRUCTION.match(field.instruction)
@@ -155,7 +156,7 @@ def _instruction(field: Field, targets: Targets) -> tuple[str, str]:
 
 def _outermost(stretch: Stretch, targets: Targets) -> Field | None:
     """Of its fields that cite something. A bibliography is a field too, whose entries have links of their own."""
-    for field in stretch.piece.fields if stretch.piece and name_of(stretch.piece.element) not in NOTE_MARKS else ():
+    for field in stretch.piece.fields if stretch.piece and local_name(stretch.piece.element) not in NOTE_MARKS else ():
         kind, target = _instruction(field, targets)
         is_citation = kind in _CITING and not re.search("BIBL|REFLIST", field.instruction[:_NEAR])
         if (
@@ -201,7 +202,7 @@ def _with_raised(stretches: Sequence[Stretch]) -> Iterator[Stretch]:
 
 def _is_raised(stretch: Stretch) -> bool:
     piece = stretch.piece
-    return bool(piece and piece.type.mark == "raised" and name_of(piece.element) not in NOTE_MARKS)
+    return bool(piece and piece.type.mark == "raised" and local_name(piece.element) not in NOTE_MARKS)
 
 
 def _escaped(stretches: Sequence[Stretch], *, in_table: bool) -> Iterator[Stretch]:
@@ -224,4 +225,4 @@ def _escaped(stretches: Sequence[Stretch], *, in_table: bool) -> Iterator[Stretc
 def run_of(stretch: Stretch) -> Element | None:
     """The run that holds it. An equation or a tick box has none."""
     parent = stretch.piece.element.getparent() if stretch.piece else None
-    return parent if parent is not None and name_of(parent) == "r" else None
+    return parent if parent is not None and local_name(parent) == "r" else None

@@ -1,18 +1,19 @@
 """Word's equations on one line."""
 
 from corrigo.documents.formats import equations
-from corrigo.documents.formats.word.package import Element, child, name_of, value
+from corrigo.documents.formats.archives import Element, local_name
+from corrigo.documents.formats.word.package import child, value
 
 
 def written(element: Element | None) -> str:
-    if element is None or (name := name_of(element)).endswith("Pr") or name in ("del", "moveFrom"):
+    if element is None or (name := local_name(element)).endswith("Pr") or name in ("del", "moveFrom"):
         return ""
 
     def part(name: str) -> str:
         return written(child(element, name))
 
     def sign(name: str, usual: str) -> str:
-        given = child(element, f"{name_of(element)}Pr", name)
+        given = child(element, f"{local_name(element)}Pr", name)
         return usual if given is None else value(given)
 
     match name:

@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from corrigo.documents.formats.word.package import Element, Package, children, enclosing, name_of, value
+from corrigo.documents.formats.archives import Element, local_name
+from corrigo.documents.formats.word.package import Package, children, enclosing, value
 from corrigo.documents.formats.word.runs import NOTE_MARKS
 
 
@@ -32,7 +33,7 @@ class Notes:
         opened: dict[str, str] = {}
         for each in package.document.iter(*(f"{{*}}{name}" for name in (*NOTE_MARKS, "bookmarkStart", "bookmarkEnd"))):
             kind, id_ = key = _key(each)
-            if name_of(each) == "bookmarkStart":
+            if local_name(each) == "bookmarkStart":
                 opened[id_] = value(each, "name")
             elif not kind:
                 opened.pop(id_, None)
@@ -44,8 +45,8 @@ class Notes:
 
     def of(self, mark: Element) -> Note | None:
         """None for any element that is no note's mark."""
-        return self._by_id.get(_key(mark)) if name_of(mark) in NOTE_MARKS else None
+        return self._by_id.get(_key(mark)) if local_name(mark) in NOTE_MARKS else None
 
 
 def _key(mark: Element) -> tuple[str, str]:
-    return NOTE_MARKS.get(name_of(mark), ""), value(mark, "id")
+    return NOTE_MARKS.get(local_name(mark), ""), value(mark, "id")

@@ -1,6 +1,7 @@
 """The numbers that Word puts before a list's items. They are in no run, and citations point to them."""
 
-from corrigo.documents.formats.word.package import Element, child, children, number, value
+from corrigo.documents.formats.archives import Element
+from corrigo.documents.formats.word.package import child, children, number, value
 from corrigo.documents.formats.word.styles import ParagraphStyle
 
 _HIGHEST = 999

@@ -5,28 +5,22 @@ import posixpath
 import re
 import shutil
 import zipfile
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TypeAlias
 
 from lxml import etree
 
 from corrigo.core.errors import UsageError
 from corrigo.core.limits import MB, Limit
 from corrigo.documents.decoding import OFFICE, binary_kind
+from corrigo.documents.formats.archives import Element, bounded, local, local_name, parse, unzipped
 
 UNPACKED_SIZE = Limit(100 * MB, "bytes of XML when unpacked", "Split it, or save its text as a .txt file.")
 TAGS = Limit(10_000_000, "tags", "Split it, or save its text as a .txt file.")
-NESTING = Limit(256, "levels of nesting", "Save its text as a .txt file.")
-"""The parser's own."""
 DRAFT_PARTS = Limit(10_000, "parts", "Split it into smaller documents.")
 DRAFT_UNPACKED = Limit(1000 * MB, "bytes when unpacked", "Split it, or compress its pictures.")
 
-Element: TypeAlias = etree._Element
-
+_KIND = "a Word document"
 CONTENT_TYPES = "[Content_Types].xml"
 _DOCUMENT = re.compile(r"word/document\d*\.xml")
 _APART = re.compile(r"word/(?:footnotes|endnotes|header\d*|footer\d*)\.xml")
@@ -74,32 +68,23 @@ def relations_of(part: str) -> str:
     return f"{folder}/_rels/{name}.rels"
 
 
-def name_of(element: Element) -> str:
-    return _local(element.tag)
-
-
-@lru_cache(maxsize=1024)
-def _local(name: object) -> str:
-    return name.rpartition("}")[2] if isinstance(name, str) else ""
-
-
 def child(element: Element | None, *path: str) -> Element | None:
     for name in path:
-        element = None if element is None else next((each for each in element if _local(each.tag) == name), None)
+        element = None if element is None else next((each for each in element if local(each.tag) == name), None)
     return element
 
 
 def children(element: Element | None, *names: str) -> list[Element]:
     """All of them, if no names are given."""
-    return [] if element is None else [each for each in element if not names or name_of(each) in names]
+    return [] if element is None else [each for each in element if not names or local_name(each) in names]
 
 
 def enclosing(element: Element, *names: str) -> Element | None:
-    return next((each for each in element.iterancestors() if name_of(each) in names), None)
+    return next((each for each in element.iterancestors() if local_name(each) in names), None)
 
 
 def value(element: Element | None, name: str = "val") -> str:
-    return "" if element is None else next((str(text) for key, text in element.items() if _local(key) == name), "")
+    return "" if element is None else next((str(text) for key, text in element.items() if local(key) == name), "")
 
 
 def is_on(element: Element | None) -> bool:
@@ -115,7 +100,7 @@ def open_package(data: bytes, name: str, *, as_draft: bool = False) -> Package:
     """A draft is written back too, so all of its parts count towards the limits."""
     if binary_kind(data) == OFFICE:
         raise UsageError(f"{name} is locked with a password, or is an old .doc file. Save it as a plain .docx file.")
-    with _opened(data, name) as archive:
+    with unzipped(data, name, _KIND) as archive:
         if as_draft:
             DRAFT_PARTS.enforce(len(archive.infolist()), name)
             DRAFT_UNPACKED.enforce(sum(part.file_size for part in archive.infolist()), name)
@@ -125,11 +110,11 @@ def open_package(data: bytes, name: str, *, as_draft: bool = False) -> Package:
 def repacked(data: bytes, name: str, changed: Mapping[str, Element]) -> bytes:
     """The file with these parts replaced or added. Every other part keeps its bytes and its place."""
     written = io.BytesIO()
-    with _opened(data, name) as old, zipfile.ZipFile(written, "w") as new:
+    with unzipped(data, name, _KIND) as old, zipfile.ZipFile(written, "w") as new:
         for part in dict.fromkeys([*old.namelist(), *changed]):
             before = old.getinfo(part) if part in old.NameToInfo else None
             entry = zipfile.ZipInfo(part, before.date_time) if before else zipfile.ZipInfo(part)
-            entry.compress_type = _bounded(before).compress_type if before else zipfile.ZIP_DEFLATED
+            entry.compress_type = bounded(before).compress_type if before else zipfile.ZIP_DEFLATED
             with new.open(entry, "w") as target:
                 if part in changed:
                     target.write(etree.tostring(changed[part], xml_declaration=True, encoding="UTF-8", standalone=True))
@@ -139,39 +124,13 @@ def repacked(data: bytes, name: str, changed: Mapping[str, Element]) -> bytes:
     return written.getvalue()
 
 
-@contextmanager
-def _opened(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            yield archive
-    except (zipfile.BadZipFile, zlib.error, SyntaxError, EOFError, LookupError, RuntimeError, ValueError) as error:
-        if "depth" in str(error):
-            NESTING.enforce(NESTING.most + 1, name)
-        raise UsageError(
-            f"{name} is damaged, or is not a Word document. Open it and save it again as .docx."
-        ) from error
-
-
 def _read(archive: zipfile.ZipFile, name: str, others: re.Pattern[str]) -> Package:
     names = sorted(set(archive.namelist()))
     if not (main := next(filter(_DOCUMENT.fullmatch, names), None)):
         raise zipfile.BadZipFile("The archive holds no document.")
-    wanted = [_bounded(archive.getinfo(part)) for part in (main, *filter(others.fullmatch, names))]
+    wanted = [bounded(archive.getinfo(part)) for part in (main, *filter(others.fullmatch, names))]
     # No more than the stated size is ever unpacked, so an archive that lies about it fails its checksum.
     UNPACKED_SIZE.enforce(sum(part.file_size for part in wanted), name)
     texts = {part.filename: archive.open(part).read(part.file_size) for part in wanted}
     TAGS.enforce(sum(text.count(b"<") for text in texts.values()), name)
-    return Package(main, {part: _parse(text) for part, text in texts.items()}, frozenset(names))
-
-
-def _bounded(part: zipfile.ZipInfo) -> zipfile.ZipInfo:
-    if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile("Word uses no other compression, and the others cannot be unpacked in bounded steps.")
-    return part
-
-
-def _parse(xml: bytes) -> Element:
-    root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True))
-    if root.getroottree().docinfo.internalDTD is not None:
-        raise ValueError("Word writes no document type, and its entities could expand without end.")
-    return root
+    return Package(main, {part: parse(text, keep_instructions=True) for part, text in texts.items()}, frozenset(names))

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from lxml import etree
 
 from corrigo.core.records import Span
+from corrigo.documents.formats.archives import Element, local_name
 from corrigo.documents.formats.word.hunks import Hunk, Token
 from corrigo.documents.formats.word.lines import Stretch, run_of
-from corrigo.documents.formats.word.package import Element, child, enclosing, name_of, value
+from corrigo.documents.formats.word.package import child, enclosing, value
 from corrigo.documents.formats.word.view import View
 
 
@@ -65,7 +66,7 @@ def _is_even(view: View, one: Hunk, other: Hunk) -> bool:
 
 
 def _is_words(stretch: Stretch) -> bool:
-    return stretch.piece is not None and name_of(stretch.piece.element) == "t"
+    return stretch.piece is not None and local_name(stretch.piece.element) == "t"
 
 
 def _is_plain(stretch: Stretch) -> bool:
@@ -118,7 +119,7 @@ def _home(stretch: Stretch) -> tuple[object, ...]:
 
 def _obstacle(hunk: Hunk, stretches: Sequence[Stretch], change: Change) -> str | None:
     touched = [*change.gone, *([change.beside] if change.beside else [])]
-    if any(run_of(each) is None or (each.piece and name_of(each.piece.element) == "fldChar") for each in touched):
+    if any(run_of(each) is None or (each.piece and local_name(each.piece.element) == "fldChar") for each in touched):
         return "it lies in an equation or a form's field"
     if any(each.piece and _is_fixed(each.piece.element) for each in touched):
         return "it lies in a content control that is locked, or that Word fills in"

@@ -6,10 +6,11 @@ from pathlib import PurePath
 
 from corrigo.core.origins import Places
 from corrigo.core.records import Claim, Evidence, Finding, Fix, Round, Run, Span
+from corrigo.documents.formats.archives import Element
 from corrigo.documents.formats.word.comments import Comment
 from corrigo.documents.formats.word.hunks import reading
 from corrigo.documents.formats.word.lines import Stretch
-from corrigo.documents.formats.word.package import Element, enclosing
+from corrigo.documents.formats.word.package import enclosing
 from corrigo.documents.formats.word.plan import Obstacle
 from corrigo.documents.formats.word.view import View
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from corrigo.documents.document import Mark
 from corrigo.documents.formats import equations
+from corrigo.documents.formats.archives import Element, local_name
 from corrigo.documents.formats.flow import Type
 from corrigo.documents.formats.outline import Look
 from corrigo.documents.formats.symbols import TICKED, UNKNOWN, UNTICKED, in_font
 from corrigo.documents.formats.word import maths
-from corrigo.documents.formats.word.package import Element, child, is_on, name_of, number, value
+from corrigo.documents.formats.word.package import child, is_on, number, value
 from corrigo.documents.formats.word.styles import ParagraphStyle, Styles
 
 TAB, BREAK = "\t", "\n"
@@ -60,7 +61,7 @@ class Runs:
     def pieces(self, element: Element, paragraph: ParagraphStyle, *, on_white: bool) -> Iterator[Piece]:
         """`on_white` says that nothing lies behind the paragraph, so that white text in it cannot be seen."""
         for each in element:
-            name = name_of(each)
+            name = local_name(each)
             if name == "r":
                 for piece in self._run(each, paragraph, on_white=on_white):
                     yield (
@@ -86,7 +87,7 @@ class Runs:
         mark: Mark | None = "struck" if style.struck else "raised" if style.shift > 0 else None
         set_in = Type(mark, style.shift < 0, Look(style.size, style.bold, paragraph.centred))
         for each in run:
-            name = name_of(each)
+            name = local_name(each)
             if name == "fldChar":
                 self._field(each)
                 yield from () if is_unseen else _form_field(each, set_in)
@@ -124,7 +125,7 @@ class Runs:
 
 def is_placeholder(element: Element) -> bool:
     """A content control that nobody has filled in, and that only shows its prompt."""
-    return name_of(element) == "sdt" and is_on(child(element, "sdtPr", "showingPlcHdr"))
+    return local_name(element) == "sdt" and is_on(child(element, "sdtPr", "showingPlcHdr"))
 
 
 def _box(ticked: bool, element: Element) -> Piece:
@@ -137,7 +138,7 @@ def _form_field(mark: Element, set_in: Type) -> Iterator[Piece]:
         state = child(box, "checked")
         yield _box(is_on(child(box, "default") if state is None else state), mark)
     elif (choices := child(mark, "ffData", "ddList")) is not None:
-        entries = [value(each) for each in choices if name_of(each) == "listEntry"]
+        entries = [value(each) for each in choices if local_name(each) == "listEntry"]
         chosen = number(child(choices, "result"), number(child(choices, "default")))
         yield Piece("".join(entries[chosen : chosen + 1]), set_in, mark)
 
@@ -156,7 +157,7 @@ def _symbol(element: Element, set_in: Type) -> Piece:
 
 def _text_boxes(element: Element) -> Iterator[Element]:
     for each in element:
-        if (name := name_of(each)) == "txbxContent":
+        if (name := local_name(each)) == "txbxContent":
             yield each
         elif name not in UNSHOWN:
             yield from _text_boxes(each)

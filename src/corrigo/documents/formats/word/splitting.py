@@ -9,8 +9,9 @@ from itertools import count, pairwise
 
 from lxml import etree
 
+from corrigo.documents.formats.archives import Element, local_name
 from corrigo.documents.formats.word.lines import Stretch
-from corrigo.documents.formats.word.package import Element, Package, child, name_of, value
+from corrigo.documents.formats.word.package import Package, child, value
 
 AUTHOR = "Corrigo"
 REVISIONS = ("ins", "moveTo")
@@ -52,7 +53,7 @@ class Maker:
         return copied
 
     def empty_copy(self, element: Element) -> Element:
-        shell = self(name_of(element))
+        shell = self(local_name(element))
         for key, text in element.items():
             shell.set(key, text)
         return self.copy(shell)
@@ -65,7 +66,7 @@ class Maker:
 
     def _outside(self, anchor: Element, *, before: bool) -> Element:
         """What we add must not stand or fall with someone's insertion, so that is cut in two, as Word does it."""
-        while (outer := anchor.getparent()) is not None and name_of(outer) in (*REVISIONS, "del"):
+        while (outer := anchor.getparent()) is not None and local_name(outer) in (*REVISIONS, "del"):
             first = anchor if before else anchor.getnext()
             if first is None or first.getprevious() is None:
                 anchor = outer
@@ -103,9 +104,9 @@ class Splits:
     def alone(self, element: Element) -> Element:
         """The run that holds this element and nothing else."""
         run = element.getparent()
-        if run is None or name_of(run) != "r":
+        if run is None or local_name(run) != "r":
             return element
-        content = [each for each in run if name_of(each) != "rPr"]
+        content = [each for each in run if local_name(each) != "rPr"]
         properties = child(run, "rPr")
         for each in reversed(content[1:]):
             own = self._make.empty_copy(run)
@@ -117,7 +118,7 @@ class Splits:
 
     def _cut(self, element: Element, offsets: set[int]) -> Iterator[tuple[int, Element]]:
         text = element.text or ""
-        edges = sorted({0, len(text), *offsets}) if name_of(element) == "t" else []
+        edges = sorted({0, len(text), *offsets}) if local_name(element) == "t" else []
         if len(edges) < 3:
             yield 0, element
             return

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from corrigo.documents.formats.word.package import Element, child, is_on, name_of, number, value
+from corrigo.documents.formats.archives import Element, local_name
+from corrigo.documents.formats.word.package import child, is_on, number, value
 
 _HEADING = re.compile(r"heading ?(\d)", re.IGNORECASE)
 _BODY_LEVEL = 9
@@ -48,7 +49,7 @@ class ParagraphStyle(NamedTuple):
 
 class Styles:
     def __init__(self, root: Element | None) -> None:
-        styles = [] if root is None else [each for each in root if name_of(each) == "style"]
+        styles = [] if root is None else [each for each in root if local_name(each) == "style"]
         self._styles = {value(each, "styleId"): each for each in styles}
         usual = (
             each for each in styles if value(each, "type") == "paragraph" and value(each, "default") in ("1", "true")
@@ -119,7 +120,7 @@ class Styles:
 
 
 def _properties(element: Element | None) -> _Properties:
-    return {} if element is None else {name_of(each): each for each in element}
+    return {} if element is None else {local_name(each): each for each in element}
 
 
 def _is_shaded(found: _Properties) -> bool:

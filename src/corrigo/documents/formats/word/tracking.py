@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from corrigo.documents.formats.archives import Element, local_name
 from corrigo.documents.formats.word.hunks import Token
 from corrigo.documents.formats.word.lines import Stretch
 from corrigo.documents.formats.word.notes import Notes
-from corrigo.documents.formats.word.package import Element, child, children, enclosing, name_of, value
+from corrigo.documents.formats.word.package import child, children, enclosing, value
 from corrigo.documents.formats.word.plan import Change
 from corrigo.documents.formats.word.runs import Field
 from corrigo.documents.formats.word.splitting import AUTHOR, Maker, Splits
@@ -66,7 +67,7 @@ class Tracker:
         if enclosing(run, "del", "moveFrom") is not None:
             return
         for each in run:
-            if name := _WHEN_DELETED.get(name_of(each)):
+            if name := _WHEN_DELETED.get(local_name(each)):
                 each.tag = f"{{{self._make.namespace}}}{name}"
         run.addprevious(deletion := self._make.signed("del"))
         deletion.append(run)
@@ -127,11 +128,11 @@ class Tracker:
     def _end_paragraph(self, last: Element, like: Element | None) -> None:
         """All up to this insertion becomes a paragraph of its own. Within a link, that can only be a line break."""
         paragraph = last.getparent()
-        if paragraph is None or name_of(paragraph) != "p":
+        if paragraph is None or local_name(paragraph) != "p":
             last.append(self._run(self._make("br"), like))
             return
         first = self._make("p", *map(self._make.copy, children(paragraph, "pPr")))
-        first.extend([each for each in [*last.itersiblings(preceding=True)][::-1] if name_of(each) != "pPr"])
+        first.extend([each for each in [*last.itersiblings(preceding=True)][::-1] if local_name(each) != "pPr"])
         first.append(last)
         mark = self._mark_of(first)
         for each in [*children(mark, "ins", "del", "moveFrom", "moveTo"), *children(mark.getparent(), "sectPr")]:
@@ -190,15 +191,15 @@ def _paragraphs(tokens: Sequence[Token], *, is_listed: bool) -> list[list[Token]
 def _is_emptied(element: Element) -> bool:
     """Whether nothing is left in it once the changes are accepted: no word, picture, break or part of a field."""
     kept = (each for each in element.iter("{*}r", "{*}oMath") if enclosing(each, "del", "moveFrom") is None)
-    content = (each for run in kept for each in run if name_of(each) not in _WEIGHTLESS)
-    return all(name_of(each) == "t" and not (each.text or "").strip() for each in content)
+    content = (each for run in kept for each in run if local_name(each) not in _WEIGHTLESS)
+    return all(local_name(each) == "t" and not (each.text or "").strip() for each in content)
 
 
 def _may_go(paragraph: Element) -> bool:
     """A cell, a note and the body each end with a paragraph, and one must stand between two tables."""
     following = next(paragraph.itersiblings("{*}p", "{*}tbl", "{*}sdt"), None)
     ends_section = child(paragraph, "pPr", "sectPr") is not None
-    return following is not None and name_of(following) == "p" and not ends_section
+    return following is not None and local_name(following) == "p" and not ends_section
 
 
 def _join_with_previous(deletion: Element | None) -> None:

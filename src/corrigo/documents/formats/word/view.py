@@ -9,12 +9,13 @@ from itertools import accumulate, chain, groupby, islice
 from corrigo.core.limits import Limit
 from corrigo.core.records import Place, Span
 from corrigo.documents.formats import outline
+from corrigo.documents.formats.archives import Element
 from corrigo.documents.formats.grids import is_marker
 from corrigo.documents.formats.word.blocks import Block, Cell, Paragraph, Table, TextBox, Walk
 from corrigo.documents.formats.word.lines import Stretch, Targets, line, words_of
 from corrigo.documents.formats.word.notes import Note, Notes
 from corrigo.documents.formats.word.numbering import Numbering
-from corrigo.documents.formats.word.package import Element, Package
+from corrigo.documents.formats.word.package import Package
 from corrigo.documents.formats.word.runs import NOTE_MARKS
 from corrigo.documents.formats.word.styles import Styles
 from corrigo.documents.headers import SAMPLE_ROWS, Shown, count_head_rows
