@@ -2,7 +2,9 @@ import pytest
 from support.office_files import mail, workbook
 from support.reading import doubts, placed, read, texts
 
+from corrigo import facts
 from corrigo.core.errors import UsageError
+from corrigo.testing import ScriptedJudge
 
 FROM = "from Zoë Adler, 2024-03-04"
 
@@ -64,6 +66,36 @@ def test_what_a_reply_repeats_backs_no_edit(earlier):
     found = doubts(bytes(mail(f"No, it is 90 m tall.\n\n{earlier}")), ".eml")
     assert "It is 80 m tall." in found
     assert "No, it is 90 m tall." not in found
+
+
+def test_quoted_words_stand_under_their_own_writer():
+    thread = (
+        "It is 90 m tall.\n\nOn Fri, 1 Mar 2024 at 9:15 AM, Ann Lee <ann@dams.test> wrote:\n> It is 80 m tall.\n>\n"
+        "> On 28 Feb 2024, Bo Chen wrote:\n> > It is 70 m tall.\n\nIt is red."
+    )
+    source = read(bytes(mail(thread)), ".eml")
+    found = {each.text: (each.place, each.setting.speaker) for each in source.passages}
+    assert found["It is 80 m tall."] == (f"{FROM}, quoting Ann Lee", "Ann Lee")
+    assert found["It is 70 m tall."] == (f"{FROM}, quoting Bo Chen", "Bo Chen")
+    assert found["It is 90 m tall."] == found["It is red."] == (FROM, "Zoë Adler")
+
+
+@pytest.mark.parametrize(
+    ("claim", "rules"),
+    [
+        ("The dam is 80 m tall.", ["doubtful-evidence"]),
+        ("The gates are made of oak.", ["doubtful-evidence"]),
+        ("The dam is 90 m tall.", []),
+        ("The dam opened in 1961.", []),
+    ],
+)
+def test_a_claim_that_only_quoted_mail_backs_gets_a_warning(claim, rules, tmp_path):
+    reply = "The dam opened in 1961. The dam is 90 m tall.\n\nOn 1 Mar 2024, Ann Lee wrote:\n"
+    quoted = "> The dam opened in 1961. The dam is 80 m tall. The gates are made of oak."
+    (tmp_path / "reply.eml").write_bytes(bytes(mail(reply + quoted)))
+    for _ in ("read", "from the cache"):
+        run = facts([tmp_path / "reply.eml"], judges=[ScriptedJudge(otherwise="supported")]).run(claim)
+        assert [finding.rule for finding in run.final.findings] == rules
 
 
 def test_mails_inside_mails_have_a_limit():

@@ -12,9 +12,12 @@ from support.reading import texts
 from support.scripted_facts import scripted_facts  # noqa: F401
 
 from corrigo.core.context import current, entered
+from corrigo.core.edits import spliced
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Origin
-from corrigo.documents.statements import read_draft
+from corrigo.documents.statements import read_draft, statements
+from corrigo.mcp.calls import gather
+from corrigo.service.folders import Folders
 
 LATEX = r"""\documentclass{article}
 \usepackage{natbib} % Loaded in 1999.
@@ -268,3 +271,27 @@ class TestCommandLine:
             refused = corrigo("fix", path, "-s", "dam.md", "--write")
             assert (refused.code, path.read_bytes()) == (2, before)
         assert "hidden, and were not read: 2" in corrigo("check", slides, "-s", "dam.md").out
+
+
+@pytest.mark.parametrize(
+    ("kind", "written", "old", "new", "fixed"),
+    [
+        ("latex", r"\$1{,}250{,}000", "1,250,000", "980,000", r"\$980{,}000"),
+        ("latex", r"$12{,}500$", "12,500", "1,014,500", r"$1{,}014{,}500$"),
+        ("latex", r"12\,500", "12 500", "14 500", r"14\,500"),
+        ("html", "12&nbsp;500", "12 500", "14 500", "14&nbsp;500"),
+    ],
+)
+def test_a_new_figure_is_written_with_the_separators_of_the_old(kind, written, old, new, fixed):
+    draft = f"The roof cost {written} in all.\n"
+    with entered(replace(current(), origin=Origin(kind))):
+        prose = statements(draft)[0].prose
+    start = prose.text.index(old)
+    assert spliced(draft, prose.replace(start, start + len(old), new)) == f"The roof cost {fixed} in all.\n"
+
+
+def test_the_mcp_tools_add_the_bibliography_of_a_draft_given_by_path(tmp_path):
+    (tmp_path / "paper.tex").write_text(LATEX)
+    (tmp_path / "refs.bib").write_text("@book{lee2020, title={Dams}}")
+    given = gather(Folders([tmp_path]), None, str(tmp_path / "paper.tex"), (), ())
+    assert [path.name for path in given.sources] == ["refs.bib"]

@@ -402,3 +402,33 @@ def test_a_long_label_and_a_note_do_not_end_a_table():
         f"{label}||",
         "Options|78|11",
     ]
+
+
+def centred(x, y, text):
+    """Placed by the widths that Helvetica has, in thousandths of an em."""
+    widths = {" ": 278, "i": 222, "l": 222, "t": 278, "f": 278, "r": 333, "m": 833, "w": 722, "c": 500, "s": 500}
+    width = sum(widths.get(letter, 667 if letter.isupper() else 556) for letter in text) / 100
+    return at(x - width / 2, y, text)
+
+
+def test_heads_and_centred_labels_keep_their_second_lines():
+    rows = {
+        700: ("Pond", "Depth before", "Depth after", "Fish"),
+        689: ("", "Dredge 200", "200", ""),
+        675: ("Upper Alder", "12", "18", "40"),
+        664: ("Reservoir", "", "", ""),
+        650: ("Long Meadow Pool", "7", "9", "25"),
+    }
+    page = "".join(centred(100 + 110 * n, y, text) for y, row in rows.items() for n, text in enumerate(row) if text)
+    assert grid(pdf(page), ".pdf") == [
+        "# Pond|Depth before Dredge 200|Depth after 200|Fish",
+        "Upper Alder Reservoir|12|18|40",
+        "Long Meadow Pool|7|9|25",
+    ]
+
+
+def test_paragraphs_of_one_line_stay_apart_where_others_show_the_line_spacing():
+    full = "The harbour board dredged the whole of the inner basin in one season"
+    alone = ["Berths rose", "Fees fell", "Two cranes came", full, "Payback in three years", "More ferries", "Less silt"]
+    page = lines(f"{full} and", "then the quay.") + "".join(at(50, 668 - 20 * n, text) for n, text in enumerate(alone))
+    assert texts(pdf(page), ".pdf")[1:] == alone

@@ -188,6 +188,8 @@ class Document:
     """The pages that are pictures, where others have text."""
     scanned_pages: frozenset[int] = frozenset()
     """Those that were read by OCR. All that is on them is in doubt."""
+    quoted: Sequence[tuple[Span, str]] = ()
+    """In order: the lines of a mail that repeat an earlier one, each with its writer or "". They are in doubt."""
     unread: Sequence[Unread] = ()
     places: Sequence[tuple[int, str]] = ()
     """Where each cell, slide or message starts in the text, and what it is called. An empty name ends the last."""
@@ -235,6 +237,11 @@ class Document:
         sheet, _, cell = last.rpartition("!")
         is_range = first != last and sheet and _CELL.fullmatch(cell) and first.rpartition("!")[0] == sheet
         return f"{first}:{cell}" if is_range else first
+
+    def quoted_writer(self, offset: int) -> str | None:
+        """None if the text there is not quoted."""
+        index = bisect_right(self.quoted, offset, key=lambda line: line[0].start)
+        return self.quoted[index - 1][1] if index and offset < self.quoted[index - 1][0].end else None
 
     def page_at(self, offset: int) -> int | None:
         if not self.pages:

@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -38,6 +38,7 @@ _SPECIAL = re.compile(
     | <(?=[A-Za-z/!?]) | &(?=\#?\w{1,32};) | !(?=\[) | (?<=\])\( | (?<=\A<)[A-Za-z/!?]""",
     re.VERBOSE,
 )
+SEPARATOR = re.compile(r"(?<=\d)[,. ](?=\d)")
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?:\s|$))|(?=>|(?:\#{1,6}|[-+*]|-{2,}|=+)(?:\s|$))")
 _LINE_START = re.compile(r"(?:\A|[\r\n])[ \t]*\Z")
 
@@ -60,12 +61,15 @@ class Markup:
     is_rigid: bool = False
     """It is aligned with the lines around it, so that an edit must keep its length."""
 
-    def replace(self, at: Span, new: str, *, keep_markers: bool = True) -> Edit:
-        """The smallest edit that puts the text `new` in the place of the words at `at`."""
+    def replace(self, at: Span, new: str, *, keep_markers: bool = True, separators: Mapping[str, str] = {}) -> Edit:
+        """The smallest edit that puts the text `new` in the place of the words at `at`.
+
+        `separators` says how the draft writes a sign between digits, such as LaTeX's `{,}` for a comma.
+        """
         before, after = self._border(at.start, -1), self._border(at.end, 1)
         inside = self.pieces[self._index(at.start) : self._index(at.end)]
         kept = [self._part(piece) for piece in inside if keep_markers or piece.role != "marker" or piece.kind]
-        parts = _settle([*before, *_linked(self._new_parts(at, new), kept, at), *after])
+        parts = _settle([*before, *_linked(self._new_parts(at, new, separators), kept, at), *after])
         start = before[0].piece.start if before else at.start
         end = after[-1].piece.end if after else at.end
         if parts and parts[-1].piece.role == "space" and self._ends_clause(end) and not new:
@@ -125,10 +129,11 @@ class Markup:
             parts.append(self._part(piece))
             position = piece.start if step < 0 else piece.end
 
-    def _new_parts(self, at: Span, new: str) -> list[_Part]:
+    def _new_parts(self, at: Span, new: str, separators: Mapping[str, str]) -> list[_Part]:
         space = _Part(Piece(-1, -1, "space"), " ")
         words = " ".join(new.split())
-        parts = [_Part(Piece(-1, -1, "text"), self._escape(words, at))] if words else []
+        written = SEPARATOR.sub(lambda sign: separators.get(sign[0], sign[0]), self._escape(words, at)) if words else ""
+        parts = [_Part(Piece(-1, -1, "text"), written)] if words else []
         return [space] * new[:1].isspace() + parts + [space] * new[-1:].isspace()
 
     def _escape(self, words: str, at: Span) -> str:

@@ -1,6 +1,7 @@
 """Which words give a unit or a scale to a table's figures, and to which of them."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
@@ -51,7 +52,8 @@ _COUNTED = r"""employees|staff|personnel|workers|people|ftes?|(?:time\ )equivale
 _MOVED = r"sold|shipped|delivered|produced|built|opened|closed|served|carried|operated|installed|employed|worked|filed"
 _FIRST_NOUN = r"^(?:(?!(?:of|from|to|for|in|at|by|on|with|and)\ )[\w'’.-]+\ ){0,4}"
 _COUNT = rf"""\b(?:number|no\.)\ of\b | \#\ of\b | \b(?:head)?count\b | \((?:actuals?|number|whole\ \w+)\)
-    | {_FIRST_NOUN} (?:{_COUNTED}|\w+s\ (?:{_MOVED})) (?:\ (?:{_MOVED}|open))? (?:$|\ ?[,(:–—]|\ (?:at|of|in|by|-)\ )"""
+    | {_FIRST_NOUN} (?:{_COUNTED}|\w+s\ (?:{_MOVED})) (?:\ (?:{_MOVED}|open))?
+      (?:$|\ ?[,(:–—]|\ (?:at|of|in|by|-|during|through|since|as\ (?:of|at))\ )"""
 
 Kind = Literal["shares", "each", "count", "rate"]
 _KINDS: dict[Kind, re.Pattern[str]] = {
@@ -163,6 +165,13 @@ def _is_only_for_shares(note: str) -> bool:
 def kind_of(heads: str) -> Kind | None:
     """What the figures under these heads are, if not the amounts that a table's scale is meant for."""
     return next((kind for kind, pattern in _KINDS.items() if pattern.search(heads)), None)
+
+
+def is_for_counts(note: str, labels: Iterable[str]) -> bool:
+    """Whether a table's own scale must be meant for its counts, since it has nothing else."""
+    exception = _EXCEPTION.search(note)
+    is_excepted = exception and kind_of(exception[0].partition(" ")[2]) == "count"
+    return not is_excepted and all(kind_of(label) == "count" for label in labels)
 
 
 def has_currency(cell: str) -> bool:

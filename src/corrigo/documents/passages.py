@@ -15,7 +15,7 @@ from corrigo.documents.document import NO_SETTING, Block, Document, Inner
 from corrigo.documents.labelled import Unit, is_title, with_inner_settings
 from corrigo.documents.pieces import MAX_CHARACTERS, groups, is_prose, one_line, pieces, shorten
 from corrigo.documents.seen import Seen, seen_line
-from corrigo.documents.source import Passage, RowCells
+from corrigo.documents.source import Caveat, Passage, RowCells
 from corrigo.documents.tables import SHORT_LABEL, Field, Row
 from corrigo.documents.wrapping import is_closed
 
@@ -24,6 +24,9 @@ PASSAGES = Limit(5_000_000, "sentences, rows and fields", "Split it into smaller
 _MAX_ROW_FIELDS = 12
 _LONGEST_PATH = 4
 _CONTENT = re.compile(r"[^\W_]")
+_FILED_NAME = re.compile(r"(?P<surname>[^\W\d][\w'’-]++), (?!Inc|Ltd|Jr|Sr)(?P<given>[^\W\d][\w-]++(?: [\w.]++)?)")
+_PERSON = re.compile(r"(?:[eo]r|[iy]st|ee|[ae]nt|name|contact|lead|person|\bby|\bto)$", re.IGNORECASE)
+"""The head of a column of people. Most nouns for people have one of these endings: owner, analyst, patient."""
 
 
 def passages(document: Document, topic: str = "") -> list[Passage]:
@@ -122,8 +125,13 @@ class _Cutter:
     ) -> None:
         if _CONTENT.search(text):
             page, place = self._document.page_at(at[0]), self._document.place_of(*at)
-            setting, doubt = self._setting, doubt or page in self._document.scanned_pages
-            self.found.append(Passage(*at, text, topic, self._block, record, page, setting, doubt, cells or (), place))
+            caveat: Caveat = "scanned" if page in self._document.scanned_pages else ""
+            if (writer := self._document.quoted_writer(at[0])) is not None:
+                caveat, place = "quoted", f"quoting {writer or 'an earlier message'}"
+            setting, doubt = self._setting, doubt or bool(caveat)
+            self.found.append(
+                Passage(*at, text, topic, self._block, record, page, setting, doubt, cells or (), place, caveat)
+            )
             PASSAGES.enforce(len(self.found), self._document.name)
 
     def _sentences(self, lines: Sequence[Span], topic: str, *, whole: bool = False, record: bool = False) -> None:
@@ -234,6 +242,7 @@ class _Cutter:
 
     def _row(self, row: Row, caption: str) -> None:
         """A wide row takes several passages, each with the row's subject."""
+        row = row._replace(fields=[_with_spoken_name(field) for field in row.fields])
         short = [field for field in row.fields if not is_prose(field.value)]
         parts = list(groups(short, _MAX_ROW_FIELDS))
         if len(parts) == 1 and len(short) == len(row.fields):
@@ -268,6 +277,14 @@ class _Cutter:
         cells = RowCells(text, RowCells.packed(bounds), heads, outer, len(stubs) - len(outside))
         doubt = any(field.doubt for field in (*stubs, *fields))
         self._add((at.start, at.end), text, topic, row.block.kind != "paragraph", doubt, cells)
+
+
+def _with_spoken_name(field: Field) -> Field:
+    """Lists file a person under "Smith, Avery", whom prose calls "Avery Smith"."""
+    name = _FILED_NAME.fullmatch(field.value) if ", " in field.value else None
+    if not (name and name["surname"].istitle() and name["given"].istitle() and _PERSON.search(field.key)):
+        return field
+    return field._replace(value=f"{field.value} ({name['given']} {name['surname']})")
 
 
 @lru_cache(maxsize=16)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from corrigo.core.records import Edit, Span
-from corrigo.documents.markup import Markup
+from corrigo.documents.markup import SEPARATOR, Markup
 
 _BORROWED = -1
 
@@ -77,7 +77,10 @@ class Prose:
             return []
         if start == end and start and self.owns(start - 1, start) and self.text[start - 1] != " ":
             at = Span(self.ends[start - 1], self.ends[start - 1])
-        edit = self.markup.replace(at, new)
+        signs = (sign.start() for sign in SEPARATOR.finditer(self.text, start, end))
+        written = {self.text[i]: self.markup.draft[self.starts[i] : self.ends[i]] for i in signs}
+        separators = {sign: raw for sign, raw in written.items() if raw.splitlines() == [raw]}
+        edit = self.markup.replace(at, new, separators=separators)
         if self.markup.is_rigid and len(edit.old) != len(edit.new):
             return []
         return [edit] if edit.old != edit.new else []

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from corrigo.core.records import Evidence, Setting
 from corrigo.documents.document import Unread
@@ -73,6 +73,9 @@ class RowCells:
                 row_heads = (*row_heads, self.text[start:end])
 
 
+Caveat = Literal["", "quoted", "scanned"]
+
+
 class Passage(NamedTuple):
     """The unit of evidence: a sentence, a row, or a few fields of a record."""
 
@@ -94,6 +97,8 @@ class Passage(NamedTuple):
     """Of a row or a record: iterate for each `RowCell`."""
     place: str = ""
     """In a file whose lines and pages say nothing: its cells, slide, time or section."""
+    caveat: Caveat = ""
+    """Why a claim that only this backs gets a warning."""
 
 
 @dataclass(frozen=True)

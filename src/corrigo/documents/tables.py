@@ -27,6 +27,8 @@ _UNSCALED = lazy(r"(?!.*(?:illion|thousand|%|(?:19|20)\d\d\b))\D{0,12}\d.{0,20}"
 _PLAINLY_YEARS = lazy(r"(?i)^\d*$|\b(?:year|date)\b")
 _NEGATIVE = lazy(r"[(−–—]")
 _TOTAL = lazy(r"(?i)(?:grand |sub-?)?totals?\b")
+_A_YEAR = lazy(r"\b(?:19|20)\d\d\b")
+_PERIOD = lazy(r"(?i)(?:(?:[\w-]+ ){1,4}end(?:ed|ing)|as (?:of|at)) (?:[\w.,]+ ){1,2}(?:19|20)\d\d:?")
 _SUBKEY = lazy(r"[•◦▪‣·–—-] ?(?=[^\W\d]|\d+ )")
 _GROUP_NAME = lazy(r"(?:^|[,)] )((?:[\w-]+ ){0,3}[\w-]+):$")
 _LONGEST_GROUP = 8
@@ -177,6 +179,12 @@ class _Reader:
         group = _GROUP_NAME.search(sample[0].block.setting.lead_in)
         self.section_kind = measures.kind_of(group[1]) if group else None
         self.unsigned = rows_before_currency(body) if self.measure else 0
+        is_bare_scale = self.measure.scale > 1 and not self.measure.unit and not self.in_doubt
+        is_bare_scale = is_bare_scale and not any(column.currency for column in self.columns)
+        labels = (shorten(texts[0]) for texts in body if any(texts[1:]))
+        self.scales_counts = is_bare_scale and measures.is_for_counts(self.note, labels)
+        self.period: tuple[str, ...] = ()
+        """A line such as "Three months ended June 27, 2025" heads the columns under it, if they name no year."""
         self.parent, self.has_subkeys = "", False
         """In an infobox, the last key without a bullet."""
 
@@ -242,6 +250,8 @@ class _Reader:
 
     def _start_section(self, title: str) -> None:
         title, self.section_rows, self.parent, self.has_subkeys = shorten(title), 0, "", False
+        if _PERIOD.fullmatch(title) and not any(_A_YEAR.search(" ".join(each.heads)) for each in self.columns):
+            self.period, title = (title.rstrip(":"),), ""
         self.section_kind = measures.kind_of(title)
         if title.isupper() and self.columns and " ".join(self.columns[0].heads).isupper() and self.has_amounts:
             # The corner named the first group of rows, as "ASSETS" does in a balance sheet.
@@ -267,7 +277,7 @@ class _Reader:
         kind = measures.kind_of(label) if self.measure or self.section_measure or self.has_scales else None
         if not kind and (self.section_kind == "count" or label.count(" ") < SHORT_LABEL):
             kind = self.section_kind
-        kind = kind or ("count" if self.unsigned else None)
+        kind = None if self.scales_counts else kind or ("count" if self.unsigned else None)
         has_years = are_years(label if not is_year(label) else "", [*filter(None, row.texts[1:])])
         # Most rows are measured like the one above.
         if self.measured[0] != (key := (own, kind, self.measure, self.section_measure)):
@@ -290,7 +300,8 @@ class _Reader:
             elif measured.measure.scale > 1 and column.has_amounts and _UNSCALED.fullmatch(text):
                 # As "about 1.5", which may also have a unit of its own.
                 text, doubt = _with_scale(text, measured.measure), True
-            fields.append(Field(cell, index, text, column.heads, doubt or index in row.doubts))
+            heads = (*self.period, *column.heads) if column.has_amounts and index else column.heads
+            fields.append(Field(cell, index, text, heads, doubt or index in row.doubts))
         return fields
 
     def _is_measured(self, text: str, column: Column) -> bool:

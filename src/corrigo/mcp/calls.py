@@ -66,7 +66,8 @@ def gather(
     file = None if path is None else folders.locate(path)
     draft = open_draft(file) if file else open_draft(sent.data, name=sent.name) if sent else None
     text = draft.text if draft else text or ""
-    files, left_out = folders.sources(paths, file or Text(text))
+    bibliographies = map(str, draft.bibliographies if draft else ())
+    files, left_out = folders.sources([*paths, *bibliographies], file or Text(text))
     warnings = [f"{each} was not read. {why}" for each, why in left_out.items()][:20]
     warnings += [
         f"The source {each!r} was taken as text. To have a file read, name it in `source_paths`."

@@ -24,9 +24,9 @@ def pack(parts: Sequence[Indexed]) -> bytes:
     heads: dict[tuple[tuple[str, ...], ...], int] = {}
 
     def row(passage: Passage) -> tuple[Any, ...]:
-        start, end, text, topic, block, record, page, setting, doubt, cells, place = passage
+        start, end, text, topic, block, record, page, setting, doubt, cells, place, caveat = passage
         shared = topics.setdefault(topic, len(topics)), settings.setdefault(setting, len(settings))
-        own = start, end, text, block, record, page, doubt, place, *shared
+        own = start, end, text, block, record, page, doubt, place, caveat, *shared
         if not isinstance(cells, RowCells):
             return own
         return (
@@ -59,9 +59,11 @@ def unpack(packed: bytes) -> list[Indexed]:
     heads = [tuple(map(tuple, columns)) for columns in heads]
 
     def passage(row: list[Any]) -> Passage:
-        start, end, text, block, record, page, doubt, place, topic, setting, *rest = row
+        start, end, text, block, record, page, doubt, place, caveat, topic, setting, *rest = row
         cells = RowCells(text, bytes.fromhex(rest[0]), heads[rest[1]], tuple(rest[2]), rest[3]) if rest else ()
-        return Passage(start, end, text, topics[topic], block, record, page, settings[setting], doubt, cells, place)
+        return Passage(
+            start, end, text, topics[topic], block, record, page, settings[setting], doubt, cells, place, caveat
+        )
 
     found: list[Passage] = []
     for size in sizes:

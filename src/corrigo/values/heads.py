@@ -42,6 +42,8 @@ class Measure(NamedTuple):
     scale: int = 1
     rate: str = ""
     """What followed the unit: "/kg", " per month"."""
+    word: str = ""
+    """The head's own word for a unit that has several which are not quite the same: "tons", "tonnes"."""
 
     def __bool__(self) -> bool:
         return self.unit is not None or self.scale > 1
@@ -50,7 +52,12 @@ class Measure(NamedTuple):
         """A column's own measure, with what it leaves unsaid taken from a wider one, such as the caption's."""
         if self.unit and not (self.unit.is_money and (not wider.unit or wider.unit.is_money) and not self.rate):
             return self
-        return Measure(self.unit or wider.unit, self.scale if self.scale > 1 else wider.scale, self.rate or wider.rate)
+        return Measure(
+            self.unit or wider.unit,
+            self.scale if self.scale > 1 else wider.scale,
+            self.rate or wider.rate,
+            self.word if self.unit else wider.word,
+        )
 
     def spell(self, cell: str) -> str:
         """A cell as prose would write it: "(1,200)" as "-$1,200 thousand". What is no bare figure stays as it is."""
@@ -68,7 +75,9 @@ class Measure(NamedTuple):
             sign = _SIGNS.get(unit.name, f"{unit.name} ")
         if sign:
             return f"{minus}{sign}{figures}{self.rate}"
-        return f"{minus}{figures} {_SPELLED.get(unit.name, unit.name)}{self.rate}" if unit else f"{minus}{figures}"
+        if not unit:
+            return f"{minus}{figures}"
+        return f"{minus}{figures} {self.word or _SPELLED.get(unit.name, unit.name)}{self.rate}"
 
 
 # Symbols that are not read after a number, and names that take a plural.
@@ -98,7 +107,9 @@ def read_head(head: str) -> Measure:
         if unit.name == "%" or (end and (start > 0 or unit.measures != "time")):
             if unit.homonym and scale > 1:
                 unit = UNITS[unit.homonym]
-            return Measure(unit, 1 if unit.name == "%" else scale, (end and end["rate"]) or "")
+            written = head[start:after].lower()
+            word = written if unit.name == "t" and written.endswith("s") else ""
+            return Measure(unit, 1 if unit.name == "%" else scale, (end and end["rate"]) or "", word)
     return Measure(None, scale)
 
 

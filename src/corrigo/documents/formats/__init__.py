@@ -16,7 +16,7 @@ from corrigo.documents.pieces import enforce_lines
 from corrigo.documents.source import Source
 from corrigo.documents.sourcing import source_of
 
-VERSION = 14
+VERSION = 15
 """Part of the index's cache key: raise it whenever the same file would give other passages."""
 
 Reader = Callable[[bytes, str], list[Document]]

@@ -18,6 +18,7 @@ from corrigo.core.records import Setting, Span
 from corrigo.documents import markdown
 from corrigo.documents.decoding import decode
 from corrigo.documents.document import Block, Cell, Document, Inner, Run, Streamed, Unread
+from corrigo.documents.formats.quoted_mail import quoted_lines
 from corrigo.documents.pieces import one_line, shorten
 
 _ADVICE = "Export the messages that matter to a smaller file."
@@ -34,12 +35,6 @@ _PART_START = re.compile(rb"^(?:--|From |content-type:)", re.MULTILINE | re.IGNO
 _LINES_PER_PART = 5
 """A part has a boundary and a type, and its text may have a few more such lines."""
 _LONGEST_HEADER = 2000
-_QUOTED_LINE = re.compile(r"^[ \t]*>.*", re.MULTILINE)
-_THREAD = re.compile(
-    r"^[ \t]*(?:-{2,} ?(?:Original|Forwarded) message ?-{2,}|On .{10,200}\s?wrote:|From: .+\n[ \t]*(?:Sent|Date): )",
-    re.MULTILINE | re.IGNORECASE,
-)
-"""Where mail programs start the earlier message that a reply or a forward repeats."""
 _REPLY = re.compile(r"^(?:(?:re|fwd?|aw|wg):\s*)+", re.IGNORECASE)
 _LOCKED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature")
@@ -131,7 +126,8 @@ class _Reader:
             if str(part.get_param("format")).lower() == "flowed":  # There a space at a line's end joins it to the next.
                 text = re.sub(r"(?<!--) \n(?![>\n])", "" if part.get_param("delsp") == "yes" else " ", text)
             document = markdown.read(text, self._name)
-        document.runs = sorted([*document.runs, *_earlier_messages(document)])
+        document.quoted = [*quoted_lines(document)]
+        document.runs = sorted([*document.runs, *(Run(at.start, at.end, "doubt") for at, _ in document.quoted)])
         return document
 
     def _attachment(self, data: bytes, name: str, place: str, setting: Setting) -> None:
@@ -163,7 +159,7 @@ class _Reader:
     def _add(self, document: Document, place: str, outer: Setting) -> None:
         self._places.append((self._length, place))
         at, blocks = self._write(document.text), document.blocks
-        document.blocks = Streamed(lambda: (replace(block, setting=_under(outer, block)) for block in blocks))
+        document.blocks = Streamed(lambda: (replace(block, setting=_under(outer, block, document)) for block in blocks))
         inner = Inner(document, lambda start, end: (at.start + start, at.start + end))
         self._blocks.append(Block("paragraph", [at], at, setting=outer, topic=outer.title, inner=inner))
 
@@ -175,21 +171,11 @@ class _Reader:
         return at
 
 
-def _under(outer: Setting, block: Block) -> Setting:
+def _under(outer: Setting, block: Block, document: Document) -> Setting:
     own = block.setting
-    return replace(own, title=own.title or outer.title, date=own.date or outer.date, speaker=outer.speaker)
-
-
-def _earlier_messages(document: Document) -> Iterator[Run]:
-    """What a reply repeats is older than its date, and may be the very figure that it corrects. So it is in doubt."""
-    text = document.text
-    thread = _THREAD.search(text)
-    is_quoted = thread is not None and _QUOTED_LINE.search(text, thread.end()) is not None
-    start = thread.start() if thread and not is_quoted else len(text)
-    for block in document.blocks:
-        for line in [cell.at for cell in block.cells] or block.lines:
-            if line.start >= start or ">" in text[max(0, line.start - len("> > ")) : line.start].rpartition("\n")[2]:
-                yield Run(line.start, line.end, "doubt")
+    setting = replace(own, title=own.title or outer.title, date=own.date or outer.date, speaker=outer.speaker)
+    writer = document.quoted_writer(block.at.start)
+    return setting if writer is None else replace(setting, date="", speaker=writer)
 
 
 def _children(part: Message) -> list[Message]:

@@ -98,6 +98,8 @@ def _plain_rows(cursor: Cursor, line: int, end: int) -> list[tuple[int, Sequence
         if rows and _DRAWN_LINE.fullmatch(words):
             continue
         cells = _cells(cursor, number, pattern)
+        if not pattern and 1 < len(cells) < width:
+            cells = _with_blanks(cursor, number, cells, [row for row in rows[:_LOOK_AHEAD] if len(row[1]) == width])
         count, in_heads = len(cells), heads == len(rows) < _MOST_HEADS
         if not (rows and count == 1 and _names_group(words, in_heads=in_heads)):
             if count < 2 or (rows and count != width and not (in_heads and count > width)):
@@ -117,6 +119,30 @@ def _plain_rows(cursor: Cursor, line: int, end: int) -> list[tuple[int, Sequence
         spread = [cell for cell in cells for _ in range((width - 1) // len(cells))]
         rows[index] = rows[index][0], [Cell(spread[0].start, spread[0].start), *spread]
     return rows
+
+
+def _with_blanks(
+    cursor: Cursor, line: int, cells: Sequence[Cell], full_rows: Sequence[tuple[int, Sequence[Cell]]]
+) -> Sequence[Cell]:
+    """A short row with its blank cells, if each of its own stands under just one column. Else as it is."""
+    starts = cursor.state.bMarks
+    filled: dict[int, Cell] = {}
+    for cell in cells:
+        left, right = cell.start - starts[line], cell.end - starts[line]
+        under = {
+            column
+            for number, row in full_rows
+            for column, above in enumerate(row)
+            if above.start - starts[number] < right and left < above.end - starts[number]
+        }
+        if len(under) != 1 or min(under) <= max(filled, default=-1):
+            return cells
+        filled[min(under)] = cell
+    whole: list[Cell] = []
+    for column in range(len(full_rows[0][1])):
+        edge = whole[-1].end if whole else cells[0].start
+        whole.append(filled.get(column, Cell(edge, edge)))
+    return whole
 
 
 def _names_group(line: str, *, in_heads: bool) -> bool:

@@ -18,13 +18,14 @@ _TOKEN = re.compile(
     r"""(?P<comment>%[^\r\n]*+(?:(?>\r\n?|\n)[ \t]*+(?![\r\n]))?) | (?P<blank>(?>\r\n?|\n)[ \t]*+(?=[\r\n]))
     | (?P<accent>\\(?:[`'^"~=.]|[cuvHkr](?=\{))(?:\{\\?\w\}|\\?\w)) | \\(?P<command>[a-zA-Z@]++)\*?
     | (?P<row>\\\\\*?(?:\[[^\]\n]{1,20}\])?) | (?P<display>\$\$|\\\[) | (?P<maths>\$|\\\() | (?P<escape>\\.)
-    | (?P<sign>~|---?|``?|'') | (?P<mark>[{}&]) | (?P<words>[^\s%\\$~{}&`'-]++(?:[ ][^\s%\\$~{}&`'-]++)*+|\S)""",
+    | (?P<sign>~|---?|``?|''|\{[,.]\}) | (?P<mark>[{}&])
+    | (?P<words>[^\s%\\$~{}&`'-]++(?:[ ][^\s%\\$~{}&`'-]++)*+|\S)""",
     re.VERBOSE | re.DOTALL,
 )
 _BODY = re.compile(r"^[^%\r\n]{0,200}?\\begin\s?\{document\}", re.MULTILINE)
 _IN_PREAMBLE = re.compile(r"^[ \t]*+\\(title|addbibresource)\b", re.MULTILINE)
 _CONDITION = re.compile(r"\\(?:(if[a-z]++)|fi\b|else\b)")
-_SIGNS = {"~": " ", "--": "–", "---": "—", "``": "“", "''": "”", "`": "‘"}
+_SIGNS = {"~": " ", "--": "–", "---": "—", "``": "“", "''": "”", "`": "‘", "{,}": ",", "{.}": "."}
 _ESCAPES = {**dict.fromkeys(",;: \r\n", " "), **dict.fromkeys("-/!@)]", "")}
 
 

@@ -10,7 +10,7 @@ from corrigo.core.context import current
 from corrigo.core.errors import UsageError
 from corrigo.core.waiting import all_of, call
 from corrigo.documents.statements import Statement
-from corrigo.jobs.facts import conflicts, findings
+from corrigo.jobs.facts import caveats, conflicts, findings
 from corrigo.jobs.facts.evidence import Selection, elsewhere
 from corrigo.jobs.facts.judges.protocol import Caution, Judgement
 from corrigo.jobs.facts.languages.routing import in_each_language, is_all_english
@@ -132,5 +132,7 @@ class Judging:
             look_at, look_elsewhere = partial(self.look, scope=look.scope), partial(self._look_without, look)
             correction = await correct(claim, look, look_at, look_elsewhere, self.preset)
         ruling = findings.ruling(claim, look, self.threshold, correction)
-        disputes = await conflicts.between_sources(claim, look, self.look) if ruling.backed else []
-        return ruling.saying("", *disputes)
+        if not ruling.backed:
+            return ruling
+        disputes = await conflicts.between_sources(claim, look, self.look)
+        return ruling.saying("", *disputes, *caveats.weakly_backed(claim, look))

@@ -125,6 +125,8 @@ def _goes_on(
         return distance < 0.9 or (
             len(above) == 1 and above[0].columns.start == 0 and not is_closed(above[0].lines[-1].text)
         )
+    if len(pairs) == len(cells) < len(above) and _is_centred_rest(above[0], cells[0], columns[0]):
+        return True
     wraps = [_wraps(a.lines[-1], b.lines[0], columns[a.columns.start]) for a, b in pairs]
     if cells[0].columns.start > 0:
         return len(pairs) == len(cells) and (any(wraps) or distance < tight)
@@ -138,6 +140,16 @@ def _goes_on(
             or (distance < 0.9)
         )
     return len(pairs) == len(cells) and (all(wraps) or (distance < tight and any(wraps)))
+
+
+def _is_centred_rest(above: Cell, cell: Cell, column: Column) -> bool:
+    """A centred label that wraps. The name of a group of rows, which also stands alone, is not centred under one."""
+    label, line = above.lines[-1], cell.lines[0]
+    if above.columns.start or cell.columns.start or label.bold != line.bold or is_figure(line.text):
+        return False
+    is_centred = max(abs(line.middle - other.middle) for other in (label, column)) < line.size / 3
+    together = label.right - label.left + line.words[0].right - line.left + line.size / 4
+    return is_centred and line.left - column.left > line.size / 2 and together > column.right - column.left
 
 
 def _wraps(above: Line, line: Line, column: Column) -> bool:

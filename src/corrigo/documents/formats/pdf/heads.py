@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from corrigo.documents.formats.grids import is_amount, is_figure
-from corrigo.documents.formats.pdf.aligned import NEXT_LINE, Row, step
+from corrigo.documents.formats.pdf.aligned import NEXT_LINE, Row, has_amounts, step
 from corrigo.documents.formats.pdf.cells import Cell, Column, covered
 from corrigo.documents.formats.pdf.geometry import Box, Line
 from corrigo.documents.measures import of_table
@@ -25,10 +25,9 @@ def count_head_lines(rows: Sequence[Row], rules: Sequence[Box]) -> int:
         for row in rows
     ]
     top = rows[: min(_MOST_LINES, len(rows) - 1)]
-    count = next(
-        (index for index, row in enumerate(top) if any(is_amount(p.text) for p in row[labelled[index] :])), None
-    )
-    has_amounts = count is not None or any(is_amount(phrase.text) for phrase in rows[len(top)][1:])
+    amounts = (index for index, row in enumerate(top) if any(is_amount(p.text) for p in row[labelled[index] :]))
+    count = next((index for index in amounts if labelled[index] or not _ends_heads(rows, index)), None)
+    gives_amounts = count is not None or any(is_amount(phrase.text) for phrase in rows[len(top)][1:])
     count = len(top) if count is None else count
     seen_cells = seen_label = False
     for index, row in enumerate(rows[:count]):
@@ -38,13 +37,22 @@ def count_head_lines(rows: Sequence[Row], rules: Sequence[Box]) -> int:
         if seen_cells and labelled[index] and (len(row) == 1 or (seen_label and not same_head)):
             is_corner = len(row) == 1 and index + 1 < count and not labelled[index + 1]
             if not is_corner and not (len(row) > 1 and _is_ruled_off(row, rows[index + 1], rules, left)):
-                return index if has_amounts or above[-1].bold > row[-1].bold else 0
+                return index if gives_amounts or above[-1].bold > row[-1].bold else 0
             if len(row) > 1 and index > 1 and _is_ruled_off(rows[index - 1], row, rules, left):
                 return index
         seen_cells, seen_label = seen_cells or len(row) > 1 or not labelled[index], seen_label or labelled[index]
         if len(row) > 1 and _is_ruled_off(row, rows[index + 1], rules, left):
             return index + 1
-    return count if has_amounts else 0
+    return count if gives_amounts else 0
+
+
+def _ends_heads(rows: Sequence[Row], index: int) -> bool:
+    """Whether a line is the rest of some heads, though it has a figure, as "After Plan / 360" does."""
+    if not index or not has_amounts(rows[index + 1]):
+        return False
+    above, row, below = rows[index - 1 : index + 2]
+    is_sparse = len(row) < min(len(above), len(below) - 1)
+    return is_sparse and step(above, row) < min(NEXT_LINE, step(row, below))
 
 
 def _is_ruled_off(row: Row, below: Row, rules: Sequence[Box], left: float) -> bool:

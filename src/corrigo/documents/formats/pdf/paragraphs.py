@@ -203,10 +203,16 @@ def _parted(lines: Sequence[Line]) -> list[Sequence[Line]]:
 def _blocks(lines: Sequence[Line], edge: float) -> Iterator[Sequence[Line]]:
     """Runs of lines in one size of type and without extra space between them."""
     steps = [(line.base - above.base) / line.size for above, line in pairwise(lines)]
+    # Among paragraphs of one line each, only a sentence that wraps elsewhere shows how close lines are within one.
+    leading: dict[int, float] = {}
+    for (above, line), step in zip(pairwise(lines), steps, strict=True):
+        if step > 0.9 and above.text and line.text and runs_on(above.text, line.text, None):
+            leading[round(line.size)] = max(step, leading.get(round(line.size), 0))
     first = 0
     for index, (above, line) in enumerate(pairwise(lines), 1):
         own = steps[index - 1]
-        most = _MORE_SPACE * min((step for step in steps[max(0, index - 4) : index + 3] if step > 0.9), default=own)
+        nearby = min((step for step in steps[max(0, index - 4) : index + 3] if step > 0.9), default=own)
+        most = _MORE_SPACE * min(nearby, leading.get(round(line.size), nearby))
         if any(word.mark == "raised" for word in line.words) and _is_full(above, line, edge):
             most += 0.3  # A browser makes room for the mark.
         if own > min(_WIDEST_SPACING, most) or not _same_type(above, line):

@@ -152,8 +152,9 @@ class Layout:
 
     def _find_cell(self, reading: str, start: int, end: int) -> Span | None:
         """A cell as it reads may have its column's unit and scale worked in, and its figure written our way."""
-        if reading and (at := self.text.find(reading, start, end)) >= 0:
-            return Span(at, at + len(reading))
+        for written in (reading, reading.partition(" (")[0]):  # A filed name is also read the other way round.
+            if written and (at := self.text.find(written, start, end)) >= 0:
+                return Span(at, at + len(written))
         digits = "".join(_DIGITS.findall(reading))
         figures = _FIGURE.finditer(self.text, start, end) if digits else ()
         return next((Span(*one.span()) for one in figures if "".join(_DIGITS.findall(one[0])) == digits), None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from corrigo.documents.source import Passage, RowCell
+from corrigo.documents.source import RowCell
 from corrigo.jobs.facts.repair.trial import Trial
 from corrigo.jobs.facts.surroundings import Surroundings, is_in_a_name, of_a_kind
 from corrigo.values import Date, agrees, find_values
@@ -47,11 +47,8 @@ def is_in_a_head(trial: Trial) -> bool:
 
 
 def names_its_row(trial: Trial) -> bool:
-    return any(_holds_the_swap(trial, cell) for cell in _stubs(trial.passage))
-
-
-def _stubs(passage: Passage) -> list[RowCell]:
-    return [*passage.cells][: passage.cells.stubs] if passage.cells else []
+    cells = trial.passage.cells
+    return _holds_the_swap(trial, next(iter(cells))) if cells and cells.stubs else False
 
 
 def _holds_the_swap(trial: Trial, cell: RowCell) -> bool:
