@@ -20,7 +20,7 @@ from corrigo.jobs.facts.languages import head, meaning, reading
 from corrigo.models.multilingual import VERIFIER
 from corrigo.models.nli import model
 
-SOURCES = 64
+SOURCES = 48
 FOLDS = 4
 RIDGE = 0.3
 """As a share of the tokens, with inputs of unit variance."""

@@ -12,6 +12,7 @@ GERMAN = Text(
     "talsperre.md",
 )
 ENGLISH = Text("The visitor centre is open from April to October.", "centre.md")
+COURTESY = "Ich hoffe, das hilft Ihnen weiter!"
 FINNISH = Text("Pato valmistui keväällä 1961, ja se on yhdeksänkymmentä metriä korkea.", "pato.md")
 
 
@@ -21,6 +22,7 @@ def no_model(monkeypatch):
         raise ModelError("Could not download it.")
 
     monkeypatch.setattr(judge, "converted", fail)
+    monkeypatch.setattr(meaning.ENCODER_LOADER, "get", lambda: fail("encoder"))
 
 
 def verdicts(run):
@@ -38,13 +40,14 @@ def test_the_real_model_judges_within_and_across_languages_and_makes_no_safe_edi
         "Die Mauer ist 1.520 Meter lang.": "contradicted",
         "Construction cost 7.5 million euros.": "contradicted",
     }
-    draft = "\n\n".join(claims)
+    draft = "\n\n".join([*claims, COURTESY])
     run = corrigo.facts([GERMAN, ENGLISH]).run(draft)
     assert dict(zip(claims, verdicts(run), strict=True)) == claims
     assert (run.status, run.final.draft) == ("failed", draft)
     fixes = [finding.fix for finding in run.final.findings if finding.fix]
     assert {fix.safety for fix in fixes} == {"review"}
     assert {"1.250", "4.2 million"} <= {edit.new for fix in fixes for edit in fix.edits}
+    assert [(one.at.of(draft), one.reason) for one in run.final.set_aside] == [(COURTESY, "courtesy")]
     assert run.final.claims[0].evidence[0].text == "Im See darf nicht gebadet werden."
 
 

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from corrigo.values.figures import backs, find_figures, is_same, respelled
+from corrigo.values.figures import backs, find_figures, is_same, respelled, with_marks_of
 from corrigo.values.words import terms
 
 
@@ -58,6 +58,10 @@ def test_a_number_takes_the_spelling_of_the_one_that_it_replaces():
     assert respelled(one("1500万", "zh"), "51 million", "en") == "15 million"
     assert respelled(one("$2,400.5", "en"), "1.650", "de") == "2.400,5"
     assert respelled(one("11 March", "en"), "3. Mai", "de") is None
+
+
+def test_a_number_takes_the_marks_of_another_language():
+    assert [with_marks_of("en", number, "de") for number in ("1.140", "4,2 Mio", "4.5")] == ["1,140", "4.2 Mio", "4.5"]
 
 
 def test_chinese_is_matched_without_spaces():

@@ -107,11 +107,19 @@ def respelled(figure: Figure, like: str, language: str) -> str | None:
     if not isinstance(old[0], Number) or len(old[0].amounts) > 1 or not old[0].amounts[0]:
         return None
     marks = numerals.decimal_marks(numeral[0])
-    mark = marks[0] if len(marks) == 1 else "." if language == "en" else locale_of(language).decimal_mark or ","
+    mark = marks[0] if len(marks) == 1 else locale_of(language).decimal_mark or ","
     scale = old[0].amounts[0] / numerals.from_figures(numeral[0], mark)
     group = next((char for char in numeral[0] if not char.isdigit() and char != mark), "")
     amount = figure.amounts[0] if scale == 1 else (figure.amounts[0] / scale).normalize()
     return f"{amount:,f}".translate({ord(","): group, ord("."): mark}) + like[numeral.end() :]
+
+
+def with_marks_of(language: str, number: str, written_in: str) -> str:
+    """German "1.140" as "1,140" for English. A number that breaks its own language's rule stays as it is."""
+    numeral, old, new = _NUMERAL.match(number), locale_of(written_in).decimal_mark, locale_of(language).decimal_mark
+    if not (numeral and new and old != new and old in numerals.decimal_marks(numeral[0])):
+        return number
+    return numeral[0].translate(str.maketrans(".,", ",.")) + number[numeral.end() :]
 
 
 def _rounds(claimed: Decimal, given: Decimal) -> bool:

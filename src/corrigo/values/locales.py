@@ -19,7 +19,9 @@ _YEAR_FIRST = frozenset(("ja", "ko", "zh"))
 
 
 def locale_of(language: str) -> Locale:
-    """For a language other than English, by its ISO 639-1 code."""
+    """By its ISO 639-1 code."""
+    if language == "en":
+        return Locale(".")
     if language == "es":  # Spain writes a decimal comma, and Mexico a point.
         return Locale(None, day_first=True)
     return Locale("," if language in _DECIMAL_COMMA else ".", day_first=language not in _YEAR_FIRST)

@@ -26,6 +26,7 @@ from corrigo.jobs.facts.judges.protocol import Judge
 from corrigo.jobs.facts.judges.quotations import judge_quotations
 from corrigo.jobs.facts.judges.verifier import Entailment, Verifier
 from corrigo.jobs.facts.judging import AnyJudge, Judging
+from corrigo.jobs.facts.languages.asides import without_asides
 from corrigo.jobs.facts.languages.judge import Multilingual
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.options import FactOptions
@@ -153,7 +154,8 @@ class Pipeline:
 
     async def screen(self, judged: Collection[Span] = ()) -> None:
         """Find the claims, and group by section those that are not `judged` yet."""
-        self._account, self._claims = await call(self._turn.read)
+        read = await call(self._turn.read)
+        self._account, self._claims = await call(lambda: without_asides(*read, cached=self._parts.options.cache))
         due = [claim for claim in self._claims if claim.at not in judged]
         self.sections = [[*group] for _, group in groupby(due, lambda claim: claim.section)]
         self._judging = self._judging_of(len(self._claims))

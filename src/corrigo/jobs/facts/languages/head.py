@@ -11,6 +11,9 @@ from corrigo.models.nli.model import Floats, Reading
 WEIGHTS = Path(__file__).with_name("head.safetensors")
 
 _WORST_TOKENS = 2
+_WITHIN, _ACROSS = -0.2, 0.4
+"""Added to the logit. Fitted on English, the head is a little too strict within another language and too lenient across
+two. Both were chosen on the tuning rows of `training/translated/`."""
 
 
 def token_inputs(reading: Reading) -> Floats:
@@ -45,8 +48,9 @@ class Head:
         self._last: Floats = tensors["last"]
         self.version = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
-    def risk(self, narrow: list[float], wide: list[float]) -> float:
-        return float(1 / (1 + np.exp(-claim_inputs(narrow, wide) @ self._last)))
+    def risk(self, narrow: list[float], wide: list[float], *, across: bool) -> float:
+        logit = claim_inputs(narrow, wide) @ self._last + (_ACROSS if across else _WITHIN)
+        return float(1 / (1 + np.exp(-logit)))
 
 
 @cache

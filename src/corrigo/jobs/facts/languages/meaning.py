@@ -57,8 +57,8 @@ def ranked(claim: Statement, index: Index, numbers: Sequence[int], *, cached: bo
         for number in numbers:
             if number not in known:
                 passage = index.passages[number]
-                known[number] = _vector(_under(passage.topic, passage.text), cached)
-    scores = np.stack([known[number] for number in numbers]) @ _vector(_under(heading, claim.alone), cached)
+                known[number] = vector(_under(passage.topic, passage.text), cached=cached)
+    scores = np.stack([known[number] for number in numbers]) @ vector(_under(heading, claim.alone), cached=cached)
     weights = index.weights(claim.alone)
     worth = _WORDS_WEIGHT / (sum(weights.values()) or 1)
     matches = set(index.search(weights, _FEW))
@@ -73,7 +73,7 @@ def _under(heading: str, text: str) -> str:
     return f"{heading}: {text}" if heading else text
 
 
-def _vector(text: str, cached: bool) -> Floats:
+def vector(text: str, *, cached: bool) -> Floats:
     store, key = cache.open_cache(enabled=cached), cache.key("vector", ENCODER_LOADER.name, text)
     if not (packed := store.get(key)):
         packed = ENCODER_LOADER.get().embed(text).astype(np.float16).tobytes()

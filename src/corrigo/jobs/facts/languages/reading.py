@@ -7,7 +7,7 @@ from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.languages.meaning import Hit
 from corrigo.jobs.facts.languages.routing import language_at
 from corrigo.sources.index import Index
-from corrigo.values.figures import Figure, Number, find_figures, is_same
+from corrigo.values.figures import Figure, Number, find_figures, is_same, with_marks_of
 
 _AS_GOOD, _NEAR_THE_BEST = 0.08, 0.25
 """How far under the best one's a passage's score may be, in the narrow premise and in the wide one."""
@@ -50,8 +50,12 @@ def premise_for(claim: str, language: str, index: Index, numbers: Sequence[int])
     for number in numbers:
         text = index.passages[number].text
         for _, theirs in reversed(figures_in(index, [number])):
+            written = theirs.at.of(text)
             if mine := next((figure for figure in own if is_same(figure, theirs)), None):
-                text = text[: theirs.at.start] + mine.at.of(claim) + text[theirs.at.end :]
+                written = mine.at.of(claim)
+            elif isinstance(theirs, Number):
+                written = with_marks_of(language, written, language_at(index, number))
+            text = text[: theirs.at.start] + written + text[theirs.at.end :]
         premise = premise.replace(index.passages[number].text, text, 1)
     return premise
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from corrigo.core import cache
+from corrigo.documents.source import Passage
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.judges.protocol import Judgement
 from corrigo.jobs.facts.languages import head
@@ -21,7 +22,7 @@ from corrigo.sources.index import Index
 from corrigo.values.figures import Figure, Number, backs, find_figures, respelled
 
 _PLAINLY = 0.3
-"""The risk under which the evidence plainly backs a claim with another figure in it."""
+"""The risk under which another figure must bring a claim, to replace one that the evidence also has."""
 _UNFOUND = 0.45
 """The least risk of a claim with a figure that its passages lack: a warning, since it may have been worked out."""
 _WRONG_FIGURE = 0.9
@@ -46,6 +47,8 @@ class Comparer:
         self._summaries: dict[str, list[float]] = {}
 
     def judgement(self) -> Judgement:
+        if row := self._same_row():
+            return Judgement("supported", "The source has this row.", evidence=[row])
         answer, unbacked = self._read(self._claim.text), self._unbacked()
         if swap := self._swapped(unbacked, answer):
             return swap
@@ -55,6 +58,12 @@ class Comparer:
             why = f'The evidence does not give "{unfound[0].at.of(self._claim.text)}". Check how it was worked out.'
             return replace(found, reasoning=why, risk=max(answer.risk, _UNFOUND), at=unfound[0].at)
         return found
+
+    def _same_row(self) -> Passage | None:
+        """One that has each of the claim's cells under the same head. The model reads rows badly."""
+        cells, best = set(self._claim.text.split("; ")), self._index.passages[self._narrow[0]]
+        is_row = self._claim.kind == "row" and len(cells) > 1 and best.record
+        return best if is_row and cells <= set(best.text.split("; ")) else None
 
     def _worded(self, answer: _Answer) -> Judgement:
         risk, evidence = answer.risk, [self._index.passages[number] for number in self._wide]
@@ -83,10 +92,11 @@ class Comparer:
         free = [one for one in figures_in(self._index, self._wide) if not any(backs(one.figure, f) for f in self._own)]
         pairs = [(mine, one) for mine in suspects for one in free if type(one.figure) is type(mine)]
         pairs.sort(key=lambda pair: (pair[1].number != self._narrow[0], _distance(pair[0], pair[1].figure)))
+        most = min(0.5, answer.risk / 2) if unbacked else _PLAINLY
         for mine, (number, theirs) in pairs[:_MOST_TRIALS]:
             written, is_alike = theirs.at.of(passages[number].text), language_at(self._index, number) == language
             new = written if is_alike and is_in_digits(theirs) else respelled(theirs, mine.at.of(text), language)
-            if self._read(text[: mine.at.start] + (new or written) + text[mine.at.end :]).risk < _PLAINLY:
+            if self._read(text[: mine.at.start] + (new or written) + text[mine.at.end :]).risk < most:
                 why, risk = f"The source gives {written}, not {mine.at.of(text)}.", max(answer.risk, _WRONG_FIGURE)
                 return Judgement("contradicted", why, risk=risk, evidence=[passages[number]], at=mine.at, instead=new)
         return None
@@ -94,7 +104,8 @@ class Comparer:
     def _read(self, text: str) -> _Answer:
         """`text` is the claim's own, or a trial in its place."""
         narrow, wide = (self._summary(text, numbers) for numbers in (self._narrow, self._wide))
-        return _Answer(head.shipped().risk(narrow, wide), denies=narrow[1] + wide[1] > 0)
+        across = language_at(self._index, self._narrow[0]) != self._claim.language
+        return _Answer(head.shipped().risk(narrow, wide, across=across), denies=narrow[1] + wide[1] > 0)
 
     def _summary(self, text: str, numbers: Sequence[int]) -> list[float]:
         premise, claim = premise_for(text, self._claim.language, self._index, numbers), f"{self._claim.lead} {text}"
