@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from corrigo.core.records import Setting, Span
 from corrigo.documents import measures, sentences
@@ -53,14 +53,21 @@ def with_settings(document: Document, blocks: Sequence[Block], outer: Setting | 
         else:
             walk.take(block)
     _note_from_afar(document, blocks)
+    if starts := [place for place, block in enumerate(blocks) if block.level]:
+        for start, stop in pairwise([*starts, len(blocks)]):
+            _note_from_afar(document, blocks[start:stop])
     return blocks
 
 
 def _note_from_afar(document: Document, blocks: Sequence[Block]) -> None:
-    """A scale that is given anywhere may be meant for a document's only table, and one for "all amounts" for each."""
+    """A scale anywhere in a document or section may be meant for its only table, and one for "all amounts" for each."""
     tables = {block.table for block in blocks if block.table}
-    unsettled = [table for table in tables if not table.note or _is_another_tables(table)]
-    if not unsettled or not _MAY_BE_NOTE.search(document.text):
+    unsettled = [
+        table
+        for table in tables
+        if not table.note or _is_another_tables(table) or (table.note_in_doubt and len(tables) == 1)
+    ]
+    if not unsettled or not _MAY_BE_NOTE.search(document.text, blocks[0].at.start, blocks[-1].at.end):
         return
     near = (block for block in blocks if block.kind in ("paragraph", "heading") and _may_be_note(document, block))
     texts = (seen_line(document, block.lines)[-_LONGEST_NOTE:] for block in near)
