@@ -1,10 +1,12 @@
 """How well derived figures are checked, and what the judge of figures costs.
 
-    facts_figures.py accuracy ROWS.jsonl [--half 0|1] [--among 50]
+    facts_figures.py accuracy ROWS.jsonl [--half 0|1] [--among 50] [--reworded CLAIMS.jsonl]
     facts_figures.py cost SUMMARIES.jsonl
 
 `accuracy` runs `fix` on labelled rows, such as TAT-QA's. The halves are split by source. With `--among`, each row's
 source lies among so many others', each under a heading of its own, and the claim stands under its source's heading.
+With `--reworded`, only the rows in that file are run, each line's `text` in place of that of the row with its `id`.
+A true claim is right only if it passes, and a false one only if it has an error: an unchecked one is always wrong.
 `cost` gives the judge's share of a check's CPU time, and its time for one claim against 1,000 and 100,000 cells.
 """
 
@@ -44,8 +46,11 @@ def among_others(row: dict, sources: list[str], count: int) -> tuple[str, str]:
     return whole, f"# {NAMES[parts.index(own)]}\n\n{row['text']}"
 
 
-def accuracy(rows: list[dict], half: int | None, among: int) -> None:
+def accuracy(rows: list[dict], half: int | None, among: int, reworded: list[dict] | None) -> None:
     sources, counts = sorted({row["sources"][0] for row in rows}), Counter()
+    if reworded is not None:
+        by_id = {row["id"]: row for row in rows}
+        rows = [by_id[row["id"]] | {"text": row["text"]} for row in reworded]
     for row in rows:
         if half not in (None, half_of(row)):
             continue
@@ -55,14 +60,18 @@ def accuracy(rows: list[dict], half: int | None, among: int) -> None:
         run = corrigo.facts([corrigo.Text(source)], cache=False, max_repairs=int(is_true)).run(text)
         first = run.rounds[0]
         counts[is_true, "rows"] += 1
-        counts[is_true, "errors"] += any(finding.severity == "error" for finding in first.findings)
+        has_error = any(finding.severity == "error" for finding in first.findings)
+        counts[is_true, "errors" if has_error else "passed" if run.status == "passed" else "unchecked"] += 1
         counts[is_true, "contradicted"] += any(claim.verdict == "contradicted" for claim in first.claims)
         counts[is_true, "changed"] += run.value != text
-    alarms, caught = (counts[is_true, "errors"] / counts[is_true, "rows"] for is_true in (True, False))
+
+    def share(is_true: bool, result: str) -> float:
+        return counts[is_true, result] / counts[is_true, "rows"]
+
     print(f"{counts[True, 'rows']} true and {counts[False, 'rows']} false claims")
-    print(
-        f"balanced accuracy {(1 - alarms + caught) / 2:.3f}; errors on {alarms:.1%} of true and {caught:.1%} of false"
-    )
+    print(f"balanced accuracy {(share(True, 'passed') + share(False, 'errors')) / 2:.3f}")
+    for result in ("passed", "errors", "unchecked"):
+        print(f"{result}: {share(True, result):.1%} of true, {share(False, result):.1%} of false")
     print(f"contradicted: {counts[True, 'contradicted']} true, {counts[False, 'contradicted']} false")
     print(f"true claims changed by fix: {counts[True, 'changed']}")
 
@@ -106,8 +115,9 @@ if __name__ == "__main__":
     parser.add_argument("rows")
     parser.add_argument("--half", type=int, choices=[0, 1])
     parser.add_argument("--among", type=int, default=0, choices=range(len(NAMES)), metavar="N")
+    parser.add_argument("--reworded", type=read, metavar="CLAIMS.jsonl")
     given = parser.parse_args()
     if given.measure == "cost":
         cost(read(given.rows))
     else:
-        accuracy(read(given.rows), given.half, given.among)
+        accuracy(read(given.rows), given.half, given.among, given.reworded)

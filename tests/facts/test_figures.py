@@ -240,7 +240,7 @@ def test_an_exact_figure_whose_operands_are_not_plainly_named_earns_a_warning():
     table = "| | Opening | Closing |\n|---|---|---|\n| Receivables | $90,831 | $97,948 |\n| Loans | $5,101 | $4,483 |\n"
     right, wrong = (check(f"Receivables rose by ${amount}.", table).findings for amount in ("7,117", "7,717"))
     assert [(finding.rule, finding.severity) for finding in right] == [("doubtful-figure", "warning")]
-    assert [finding.rule for finding in wrong] == ["doubtful-figure"]
+    assert [(finding.rule, finding.severity) for finding in wrong] == [("unsubstantiated-claim", "error")]
     assert "could not be worked out" in wrong[0].message
 
 
@@ -260,7 +260,58 @@ def test_a_change_over_several_years_is_not_last_years(text, verdict, no_model):
     assert check(text).claims[0].verdict == verdict
 
 
-def test_two_operations_in_a_row_are_left_unchecked(no_model):
-    assert (
-        check("The change in average net sales from 2023 to 2024 was $24.55 million.").claims[0].verdict == "unchecked"
+def test_the_change_between_two_averages_is_worked_out(no_model):
+    right, wrong = (
+        check(f"The change in average net sales from 2023 to 2024 was ${amount} million.").claims[0]
+        for amount in ("24.55", "29.55")
     )
+    assert (right.verdict, wrong.verdict) == ("supported", "unsubstantiated")
+    assert "(250,400 + 262,100) / 2 - (262,100 + 201,300) / 2" in right.reasoning
+
+
+OPENING_AND_CLOSING = "| | Opening | Closing |\n|---|---|---|\n| Receivables | $90,831 | $97,948 |\n"
+NOTES = "".join(f"Depot {number} is leased.\n\n" for number in range(200))
+
+
+@pytest.mark.parametrize(
+    ("source", "heading", "verdict"),
+    [
+        (OPENING_AND_CLOSING, "", "unsubstantiated"),
+        (f"{NOTES}{OPENING_AND_CLOSING}", "", "unchecked"),
+        (f"# Brill\n\n{NOTES}# Marlow\n\n{OPENING_AND_CLOSING}", "# Marlow\n\n", "unsubstantiated"),
+    ],
+    ids=["short", "long", "own section"],
+)
+def test_a_figure_that_nothing_gives_is_an_error_only_if_all_was_read(source, heading, verdict, no_model):
+    assert check(f"{heading}Receivables rose by $7,717.", source).claims[0].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("Net income improved by ${} million in 2023.", "42.5", "40.0"),
+        ("Online sales swelled by ${} million between 2022 and 2023.", "19.9", "59.5"),
+        ("Over the two years to 2023, gross profit averaged ${} million.", "111.6", "127.1"),
+        ("Online sales ballooned {}% in 2023, the company said.", "100.5", "80.5"),
+        ("Sales in the South were ${} million above those Overseas.", "50.0", "75.1"),
+    ],
+)
+def test_a_journalists_wording_names_the_same_operations(text, right, wrong, no_model):
+    assert check(text.format(right)).claims[0].verdict == "supported"
+    assert check(text.format(wrong)).claims[0].verdict in ("contradicted", "unsubstantiated")
+
+
+def test_half_a_point_is_not_fifty_per_cent(no_model):
+    table = "| | 2024 | 2023 |\n|---|---|---|\n| Operating margin | 55.3% | 55.8% |\n"
+    assert check("The operating margin fell by half a point.", table).claims[0].verdict == "supported"
+
+
+def test_a_note_mark_does_not_part_a_column_from_the_other_years(no_model):
+    table = "| | 2024 (1) | 2023 (2) |\n|---|---|---|\n| Pallets | 550 | 500 |\n"
+    assert check("Pallets rose 20% in 2024.", table).claims[0].verdict == "contradicted"
+
+
+def test_a_sections_only_table_takes_the_scale_of_its_section(no_model):
+    table = "| | 2024 | 2023 |\n|---|---|---|\n| Loans | $613 | $500 |\n\n"
+    source = f"# Brill\n\n{table}All amounts are in millions.\n\n# Marlow\n\n{table}Loans are shown in thousands.\n"
+    assert check("# Marlow\n\nLoans rose by $113,000.", source).claims[0].verdict == "supported"

@@ -23,9 +23,12 @@ _MOST = lazy(r"\b(?:(?<!at )(?<!the )most|(?:the|a) majority)(?= of\b)", re.I)
 _LESS = lazy(r" less (?!than|in |on |per |for |at )[A-Za-z]")
 """As in "cash flow of $15 million less capital spending", where the amount is no difference."""
 ADDS_UP = lazy(r"\badd(?:s|ed|ing)? up to\b")
-_PASSED = lazy(r"\b(?:top(?:ped|ping|s)|cross(?:ed|ing|es)|(?:sur)?pass(?:ed|ing|es)) (?:the )?\Z")
+PASSED = lazy(r"\b(?:top(?:ped|ping|s)|cross(?:ed|ing|es)|(?:sur)?pass(?:ed|ing|es))\b")
+_JUST_PASSED = lazy(rf"{PASSED.pattern} (?:the )?\Z")
+_OFF = lazy(r" (?:(?P<up>above)|below|short of) (?:the|that|those|its|their|last|a year)\b")
 _FRACTIONS = {"half": 2, "a third": 3, "a quarter": 4, "a fifth": 5, "a tenth": 10}
 _BY_A_FRACTION = lazy(rf"\bby (?:[a-z]+ (?:than )?)?({'|'.join(_FRACTIONS)})(?= (?:to|from|in|since)\b|[,.]|$)")
+_OF_A_POINT = lazy(r" a (?:percentage )?point\b")
 _POINTS = lazy(r" points?\b")
 
 
@@ -35,7 +38,13 @@ def amounts_in(text: str) -> Iterator[Quantity]:
             continue
         if value.relative and _LESS.match(text, value.at.end) and text.endswith(" of ", 0, value.at.start):
             value = replace(value, relative=False, direction=None, phrase=None)
-        if not value.hedge and _PASSED.search(text, 0, value.at.start):
+        if value.at.of(text).lower() == "half" and (point := _OF_A_POINT.match(text, value.at.end)):
+            at = Span(value.at.start, point.end())
+            value = replace(value, at=at, amount=Decimal("0.5"), step=Decimal("0.1"), unit=UNITS["pp"])
+        is_plain_amount = not value.unit or value.unit.is_money or value.unit.measures in ("share", "points")
+        if is_plain_amount and not value.relative and (off := _OFF.match(text, value.at.end)):
+            value = replace(value, relative=True, direction="up" if off["up"] else "down")
+        if not value.hedge and _JUST_PASSED.search(text, 0, value.at.start):
             value = replace(value, hedge="over")
         if not value.unit and "%" in text and (points := _POINTS.match(text, value.at.end)):
             value = replace(value, at=Span(value.at.start, points.end()), unit=UNITS["pp"])

@@ -10,7 +10,7 @@ from corrigo.jobs.facts.judges.figures.fit import Question
 from corrigo.jobs.facts.judges.figures.outcomes import Outcome, outcome, unexplained
 from corrigo.jobs.facts.judges.figures.periods import periods_in
 from corrigo.jobs.facts.judges.figures.printed import Printed
-from corrigo.jobs.facts.judges.figures.search import is_a_name, own_sections, printed_for
+from corrigo.jobs.facts.judges.figures.search import all_printed, is_a_name, own_sections, printed_for
 from corrigo.jobs.facts.judges.figures.sentences import Figure
 from corrigo.jobs.facts.judges.figures.vocabulary import said
 
@@ -23,12 +23,15 @@ def look_up(claim: Statement, figures: Sequence[Figure], evidence: Selection) ->
     seen: list[Printed] = []
     sections, is_only_there = own_sections(claim, evidence)
 
+    is_named = bool(sections) and (is_only_there or is_a_name(claim, sections, evidence))
+
     def look(figure: Figure, within: Sequence[range]) -> Outcome:
         printed = printed_for(figure, subject, evidence, within)
         seen.extend(printed)
         if not any(one.table and one.period and one.period.quarter for one in printed):
             figure = _without_bare_quarters(figure)
-        found = outcome(Question(figure, subject), printed, evidence.sources, nearby)
+        whole = all_printed(evidence, within) if figure.is_derived and (is_named or not within) else []
+        found = outcome(Question(figure, subject), printed, evidence.sources, nearby, whole)
         is_undated = not (figure.when or figure.since or figure.is_earlier)
         if is_undated and found.state == "tied" and found.working and found.working.old:
             return _by_heading(found, [setting.lead_in, *reversed(setting.headings)], printed, evidence, nearby)
@@ -40,7 +43,7 @@ def look_up(claim: Statement, figures: Sequence[Figure], evidence: Selection) ->
         # A heading such as "Results" may be the source's too, and still say little of where a figure is.
         if sections and not is_only_there and found.state not in ("tied", "wrong"):
             anywhere = look(figure, ())
-            is_its_own = found.state == "unlikely" and anywhere.state != "tied" and is_a_name(claim, sections, evidence)
+            is_its_own = found.state == "unlikely" and anywhere.state != "tied" and is_named
             found = found if is_its_own or (found.state != "open" and anywhere.state == "wrong") else anywhere
         elif sections and found.state not in ("tied", "wrong"):
             found = _by_its_own_row(found, look(figure, ()), evidence)

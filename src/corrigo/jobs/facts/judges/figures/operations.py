@@ -82,7 +82,7 @@ def _printed(question: Question, printed: Sequence[Printed]) -> Iterator[Working
         old = not figure.when and not figure.is_earlier and not is_latest
         is_no_mean = not words.MEAN.isdisjoint(figure.words) and words.MEAN.isdisjoint(one.heads | one.context)
         if not figure.is_multiple and not (is_no_mean and one.table and (figure.since or len(figure.when) != 1)):
-            timely &= not (figure.spans_years and figure.is_derived and not figure.is_change)
+            timely &= not ((figure.spans_years or figure.years) and figure.is_derived and not figure.is_change)
             yield from worked(question, "printed", [one], timely=timely and of_length(figure, one), old=old)
 
 
@@ -200,13 +200,11 @@ def _totals(question: Question, all_series: Sequence[Series], printed: Sequence[
     figure, said = question.figure, frozenset(question.figure.words)
     kind: Literal["sum", "mean"] = "sum" if said.isdisjoint(words.MEAN) else "mean"
     is_asked = kind == "mean" or not said.isdisjoint(words.SUM)
-    dates = [*figure.when, *figure.since] if is_asked else figure.when
+    dates = [*figure.when, *figure.since] if is_asked or figure.spans_years else figure.when
     for series in all_series if is_asked or len(dates) > 1 else ():
         if figure.is_change and series[0].is_change:
             yield from worked(question, kind, series, sure=False)
-        for operands, sure in (
-            () if figure.is_change else over_time(series, dates, kind, spans_years=figure.spans_years)
-        ):
+        for operands, sure in () if figure.is_change else over_time(series, dates, kind, figure):
             yield from worked(question, kind, operands, sure=sure and is_asked)
     for group in _named_together(question, all_series):
         for operands, timely, old in side_by_side(question, group):

@@ -38,8 +38,9 @@ _EXPLAINS = {
 class Outcome:
     question: Question
     state: Literal["tied", "wrong", "unlikely", "not worked out", "open"]
-    """An unlikely figure does not follow from the rows that its words name. For one that is not worked out, those
-    were not found. An open one is no sum, and is left to the verifier."""
+    """An unlikely figure follows neither from the rows that its words name nor, where all could be read, from any.
+    For one that is not worked out, the operands were not found in a long source.
+    An open one is no sum, and is left to the verifier."""
     working: Working | None = None
     """What it is tied to, what it should be, or the nearest that was found."""
     owner: Working | None = None
@@ -50,8 +51,11 @@ class Outcome:
     """Of a wrong figure: another row with the same head gives another value, so none can be put in its place."""
 
 
-def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby: frozenset[str]) -> Outcome:
-    """`nearby` holds the words of the sentences around the claim."""
+def outcome(
+    question: Question, printed: Sequence[Printed], index: Index, nearby: frozenset[str], whole: Sequence[Printed] = ()
+) -> Outcome:
+    """`nearby` holds the words of the sentences around the claim, and `whole` every figure that it could mean, if
+    those are few enough to read."""
     found = sorted(workings(question, printed), key=lambda working: (-round(working.score, 1), working.old))
     timely = [working for working in found if working.timely]
     best = [working for working in timely if working.score >= timely[0].score - AS_GOOD]
@@ -77,9 +81,11 @@ def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby
         if working.timely and not working.operands[0].table and working.unsaid < 1 and not unexplained(working, index):
             return Outcome(question, "open", working)
     cells = [one for one in printed if one.table]
-    if question.figure.takes_two_steps and cells and all(vocabulary.MEAN.isdisjoint(one.heads) for one in cells):
-        guessed = guess(question, printed)
-        return Outcome(question, "tied", guessed) if guessed else Outcome(question, "not worked out")
+    has_means = any(vocabulary.MEAN & one.heads and (question.named(one) or not whole) for one in cells)
+    if question.figure.takes_two_steps and cells and not has_means:
+        if guessed := guess(question, whole or printed, is_whole=bool(whole)):
+            return Outcome(question, "tied", guessed)
+        return Outcome(question, "unlikely" if whole else "not worked out")
     tables = {working.operands[0].table for working in plain} - {None}
     neighbours = (one for cell in printed if cell.table in tables for one in worked(question, "printed", [cell]))
     owners = [*fitting, *(working for working in neighbours if working.fits)]
@@ -88,10 +94,12 @@ def outcome(question: Question, printed: Sequence[Printed], index: Index, nearby
     nearest = next((one for one in plain if one.operands[0].table or one.operation != "printed"), None)
     if nearest and _is_in_reach(nearest):
         return Outcome(question, "unlikely", nearest)
-    return _underived(question, printed, [*filter(None, [by_name]), *best], index)
+    return _underived(question, printed, whole, [*filter(None, [by_name]), *best], index)
 
 
-def _underived(question: Question, printed: Sequence[Printed], best: Sequence[Working], index: Index) -> Outcome:
+def _underived(
+    question: Question, printed: Sequence[Printed], whole: Sequence[Printed], best: Sequence[Working], index: Index
+) -> Outcome:
     """A figure that nothing gives. If it is a sum it is kept from the verifier, which would guess."""
     claimed = question.figure.value
     is_small = not claimed.unit and claimed.step == 1 and abs(claimed.amount) < _LEAST_AMOUNT
@@ -101,18 +109,25 @@ def _underived(question: Question, printed: Sequence[Printed], best: Sequence[Wo
     is_among_few = len(tables) <= _FEW_TABLES
     # Among many tables, some cell has any figure of two digits.
     is_printed = any(
-        _may_state(claimed, one.value) and (is_among_few or (not one.table and question.is_about(one)))
+        _may_state(claimed, one.value)
+        and (
+            (is_among_few and (one.is_change or question.is_about(one)))
+            if one.table
+            else is_among_few or question.is_about(one)
+        )
         for one in printed
     )
     nearest = next((one for one in best if one.operation != "printed" and one.is_close), None)
     is_named = nearest is not None and not unexplained(nearest, index)
-    if not question.figure.is_derived or is_printed or not (tables or is_named):
+    is_a_sum = question.figure.is_derived and not is_printed
+    is_in_tables = bool(tables) or any(one.table and one.period for one in whole)
+    if not is_a_sum or not (is_in_tables or is_named):
         return Outcome(question, "open", best[0] if best else None)
-    if guessed := guess(question, printed):
+    if guessed := guess(question, whole or printed, is_whole=bool(whole)):
         return Outcome(question, "tied", guessed)
     is_plainly_named = nearest and is_named and nearest.sure and nearest.unsaid <= SAYS_NO_MORE
     is_tried = is_among_few and any(one.operation != "printed" or one.operands[0].table for one in best)
-    return Outcome(question, "unlikely" if is_tried or is_plainly_named else "not worked out", nearest)
+    return Outcome(question, "unlikely" if whole or is_tried or is_plainly_named else "not worked out", nearest)
 
 
 def unexplained(working: Working, index: Index) -> frozenset[str]:

@@ -16,7 +16,7 @@ _BETWEEN_QUARTER_AND_YEAR = lazy(r"(?:[ -]quarter)?,? ?(?:of |in )?(?:fiscal |fi
 _QUARTER = lazy(r"\bquarter|\bQ[1-4]\b", re.I)
 _HALF = lazy(r"\b(?:first|second)[ -]half\b|\bhalf[ -]year|\bH[12]\b", re.I)
 _YEAR = lazy(r"\bfull[ -]year\b|\byears? end(?:ed|ing)\b|\bfor the (?:fiscal )?year\b(?![ -])", re.I)
-_OVER = lazy(r"\b(?:over|in|during)(?: just| the (?:past|last))? \Z", re.I)
+_OVER = lazy(r"\b(?:(?:over|in|during)(?: just| the (?:past|last))?|over the) \Z", re.I)
 _END_OF = lazy(r"\b(?:end of|ended|closed|finished) the quarter\b|\bquarter[ -]end\b", re.I)
 """It is a day, and has no length."""
 _LENGTH_BEFORE = lazy(r"(?:\b(?:the|first|last|latest|past|year|prior|previous|same) |^)\Z", re.I)

@@ -36,6 +36,7 @@ _COMPANY = lazy(
     r"^((?:[A-Z][\w&.'’-]*,? ){1,4})(?i:inc|incorporated|corp|corporation|company|co|plc|ltd|limited|ag|s\.?a)\b"
 )
 _BRACKETED = lazy(r"\([^()]*\)")
+_NOTE_MARK = lazy(r"\((?:\d{1,2}|[a-h])\)")
 _REMARK = lazy(r"\([^()]*\)|, (?:net of|less|including|at cost) [^;]*")
 _OF_THE_ROW_ABOVE = lazy(
     r"(?:as an? )?(?:%|percent(?:age)?) (?:of\b|change|growth)|(?:[\w-]+ )?(?:growth|change)(?: %)?\Z", re.I
@@ -148,7 +149,7 @@ def _in_row(index: Index, number: int) -> Iterator[Printed]:
         period = by_column[place] or (_period_of_change(cells, by_column, place) if is_change else None)
         months = months_in(column) or months_in(row) or usual_length or (months if is_change else None)
         is_percent = value.unit is not None and value.unit.measures == "share"
-        heads_of_column = _terms(column) - TIME, months, is_percent
+        heads_of_column = _terms(_NOTE_MARK.sub("", column)) - TIME, months, is_percent
         if period and period.year:
             series: Hashable = (table, passage.block, heads_of_column)
         else:

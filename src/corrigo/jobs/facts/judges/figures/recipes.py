@@ -8,7 +8,18 @@ from corrigo.documents.patterns import lazy
 from corrigo.jobs.facts.judges.figures.vocabulary import PLAIN, said
 
 Operation = Literal[
-    "printed", "difference", "change", "compound", "ratio", "share", "sum", "mean", "rate", "product", "quotient"
+    "printed",
+    "difference",
+    "change",
+    "compound",
+    "ratio",
+    "share",
+    "sum",
+    "mean",
+    "rate",
+    "product",
+    "quotient",
+    "difference of means",
 ]
 
 _LINKS: dict[Operation, str] = {

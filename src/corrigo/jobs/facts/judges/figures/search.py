@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.evidence import Selection
@@ -31,6 +31,8 @@ _TABLES, _ROWS_AROUND = 2, 14
 _IN_CAPTION, _SMALL = 0.7, 0.2
 """Against an item in a row's heads: the worth of one in its caption, and of any other word."""
 _LONGEST_TABLE = 100
+_READ_WHOLE = 120
+"""Passages: a table or two with their notes."""
 _HEADINGS = 4
 (_SEGMENT,) = said("segment")
 
@@ -46,6 +48,17 @@ def printed_for(
             numbers += _search(replace(figure, words=words), subject, evidence.scope, within, _FOR_AN_OPERAND)
     kept = (number for number in dict.fromkeys(numbers) if not within or any(number in part for part in within))
     return [one for number in kept for one in printed_in(evidence.sources, number)]
+
+
+def all_printed(evidence: Selection, within: Sequence[range]) -> list[Printed]:
+    """Every figure of these sections, or with none of the sources. Empty if those are too long to read whole."""
+    if not evidence.scope:
+        return []
+    every = chain.from_iterable(within) if within else evidence.scope.numbers()
+    numbers = [*islice(every, _READ_WHOLE + 1)]
+    if len(numbers) > _READ_WHOLE:
+        return []
+    return [one for number in dict.fromkeys(numbers) for one in printed_in(evidence.sources, number)]
 
 
 def own_sections(claim: Statement, evidence: Selection) -> tuple[list[range], bool]:

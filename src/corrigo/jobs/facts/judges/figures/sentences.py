@@ -10,7 +10,7 @@ from itertools import pairwise
 from corrigo.core.records import Span
 from corrigo.documents.patterns import lazy
 from corrigo.jobs.facts.judges.figures import vocabulary
-from corrigo.jobs.facts.judges.figures.amounts import ADDS_UP, MULTIPLE, TIMES, amounts_in
+from corrigo.jobs.facts.judges.figures.amounts import ADDS_UP, MULTIPLE, PASSED, TIMES, amounts_in
 from corrigo.jobs.facts.judges.figures.periods import Period, months_in, periods_in, years_back
 from corrigo.jobs.facts.judges.figures.recipes import Recipe, recipes_in
 from corrigo.jobs.facts.judges.figures.vocabulary import CHANGE, DIRECTIONS, PLAIN, said
@@ -82,7 +82,7 @@ class Figure:
     """What it is compared with."""
     months: int | None = None
     years: int | None = None
-    """Of a change: over how many, if the claim says."""
+    """Of a change, a sum or a mean: over how many, if the claim says."""
     spans_years: bool = False
     """Its periods are the ends of a range."""
     is_earlier: bool = False
@@ -130,7 +130,8 @@ def figures_in(text: str, in_heads: tuple[Span, ...] = ()) -> tuple[Figure, ...]
     """The values at `in_heads` only name an item, as "90 days" does in "debts over 90 days were $5 million"."""
     values = sorted((value for value in amounts_in(text) if value.at not in in_heads), key=lambda value: value.at)
     reach = years_back(text)
-    if reach and _trend(text) is None and not MULTIPLE.search(text):
+    is_over_years = not (vocabulary.MEAN | vocabulary.SUM).isdisjoint(stems(text))
+    if reach and _trend(text) is None and not MULTIPLE.search(text) and not is_over_years:
         reach = None
     values = [value for value in values if not (reach and value.at == reach.at)]
     if not values:
@@ -138,9 +139,7 @@ def figures_in(text: str, in_heads: tuple[Span, ...] = ()) -> tuple[Figure, ...]
     cuts = [0, *(_cut(text, one.at.end, other.at.start) for one, other in pairwise(values)), len(text)]
     figures = [_alone(text, value, Span(*part)) for value, part in zip(values, pairwise(cuts), strict=True)]
     if reach:
-        figures = [
-            replace(one, years=int(reach.amount)) if one.is_change or one.is_multiple else one for one in figures
-        ]
+        figures = [replace(one, years=int(reach.amount)) if _may_span_years(one) else one for one in figures]
     for at in in_heads:
         figures = [
             replace(one, words=(*one.words, *said(at.of(text)))) if one.part.contains(at) else one for one in figures
@@ -148,6 +147,10 @@ def figures_in(text: str, in_heads: tuple[Span, ...] = ()) -> tuple[Figure, ...]
     if "respectively" in text or _are_listed_by_date(text, values):
         return _respectively(text, figures)
     return tuple(_dated(_with_items(text, figures)))
+
+
+def _may_span_years(figure: Figure) -> bool:
+    return figure.is_change or figure.is_multiple or not (vocabulary.MEAN | vocabulary.SUM).isdisjoint(figure.words)
 
 
 def movement_in(text: str) -> Figure | None:
@@ -203,6 +206,8 @@ def _alone(text: str, value: Quantity, part: Span) -> Figure:
     names_a_change = is_a_step or vocabulary.names_a_change(rest)
     is_margin = bool(_BY.search(before)) and not (vocabulary.BETTER | vocabulary.DIFFERENCE).isdisjoint(stems(before))
     is_margin &= trend is None or vocabulary.MERITS.keys().isdisjoint(stems(before))
+    is_margin |= bool(_BY.search(before) and PASSED.search(before))
+    moved |= bool(_BY.search(before)) and (trend is not None or not vocabulary.MERITS.keys().isdisjoint(stems(before)))
     is_change = value.relative or is_margin or (not is_level and not is_multiple and (moved or names_a_change))
     return Figure(
         value,
@@ -354,7 +359,8 @@ def _respectively(text: str, figures: Sequence[Figure]) -> tuple[Figure, ...]:
     words = said(without_values(text, Span(0, len(text))))
     if len(dates) != len(figures):
         return ()
+    months, is_change = next((one.months for one in figures if one.months), None), figures[0].is_change
     return tuple(
-        replace(figure, words=words, when=(date,), since=(), spans_years=False, is_change=figures[0].is_change)
+        replace(figure, words=words, when=(date,), since=(), months=months, spans_years=False, is_change=is_change)
         for figure, date in zip(figures, dates, strict=True)
     )

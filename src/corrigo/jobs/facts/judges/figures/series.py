@@ -7,6 +7,7 @@ from corrigo.jobs.facts.judges.figures.fit import Question, in_period, of_length
 from corrigo.jobs.facts.judges.figures.periods import Period
 from corrigo.jobs.facts.judges.figures.printed import Printed
 from corrigo.jobs.facts.judges.figures.recipes import Operation
+from corrigo.jobs.facts.judges.figures.sentences import Figure
 
 MOST_SERIES = 12
 """The items that fit best, and the periods of each. With more, a wrong figure is too often some sum by chance."""
@@ -84,14 +85,25 @@ def coincide(one: Printed, other: Printed) -> bool:
 
 
 def over_time(
-    series: Series, dates: Sequence[Period], kind: Operation, *, spans_years: bool
+    series: Series, dates: Sequence[Period], kind: Operation, figure: Figure
 ) -> Iterator[tuple[Series, bool]]:
     """The figures for the claim's periods, and whether that is the only way to read it."""
     dated = [one for one in series if one.period]
     if len(dated) < 2:
         return
-    named = [one for one in dated if any(one.period and period.admits(one.period) for period in dates)]
-    if not dates:
+    spans_years = figure.spans_years
+    named, if_late = (
+        [one for one in dated if any(one.period and period.admits(one.period, late_years=late) for period in dates)]
+        for late in (False, True)
+    )
+    if len(named) < len(dates) <= len(if_late):
+        named = if_late
+    if figure.years and len(dates) < 2:
+        until = dated[: dated.index(named[-1]) + 1] if named else [] if dates else dated
+        year_ends = {one.order[0][0]: one for one in until}
+        if len(year_ends) >= figure.years:
+            yield [*year_ends.values()][-figure.years :], len(year_ends) == len(until)
+    elif not dates:
         yield dated, kind == "mean"
     elif len(named) >= max(len(dates), 2):
         between = dated[dated.index(named[0]) : dated.index(named[-1]) + 1]

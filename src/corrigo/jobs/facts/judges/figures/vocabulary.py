@@ -74,8 +74,10 @@ LOSS = _stems("loss lost deficit negative outflow used burned shortfall")
 SIGNED = frozenset({INCOME, NET, *_stems("flow gain benefit balance return margin provided equity result")})
 """Items that may be of either sign. Others, such as costs, are often bracketed only to show that they are deducted."""
 
-_MORE_CHANGES: dict[str, Direction] = dict.fromkeys(stems("widen advance add added higher swell leap leapt"), "up")
-_MORE_CHANGES |= dict.fromkeys(stems("narrow ease lower shed retreat"), "down")
+_MORE_CHANGES: dict[str, Direction] = dict.fromkeys(
+    stems("widen advance add added higher swell swollen leap leapt balloon mushroom rocket skyrocket spike"), "up"
+)
+_MORE_CHANGES |= dict.fromkeys(stems("narrow ease lower shed retreat dwindle sag nosedive crater slash trim"), "down")
 # "Contracted" has the stem of "contracts", which accounts speak of far more often.
 DIRECTIONS = {stem: way for stem, way in (CHANGES | _MORE_CHANGES).items() if stem != "contract"}
 
@@ -100,7 +102,7 @@ _REPORTING = _stems(
     more less minus fewer equal equivalent point basis worth contribute finish edge move remain respect term
     consolidated unaudited dollar thousand million billion trillion item across throughout
     slightly modestly sharply only every gaap topped crossed whole mere modest
-    essentially virtually broadly still inc corp corporation plc ltd"""
+    say said according filing essentially virtually broadly still inc corp corporation plc ltd"""
 )
 # "Record" is a verb in "recorded sales of", and a claim of its own in "record sales of".
 BOASTS = lazy(r"\brecord\b(?!s)", re.I)

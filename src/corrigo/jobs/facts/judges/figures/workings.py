@@ -175,6 +175,9 @@ class Working:
         amount = first - last if operation == "difference" else sum(terms, Decimal(0))
         if operation == "mean":
             amount /= len(terms)
+        if operation == "difference of means":
+            half = len(terms) // 2
+            amount = (sum(terms[:half], Decimal(0)) - sum(terms[half:], Decimal(0))) / half
         if operation == "rate":
             amount *= self._times
         return self._in_claims_unit(amount) * (self.lent_scale if lend else 1)
@@ -227,6 +230,9 @@ class Working:
             "quotient": f"{first} / {last}",
             "mean": f"({added}) / {len(terms)}",
         }.get(self.operation)
+        if self.operation == "difference of means":
+            half = len(terms) // 2
+            left = " - ".join(f"({' + '.join(part)}) / {half}" for part in (terms[:half], terms[half:]))
         if self.operation == "compound":
             left = f"({first} / {last})^(1/{self.years}) - 1"
         if self.operation == "rate":
@@ -244,7 +250,7 @@ class Working:
         decimals = _decimals(claimed.step / scale)
         number, unit = _number(self.result / scale, decimals), claimed.unit
         if unit and unit.measures == "share":
-            is_points = self.operation == "difference"
+            is_points = self.operation in ("difference", "difference of means")
             return f"{number} points" if is_points else f"{number}%"
         named = unit.name if unit and not unit.is_money else ""
         return " ".join(filter(None, [number, SCALE_WORDS.get(scale), named]))
