@@ -197,3 +197,62 @@ def test_documents_sources_wordings_and_reasons_full_of_markup_stay_text(site, t
     is_inert()
     assert not [url for url in tab.requests if url.endswith(("/x", "/picture"))]
     assert all(url.startswith(site.url) for url in tab.requests)
+
+
+def test_an_approval_from_a_stale_tab_is_refused_and_shows_the_newer_choices(site, tab):
+    id = opened(tab, site, "It opened in 1971. It is old. It is tall.", "It opened in 1961.")
+
+    def elsewhere(start, end, text):
+        choice = None if text is None else {"action": "rewrite", "at": {"start": start, "end": end}, "text": text}
+        site.api.post(f"/runs/{id}/choices", json={"choices": {f"rewrite {start}-{end}": choice}}).raise_for_status()
+
+    elsewhere(19, 29, "It is new.")
+    elsewhere(30, 41, "")
+    press(tab, "A", "Enter")
+    expect(tab.locator("#newer li")).to_have_text(["It is old. rewritten: It is new.", "It is tall. removed"])
+    expect(tab.locator(".document")).to_contain_text("new")
+    elsewhere(30, 41, None)
+    tab.get_by_role("button", name="Approve with these").click()
+    expect(tab.locator("#newer li")).to_have_text(["It is tall. choice taken back"])
+    assert site.record(id)["status"] == "waiting"
+    previewed = site.api.get(f"/runs/{id}/preview").text
+    tab.get_by_role("button", name="Approve with these").focus()
+    decide(tab, "Shift")
+    assert site.record(id)["value"] == previewed == "It opened in 1961. It is new. It is tall."
+
+
+def test_the_headline_the_cards_and_the_record_say_what_was_done(site, tab):
+    opened(tab, site, "It is old. Bees love the vineyards. Owls love the vineyards. It is perhaps tall.", SOURCE)
+    headline = tab.locator(".outcome b")
+    expect(headline).to_have_text("2 errors.")
+    accept(pick(tab, "Bees love"), "Remove the claim")
+    expect(tab.locator(".card.selected .choice")).to_have_text("removed")
+    press(tab, "u")
+    expect(headline).to_have_text("2 errors.")
+    accept(tab.locator(".card.selected"), "Mark it")
+    expect(tab.locator(".card.selected .own")).to_have_text("You accepted: Mark it as unverified.")
+    for words in "Owls love", "perhaps tall":
+        pick(tab, words)
+        press(tab, "w")
+        tab.get_by_label("Your wording").fill("")
+        press(tab, "Enter")
+    expect(headline).to_have_text("0 errors left after your choices. The check found 2.")
+    decide(tab)
+    tab.get_by_role("link", name="Record").click()
+    expect(tab.locator(".choices tr", has_text="perhaps tall").locator("td")).to_have_text(
+        ["It is perhaps tall.", "doubtful", "removed"]
+    )
+
+
+def test_on_a_phone_accept_is_in_view_however_long_the_evidence_is(site, tab):
+    tab.set_viewport_size({"width": 375, "height": 667})
+    opened(tab, site, TABLE, f"Kell is known for {'its long stone wall and ' * 25}its pike.")
+    tab.locator(".card", has_text="Kell").first.click()
+    card = tab.locator(".card.selected")
+    assert card.evaluate("card => card.scrollHeight > card.clientHeight + 100")
+    for name in "Accept", "Dismiss":
+        is_on_top = """button => {
+            const { left, bottom } = button.getBoundingClientRect();
+            return document.elementFromPoint(left + 9, bottom - 2) === button;
+        }"""
+        assert card.get_by_role("button", name=name).first.evaluate(is_on_top)

@@ -13,7 +13,9 @@ from corrigo.core.choices import Change, Claims, is_swap, wanted
 from corrigo.core.errors import StoreError, UsageError
 from corrigo.core.records import Choice, Decision, Finding, Overruling, Proposal, Run, Span
 from corrigo.render import history, summary
+from corrigo.render.edits import edits_of
 from corrigo.render.harmless import one_line
+from corrigo.render.notes import kind_of_claim, notes_of
 from corrigo.render.positions import Lines
 from corrigo.render.style import count, shorten
 from corrigo.render.text import Printer
@@ -44,11 +46,11 @@ def ask(run: Run, store: Store | None, *, by: str | None = None, note: str | Non
     review = _Review(run, store)
     prompts.forget()
     try:
-        review.walk()
+        with suppress(_Ended):
+            review.walk()
+        review.catch_up()
     except EOFError:
         return None
-    except _Ended:
-        pass
     return pending.as_decision(review.choices, by=by or prompts.user(), note=note)
 
 
@@ -78,7 +80,13 @@ class _Review:
         self.run, self.store = run, store
         self.choices = saved_choices(store, run) if store else {}
         self.printer = Printer(run, style_of(sys.stderr))
-        self.edits = run.review.edits if run.review else ()
+        self.notes = notes_of(run.final, edits_of(run)) if run.final else []
+        # A claim's edits come in the order of its card on the page.
+        places = {edit.number: n for n, edit in enumerate(edit for note in self.notes for edit in note.edits)}
+        self.edits = sorted(
+            run.review.edits if run.review else (),
+            key=lambda edit: (not (edit.applied or _has_error(edit.findings)), places.get(edit.number, 0)),
+        )
         is_text = run.final and isinstance(run.final.draft, str) and isinstance(run.value, str)
         self.round = run.final if is_text else None
         self.numbers = {history.key(each): n for n, each in enumerate(self.round.findings if self.round else (), 1)}
@@ -87,7 +95,7 @@ class _Review:
     def walk(self) -> None:
         if self.choices:
             terminal.note(f"Going on from {count(len(self.choices), 'saved choice')}.")
-        for edit in sorted(self.edits, key=lambda edit: not (edit.applied or _has_error(edit.findings))):
+        for edit in self.edits:
             if self._is_open(edit):
                 self._ask_about_edit(edit)
         if not self.round:
@@ -99,8 +107,23 @@ class _Review:
         terminal.note("That is all. You can still flag or rewrite any sentence.")
         self._key("fdq", "d", is_optional=True)
 
+    def catch_up(self) -> None:
+        """Choices that were saved elsewhere meanwhile are shown, and the person is asked again."""
+        while (saved := self._saved()) != self.choices:
+            terminal.note("Nothing is decided yet: these choices were saved meanwhile, and count too.")
+            for key in sorted({*saved, *self.choices}):
+                if (choice := saved.get(key)) != self.choices.get(key):
+                    at = choice.at if isinstance(choice, Overruling) else None
+                    subject = f'"{shorten(at.of(self.round.draft), 70)}"' if at and self.round else key
+                    terminal.note(one_line(f"  {subject}: {summary.said(choice) if choice else 'choice taken back'}"))
+            self.choices = saved
+            with suppress(_Ended):
+                self._key("fdq" if self.round else "dq", "d")
+
     def _ask_about_edit(self, edit: Proposal) -> None:
-        terminal.say(f"\n{self.printer.proposal(edit, len(self.edits))}", stream=sys.stderr)
+        later = () if edit.applied else self.edits[self.edits.index(edit) + 1 :]
+        others = [each for each in later if not each.applied and each.findings == edit.findings and self._is_open(each)]
+        terminal.say(f"\n{self.printer.proposal(edit, len(self.edits), others)}", stream=sys.stderr)
         keys = "arwxfdq" if self.round and edit.findings else "arwfdq" if self.round else "arwdq"
         key = self._key(keys, "a" if edit.applied else "r")
         claim = self.claims.at(edit.findings[0].at if edit.findings and not edit.applied else edit.at)
@@ -136,7 +159,7 @@ class _Review:
         if not 0 < len(found) <= _MOST_FOUND:
             return terminal.note(f"{count(len(found), 'sentence')} match. Give {'more' if found else 'other'} words.")
         for number, at in enumerate(found, 1):
-            verdict = claim.verdict if (claim := self.claims.at(at)) else "not checked"
+            verdict = kind_of_claim(self.notes, self.claims.at(at)) or "not checked"
             terminal.note(f"{number:3}  line {lines.position(at.start)[0]}, {verdict}: {shorten(at.of(draft), 200)}")
         picked = prompts.line("Which one? ").strip() if len(found) > 1 else "1"
         if chosen := {str(n): at for n, at in enumerate(found, 1)}.get(picked):
@@ -167,15 +190,25 @@ class _Review:
             terminal.note(f"This changes the same words, and takes back: {', '.join(merged.displaced)}.")
         self.choices = merged.choices
         if self.store:
-            # They are all here too, and the decision will report a store that is failing.
-            with suppress(StoreError):
+            try:
                 save_choices(self.store, self.run, made)
+            except StoreError:
+                # They are all here too, and the decision will report a store that is failing.
+                self.store = None
         return None
 
     def _key(self, keys: str, default: str, *, is_optional: bool = False) -> str:
         while (key := _key(keys, default, is_optional=is_optional)) == "f":
             self._find()
         return key
+
+    def _saved(self) -> pending.Pending:
+        """Of a run that someone else has decided the store keeps none, and the decision will tell of that."""
+        with suppress(StoreError):
+            if self.store:
+                saved, stored = saved_choices(self.store, self.run), self.store.load(self.run.id).run
+                return saved if stored and stored.status == "waiting" else self.choices
+        return self.choices
 
     def _changes(self, choices: pending.Pending) -> list[Change]:
         assert self.run.review

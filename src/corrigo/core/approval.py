@@ -42,8 +42,9 @@ async def decide_stored(
     on_event: Callable[[Event], None] | None = None,
     *,
     warily: bool = False,
+    settle: Callable[[Run, Start | None], None] | None = None,
 ) -> Run:
-    """Of several decisions at once, each may check its text, and the store takes one."""
+    """Of several decisions at once, each may check its text, and the store takes one, through `settle` if given."""
     stored = await call(store.load, id)
     if not stored.run:
         raise UsageError(f"Run {stored.id} has not ended, so there is nothing to decide. Resume it first.")
@@ -51,7 +52,7 @@ async def decide_stored(
     run = await apply(stored.run, decision, lambda: build(start), start.background if start else {}, on_event)
     if warily:
         require_seen(run)
-    await call(store.settle, run, start if decision.approved and start.write else None)
+    await call(settle or store.settle, run, start if decision.approved and start.write else None)
     return run
 
 

@@ -22,6 +22,18 @@ class Merged:
     """Earlier choices that had to go, since a new one changes the same words."""
 
 
+class ChoicesChanged(UsageError):
+    """An approval was made of other choices than those that are saved now, so nothing was decided."""
+
+
+def require_current(decision: Decision, stored: Mapping[str, Mapping[str, Any]]) -> None:
+    """Dismissals of errors that only the approval's own check found are never saved, and do not count."""
+    said = [each for each in decision.overrulings if not (each.action == "dismiss" and each.text is not None)]
+    made: list[Choice | Overruling] = [*decision.choices, *said]
+    if decision.approved and {key_of(each): each for each in made} != {key: loaded(stored[key]) for key in stored}:
+        raise ChoicesChanged("The saved choices have changed, so the run is still waiting. Look at them again.")
+
+
 def key_of(choice: Choice | Overruling) -> str:
     """review.js makes the same keys."""
     if choice.edit is not None:

@@ -85,6 +85,11 @@ def notes_of(round_: Round, edits: Sequence[ShownEdit], prefix: str = "", aside:
     return notes
 
 
+def kind_of_claim(notes: Sequence[Note], claim: Claim | None) -> str | None:
+    """What a reader was told of it. One that is in doubt has the verdict "supported", and is never called that."""
+    return next((note.claim_kind for note in notes if note.claim is claim), None)
+
+
 def counts(notes: Sequence[Note]) -> Counter[str]:
     """The gravest first."""
     found = Counter(kind for note in notes if note.claim or note.findings or note.edits for kind in note.kinds)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from corrigo.core.records import Decision, Round, Run, SetAside, SetAsideReason
+from corrigo.core.records import Choice, Decision, Overruling, Round, Run, SetAside, SetAsideReason
 from corrigo.render import history
 from corrigo.render.edits import edits_of
 from corrigo.render.kinds import ERRORS, KINDS, OF_CLAIMS, counted, kind_of
@@ -28,6 +28,19 @@ _NOT_TALLIED = ("fixed", "edited", "supported", "unchecked")
 
 DONE = {"accept": "accepted", "reject": "rejected", "reword": "reworded"}
 DONE |= {"dismiss": "dismissed", "flag": "flagged", "rewrite": "rewritten"}
+
+
+def done(choice: Choice | Overruling) -> str:
+    """What a person did, in a word."""
+    is_emptied = choice.action in ("rewrite", "reword") and not (choice.text or "").strip()
+    return "removed" if is_emptied else DONE[choice.action]
+
+
+def said(choice: Choice | Overruling) -> str:
+    """The same, with their wording or reason."""
+    wording = choice.text if choice.action != "dismiss" else None
+    parts = [done(choice), wording, choice.reason if isinstance(choice, Overruling) else None]
+    return ": ".join(part for part in parts if part and part.strip())
 
 
 def counts_of(run: Run) -> Counter[str]:
@@ -148,10 +161,8 @@ def _why_it_stopped(run: Run) -> str | None:
 
 
 def _decision(decision: Decision) -> str:
-    actions = Counter(("edit", DONE[choice.action]) for choice in decision.choices)
-    actions.update(
-        ("finding" if each.action == "dismiss" else "passage", DONE[each.action]) for each in decision.overrulings
-    )
+    actions = Counter(("edit", done(choice)) for choice in decision.choices)
+    actions.update(("finding" if each.action == "dismiss" else "passage", done(each)) for each in decision.overrulings)
     edits = ", ".join(f"{count(amount, noun)} {action}" for (noun, action), amount in actions.items())
     parts = ["approved" if decision.approved else "rejected", decision.by and f"by {decision.by}", f"at {decision.at}"]
     return (

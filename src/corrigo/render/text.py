@@ -69,8 +69,8 @@ class Printer:
         said = f'"{_opening(words, room // 2)}" ' if words else ""
         return self._head(round_, finding.at, label, "yellow", said + _opening(finding.message, room)) + "\n"
 
-    def proposal(self, edit: Proposal, total: int) -> str:
-        """One edit of a waiting run, with its reasons, for a person to decide on."""
+    def proposal(self, edit: Proposal, total: int, others: Sequence[Proposal] = ()) -> str:
+        """One edit of a waiting run, with its reasons and the other offers for its fault, for a person to decide on."""
         round_ = self.run.final
         assert round_
         gutter, why = self._gutter(round_), " ".join(dict.fromkeys(finding.message for finding in edit.findings))
@@ -80,6 +80,8 @@ class Printer:
         rows += self._subject(round_, edit.at, "blue", gutter)
         rows += self._quotes([evidence for finding in edit.findings for evidence in finding.evidence], gutter)
         rows += self._aside("applied" if edit.applied else "offered", described(edit), gutter)
+        for other in others:
+            rows += self._aside(f"or reject it for edit {other.number}", described(other), gutter)
         return "\n".join(rows) + "\n"
 
     def proposals(self, edits: Sequence[Proposal], *, full: bool) -> str:

@@ -98,8 +98,8 @@ class Intake:
         """For a caller who waits. If the server dies they know, so the run is stored only at its end."""
         return await self.queued(partial(self.service.start, request, on_event=on_event, resumable=False))
 
-    async def decide(self, id: str, decision: Decision, *, warily: bool = False) -> Run:
-        return await self.queued(partial(self.service.decide, id, decision, warily=warily))
+    async def decide(self, id: str, decision: Decision, *, warily: bool = False, as_saved: bool = False) -> Run:
+        return await self.queued(partial(self.service.decide, id, decision, warily=warily, as_saved=as_saved))
 
     async def accept(self, request: Request) -> State:
         """For a caller who does not wait. The request is stored first, so that it outlives the server."""

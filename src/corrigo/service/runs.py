@@ -4,10 +4,11 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from corrigo.core import approval, durable
+from corrigo.core import approval, durable, pending
 from corrigo.core.context import Event
 from corrigo.core.errors import StoreError, UsageError
 from corrigo.core.loop import Pipeline
@@ -89,14 +90,21 @@ class Service:
         await self._retain()
         return await self._written(durable.resume(self._build, id, self.store, on_event), start)
 
-    async def decide(self, id: str, decision: Decision, *, on_event: OnEvent = None, warily: bool = False) -> Run:
+    async def decide(
+        self, id: str, decision: Decision, *, on_event: OnEvent = None, warily: bool = False, as_saved: bool = False
+    ) -> Run:
         """Decide on a waiting run. Of all decisions on it one counts, and the others raise `AlreadyDecided`.
 
         Decided `warily`, a run in which the changes bring up new errors goes on waiting, and raises `UnseenErrors`.
+        An approval `as_saved` raises `ChoicesChanged` unless its choices are the saved ones, up to the last moment.
         """
-        start = (await call(self.store.load, id)).start
-        work = approval.decide_stored(self._build, id, decision, self.store, on_event, warily=warily)
-        return await self._written(work, start)
+        stored, settle = await call(self.store.load, id), None
+        if as_saved and stored.run and stored.run.status == "waiting":
+            require = partial(pending.require_current, decision)
+            require(await call(self.store.choices, stored.id))
+            settle = partial(self.store.settle, require=require)
+        work = approval.decide_stored(self._build, id, decision, self.store, on_event, warily=warily, settle=settle)
+        return await self._written(work, stored.start)
 
     async def decide_now(
         self, request: Request, run: Run, decision: Decision, *, on_event: OnEvent = None, warily: bool = False

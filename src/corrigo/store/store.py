@@ -106,8 +106,7 @@ class Store:
         """No decision, and no other change, comes between reading the choices and keeping what `change` gives."""
 
         def work(execute: Execute) -> bool:
-            sql = "UPDATE corrigo_runs SET updated = ? WHERE id = ? AND status = 'waiting'"
-            if waits := bool(execute(sql, [time.time(), id]).rowcount):
+            if waits := _hold_waiting(execute, id):
                 execute(listing.PUT, [id, _CHOICES, codec.to_line(change(_choices(execute, id)))])
             return waits
 
@@ -203,8 +202,15 @@ class Store:
 
         self._connection.write(work)
 
-    def settle(self, run: Run, start: Start | None) -> None:
-        if not self._connection.write(lambda execute: _replace(execute, run, start, "status = 'waiting'")):
+    def settle(self, run: Run, start: Start | None, require: Callable[[dict[str, Any]], None] | None = None) -> None:
+        """`require` gets the saved choices, and may raise. No change of them comes between that and the decision."""
+
+        def work(execute: Execute) -> bool:
+            if require and _hold_waiting(execute, run.id):
+                require(_choices(execute, run.id))
+            return _replace(execute, run, start, "status = 'waiting'")
+
+        if not self._connection.write(work):
             raise self._already_decided(run.id)
 
     def amend(self, run: Run, start: Start | None) -> None:
@@ -280,6 +286,12 @@ def _parsed(text: str, id: str) -> Any:
         return json.loads(text)
     except ValueError as error:
         raise StoreError(f"Run {id} is damaged in the store. Restore it, or delete it.") from error
+
+
+def _hold_waiting(execute: Execute, id: str) -> bool:
+    """Whether the run waits. If so, its row is locked until the transaction ends."""
+    sql = "UPDATE corrigo_runs SET updated = ? WHERE id = ? AND status = 'waiting'"
+    return bool(execute(sql, [time.time(), id]).rowcount)
 
 
 def _choices(execute: Execute, id: str) -> dict[str, Any]:

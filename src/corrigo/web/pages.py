@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse
 from corrigo.core.approval import UnseenErrors
 from corrigo.core.errors import StoreError, UsageError
 from corrigo.core.journal import AlreadyDecided
-from corrigo.core.pending import Pending, as_decision
+from corrigo.core.pending import ChoicesChanged, Pending, as_decision
 from corrigo.core.records import Evidence, Run
 from corrigo.core.waiting import call
 from corrigo.render.edits import preview
@@ -91,9 +91,11 @@ async def choose(id: str, body: ChoicesBody, intake: OwnIntake) -> Response:
 
 @router.post("/runs/{id}/decision")
 async def decide(id: str, body: DecisionBody, intake: OwnIntake, warily: bool = True) -> Response:
-    """Gives the errors that the person has yet to see. With none, the run is decided."""
+    """Gives the errors that the person has yet to see. With none, the run is decided, unless the page was stale."""
     try:
-        await intake.decide((await intake.state(id)).id, body.decision(), warily=warily)
+        await intake.decide((await intake.state(id)).id, body.decision(), warily=warily, as_saved=True)
+    except ChoicesChanged:
+        return json_response({"unseen": [], "stale": True})
     except UnseenErrors as stop:
         return json_response({"unseen": [{"words": words, "message": each.message} for words, each in stop.errors]})
     return json_response({"unseen": []})

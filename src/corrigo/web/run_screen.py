@@ -92,7 +92,7 @@ def _source_panel(run: Run) -> Html:
 
 
 def _confirmation(run: Run, choices: Pending, writes: str | None) -> Html:
-    preview = tag("a", "Read the text as it will be", href=f"/runs/{run.id}/preview", target="_blank")
+    preview = tag("a", "Read the text as it will be", href=f"/runs/{run.id}/preview", target="_blank", id="preview")
     approval = [
         tag("p", f"It will be written to {writes}.") if writes else None,
         tag("p", preview) if is_text(run) else None,
@@ -103,6 +103,7 @@ def _confirmation(run: Run, choices: Pending, writes: str | None) -> Html:
         tag("h2", id="question"),
         tag("p", id="consequence", aria_live="polite"),
         tag("div", tag("ul"), tag("label", "If you know better, say why", reason), id="unseen", hidden=True),
+        tag("ul", id="newer", hidden=True),
         tag("div", approval, id="approval"),
         tag("label", "Your name", tag("input", name="by", maxlength=NAME.most, autocomplete="name")),
         tag("label", "Note", tag("input", name="note", maxlength=NOTE.most, autocomplete="off")),

@@ -71,9 +71,11 @@ class Cards:
         )
 
     def _edit(self, edit: ShownEdit) -> Html:
-        state = "not written" if self.unwritten and edit.is_made else edit.state
+        is_own = edit.state in ("reworded", "rewritten")
+        state = "removed" if is_own and not edit.new else edit.state
+        state = "not written" if self.unwritten and edit.is_made else state
         about = f"edit {edit.number} · {state}" if edit.number else state
-        title = (edit.title or "Edit") if edit.state not in ("reworded", "rewritten") else "A person's wording"
+        title = f"A person's {'wording' if edit.new else 'removal'}" if is_own else edit.title or "Edit"
         change = [tag(name, text) for name, text in (("del", edit.old), ("ins", edit.new)) if text]
         parts = [
             tag("div", tag("b", title), tag("span", about, class_="aside"), class_="row"),

@@ -9,6 +9,7 @@ from corrigo.render import summary
 from corrigo.render.html.rounds import data
 from corrigo.render.html.tags import Content, Html, tag
 from corrigo.render.kinds import counted
+from corrigo.render.notes import kind_of_claim, notes_of
 from corrigo.render.style import shorten
 from corrigo.render.text import described
 
@@ -50,17 +51,18 @@ def _rows(reviewed: Round, review: Review, decision: Decision) -> Iterator[tuple
     edits, claims = {edit.number: edit for edit in review.edits}, Claims(reviewed.claims)
     for choice in sorted(decision.choices, key=lambda choice: choice.edit):
         if edit := edits.get(choice.edit):
-            said = summary.DONE[choice.action] + (f": {choice.text}" if choice.text else "")
+            said = summary.said(choice)
             yield f"edit {edit.number}", f"{'applied' if edit.applied else 'offered'}: {described(edit)}", said
+    notes = notes_of(reviewed, ())
     for each in decision.overrulings:
         claim = claims.at(each.at)
         words = claim.text if claim else each.at.of(reviewed.draft) if each.at else each.text or ""
-        why = "".join(f": {part}" for part in (each.at and each.text, each.reason) if part)
         place = f"edit {each.edit}" if each.edit else shorten(words, _LONGEST_SHOWN)
-        yield place, _checker(reviewed, each), summary.DONE[each.action] + why
+        yield place, _checker(reviewed, each, kind_of_claim(notes, claim)), summary.said(each)
 
 
-def _checker(reviewed: Round, overruling: Overruling) -> str:
+def _checker(reviewed: Round, overruling: Overruling, kind: str | None) -> str:
     if finding := overruling.finding and reviewed.findings[overruling.finding - 1]:
         return f"{finding.rule}: {finding.message}"
-    return overruling.verdict or "not checked"
+    # The verdict on a dismissed edit is that of the claim before the edit.
+    return (None if overruling.edit else kind) or overruling.verdict or "not checked"

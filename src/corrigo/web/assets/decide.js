@@ -50,8 +50,46 @@ decisionForm.reason.oninput = () => {
   decision.querySelector("#confirm").textContent = dismisses ? "Dismiss and approve" : "Approve as failed";
 };
 
+// The choices that the question is about. The server refuses them if they are no longer the saved ones.
+let asked = new Map();
+
+// Lists the cards on which the choices differ from those asked about, and asks again. Says whether there are any.
+function showNewer() {
+  const gist = (choice) => JSON.stringify([choice?.action, choice?.text ?? null, choice?.reason ?? null]);
+  const changed = [...new Set([...asked.keys(), ...choices.keys()])].filter(
+    (key) => gist(asked.get(key)) !== gist(choices.get(key)),
+  );
+  const items = changed.map((key) => {
+    const [item, card] = [document.createElement("li"), cardOf.get(key)];
+    const subject = card?.querySelector(".subject").textContent ?? key;
+    const { action, text, reason } = choices.get(key) ?? {};
+    const now = action ? [outcomeOf(key), text?.trim() || reason].filter(Boolean).join(": ") : "choice taken back";
+    item.append(Object.assign(document.createElement("q"), { textContent: subject, dir: "auto" }), ` ${now}`);
+    return item;
+  });
+  asked = new Map(choices);
+  if (!items.length) return false;
+  showUnseen([]);
+  decision.querySelector("#newer").replaceChildren(...items);
+  decision.querySelector("#newer").hidden = false;
+  decision.querySelector("#confirm").textContent = "Approve with these";
+  say(`Nothing is decided yet: the choices below were saved meanwhile, and count too. ${consequence()}`);
+  return true;
+}
+
+// The preview is made of the saved choices, so the question must be about those too.
+decision.querySelector("#preview")?.addEventListener("click", (event) => {
+  if (unsent.size) event.preventDefault();
+  const alert = decision.querySelector(".alert");
+  alert.textContent = unsent.size ? "Your last choices are not saved yet. Try again in a moment." : "";
+  save().then(() => decision.open && !decision.matches(".busy") && showNewer(), couldNotSave);
+});
+
 function ask(approved) {
   closeEditor();
+  asked = new Map(choices);
+  if (unsent.size) saveIn(0);
+  decision.querySelector("#newer").hidden = true;
   showUnseen([]);
   decision.querySelector("#question").textContent = approved ? "Approve this run?" : "Reject this run?";
   say(approved ? consequence() : "None of its edits will be used. This cannot be undone.");
@@ -72,8 +110,7 @@ function hold(isHeld) {
 async function decide() {
   const approved = decision.dataset.approved === "true";
   const [by, note] = [decisionForm.by.value.trim() || null, decisionForm.note.value.trim() || null];
-  // What was shown is what is approved, whatever another tab saves meanwhile.
-  const made = approved ? [...choices.values()] : [];
+  const made = approved ? [...asked.values()] : [];
   const reason = decisionForm.reason.value.trim();
   made.push(...(reason ? unseen : []).map(({ words }) => ({ action: "dismiss", text: words, reason })));
   const overrules = ({ action }) => ["dismiss", "flag", "rewrite"].includes(action);
@@ -85,7 +122,7 @@ async function decide() {
     overrulings: made.filter(overrules),
   };
   localStorage.setItem("reviewer", by ?? "");
-  const asked = decision.querySelector("#consequence").textContent;
+  const question = decision.querySelector("#consequence").textContent;
   say(`${approved && changesText() ? "Checking the text again" : "Recording the decision"}. This cannot be cancelled.`);
   hold(true);
   try {
@@ -93,6 +130,12 @@ async function decide() {
     clearTimeout(timer);
     if (unsent.size || sending) await save().catch(() => {});
     const answer = await post(`/runs/${runId}/decision${unseen.length ? "?warily=false" : ""}`, body);
+    if (answer.stale) {
+      await save();
+      hold(false);
+      // A choice may have been made and taken back again.
+      return showNewer() || say(`Nothing is decided yet, since the saved choices were changing. ${consequence()}`);
+    }
     if (answer.unseen.length) {
       hold(false);
       return showUnseen(answer.unseen);
@@ -101,7 +144,7 @@ async function decide() {
     // With a decided run, only its file could not be written, and its page tells of that.
     if (!error.run?.review?.decision) {
       hold(false);
-      say(asked);
+      say(question);
       if (error.status !== 409) throw error;
       decision.close();
       return tooLate(error);

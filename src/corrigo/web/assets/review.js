@@ -45,24 +45,39 @@ function openErrors() {
   return findings.length + back.length + flags.length;
 }
 
+// What the choice under a key does, in a word.
+function outcomeOf(key) {
+  const [{ action, text }, card] = [choices.get(key), cardOf.get(key)];
+  if (action === "rewrite" && !text.trim()) return "removed";
+  const edit = card?.dataset.at && all(".edit.offered", card).find((each) => editKey(each) === key);
+  if (!edit || !isTaken(edit)) return DONE[action];
+  const [change, { start, end }] = [JSON.parse(edit.dataset.change), spanOf(card)];
+  return !(text ?? change.new).trim() && change.start <= start && end <= change.end ? "removed" : DONE[action];
+}
+
+function lineOf(key, card) {
+  const [{ action, text, reason }, outcome] = [choices.get(key), outcomeOf(key)];
+  if (outcome === "removed") return "You removed this.";
+  if (typeof text === "string") return text.trim() ? `Your wording: ${text}` : "You removed those words.";
+  if (!["accept", "reject"].includes(action)) return `You ${outcome} this${reason ? `: ${reason}` : "."}`;
+  // Of several edits, the card's head does not tell which was taken.
+  const edits = all(".edit", card);
+  const title = edits.find((edit) => editKey(edit) === key).querySelector("b").textContent;
+  return action === "accept" && edits.length > 1 && `You accepted: ${title}.`;
+}
+
 function draw(card) {
-  const made = keysOf(card)
-    .map((key) => choices.get(key))
-    .filter(Boolean);
+  const made = keysOf(card).filter((key) => choices.has(key));
+  const outcomes = made.map(outcomeOf);
   card.querySelector(".choice").textContent =
-    DONE[Object.keys(DONE).find((each) => made.some(({ action }) => action === each))] ?? "";
+    ["removed", ...Object.values(DONE)].find((each) => outcomes.includes(each)) ?? "";
   card.classList.toggle("chosen", made.length > 0);
   card.classList.toggle("rewritten", isRewritten(card));
   for (const button of all("[data-action]", card)) {
     const action = actionOf(button.closest(".edit"));
     button.ariaPressed = button.dataset.action === (action === "dismiss" ? "reject" : action);
   }
-  const lines = made
-    .filter(({ action }) => !["accept", "reject"].includes(action))
-    .map(({ action, text, reason }) => {
-      if (typeof text === "string") return text.trim() ? `Your wording: ${text}` : "You removed this.";
-      return `You ${DONE[action]} this${reason ? `: ${reason}` : "."}`;
-    });
+  const lines = made.map((key) => lineOf(key, card)).filter(Boolean);
   if (all(".edit.applied[data-error]", card).some((edit) => actionOf(edit) === "reject")) {
     lines.push("Without the edit the error comes back. If the text was right, dismiss it.");
   }
@@ -233,11 +248,17 @@ function otherEdit() {
   makeCurrent(edits[(edits.indexOf(currentEdit()) + 1) % edits.length]);
 }
 
+// The headline is the check's own until choices change the number of errors. None is loaded yet at this point.
+const headline = document.querySelector(".outcome b");
+const [checksHeadline, errorsFound] = [headline.textContent, openErrors()];
+
 document.addEventListener("choices", ({ detail: changed }) => {
   new Set(changed.map((key) => cardOf.get(key)).filter(Boolean)).forEach(draw);
   const errors = openErrors();
   if (errorsBefore && !errors) notify("No errors are left. You can approve now, or go on through the doubts.");
   errorsBefore = errors;
+  const afterChoices = `${counted(errors, "error")} left after your choices. The check found ${errorsFound}.`;
+  headline.textContent = errors === errorsFound ? checksHeadline : afterChoices;
   const left = choices.size ? `${counted(errors, "error")} left` : "";
   document.querySelector("#saved").textContent = [left, savedState].filter(Boolean).join(" · ");
 });
