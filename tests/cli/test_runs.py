@@ -97,8 +97,8 @@ def test_approve_needs_a_store():
     ("flags", "answers", "code", "text"),
     [
         (["--write"], "\nwhat\nw\nIt is tall.\n", 0, "It opened in 1961. It is tall.\n"),
-        (["--write"], "r\na\n", 1, "It opened in 1971.\n"),
-        ([], "a\na\ny\n", 0, "It opened in 1961.\n"),
+        (["--write"], "r\nr\na\n", 1, "It opened in 1971.\n"),
+        ([], "a\nr\na\ny\n", 0, "It opened in 1961.\n"),
         ([], "a\na\n", 1, TEXT),
     ],
 )
@@ -241,11 +241,36 @@ def test_choices_that_were_saved_are_taken_up_and_never_dropped_unasked():
     assert corrigo(*FIX, "--interactive", "--write", stdin="w\nMay 1961\nq\n").code == 4
     id = listed()[0]["id"]
     assert "1 saved choice" in corrigo("runs", "approve", id).err
-    assert corrigo("runs", "approve", id, "--interactive", stdin="a\nq\n").code == 4
+    assert corrigo("runs", "approve", id, "--interactive", stdin="r\na\nq\n").code == 4
     assert (corrigo("runs", "approve", id, "--saved").code, Path("report.md").read_text()) == (
         0,
         "It opened in May 1961.\n",
     )
+
+
+def test_the_prompt_offers_what_the_page_offers_first_and_lists_the_rest():
+    Path("report.md").write_text("It is old. Tourists adore the vineyards.\n")
+    first = corrigo(*FIX, "--interactive", stdin="q\n").err
+    assert first.index("offered: Mark it as unverified") < first.index("or reject it for edit 1: Remove the claim")
+
+
+def test_choices_that_are_saved_during_an_interactive_review_are_shown_and_kept(monkeypatch):
+    from corrigo import Overruling, Span
+    from corrigo.cli import prompts
+    from corrigo.service.reviews import save_choices
+    from corrigo.store import Store
+
+    def answer(_):
+        with Store("two.db") as store:
+            rewrite = Overruling("rewrite", at=Span(0, 10), text="It is new.")
+            save_choices(store, store.load(store.list()[0].id).run, {"rewrite 0-10": rewrite})
+        return "d"
+
+    Path("report.md").write_text("It is old. It opened in 1971.\n")
+    monkeypatch.setattr(prompts, "line", answer)
+    result = corrigo(*FIX, "--interactive", "--write", "--store", "two.db")
+    assert '"It is old.": rewritten: It is new.' in result.err
+    assert Path("report.md").read_text() == "It is new. It opened in 1961.\n"
 
 
 def test_decisions_are_exported_as_rows_that_eval_scores():

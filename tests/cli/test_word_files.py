@@ -125,7 +125,7 @@ def test_an_edit_that_could_only_be_a_comment_is_no_pass(report):
 
 
 def test_a_person_s_choices_are_tracked_changes(report):
-    corrigo(*FIX, "--interactive", "--out", "copy.docx", stdin="w\nMay 1961\na\nd\n")
+    corrigo(*FIX, "--interactive", "--out", "copy.docx", stdin="w\nMay 1961\nr\na\nd\n")
     assert open_draft("copy.docx").text == "The dam opened in May 1961.\n\n"
     assert marks("copy.docx") == (["1971", "It has many vineyards."], ["May 1961"], [])
 

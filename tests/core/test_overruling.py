@@ -70,6 +70,43 @@ def test_neighbours_that_are_removed_leave_no_trace(text, left, line_end):
     assert removed.value == left.replace("\n", line_end)
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        (f"{OLD} {A}[^1] {TALL}\n\n[^1]: It is wet.\n", f"{OLD} {TALL}\n\n[^1]: It is wet.\n"),
+        (f"{OLD} {A} [1][2]\n\n{TALL}", f"{OLD}\n\n{TALL}"),
+        (f"- {A}[^a] [^b]\n- {OLD}\n", f"- {OLD}\n"),
+        (f"{A}[1] {B}[2] {OLD}[3]", f"{OLD}[3]"),
+        (f"{OLD}[^1] {TALL}\n\n[^1]: {A}\n", f"{OLD} {TALL}\n"),
+        (f"It is [^N] old.[^n][^2]\n\n[^n]: {A} {B}\n[^2]: {TALL}\n", f"{OLD}[^2]\n\n[^2]: {TALL}\n"),
+        (f"{OLD}[^1]\n\n[^1]: {A}\n    {B}\n\n{TALL}", f"{OLD}\n\n{TALL}"),
+        (f"{OLD}[^1]\n\n[^1]: {A} {TALL}\n", f"{OLD}[^1]\n\n[^1]: {TALL}\n"),
+        (f"{OLD} {A}[^1]\n\n[^1]: {B}\n", f"{OLD}\n"),
+        (f"{OLD}[^1][^2]\n\n[^1]: {A}\n[^2]: {B}\n", f"{OLD}\n"),
+        (f"Type `[^1]` here.[^1]\n\n```\n[^1]\n```\n\n[^1]: {A}\n", "Type `[^1]` here.\n\n```\n[^1]\n```\n"),
+    ],
+)
+def test_emptying_is_removing_and_leaves_no_marker_or_bare_footnote(text, left, line_end):
+    text, left = (each.replace("\n", line_end) for each in (text, left))
+    run = waiting(text)
+    if len(removals := offers(run, "Remove")) == text.count("vineyards"):
+        assert approve(run, *(Choice(number, "accept") for number in removals)).value == left
+    # Supported sentences, and footnotes that are set aside as references, have no offer to go by.
+    for noun in "vineyards", "orchards":
+        run = waiting(text.replace("vineyards", noun))
+        places = [each.at for each in (*run.final.claims, *run.final.set_aside) if noun in each.at.of(run.value)]
+        assert approve(run, *(Overruling("rewrite", at=at, text="") for at in places)).value == left
+
+
+def test_a_footnotes_marker_goes_from_new_words_too_and_its_going_undoes_no_dismissal():
+    run = waiting(f"Bees[^1] love the vineyards. It is[^1] old.\n\n[^1]: {TALL}\n")
+    emptied = Overruling("rewrite", at=at(run, TALL), text="")
+    reworded = Overruling("rewrite", at=at(run, "It is[^1] old."), text="It is[^1] wet.")
+    result = approve(run, emptied, reworded, dismissal(run, "Bees[^1] love the vineyards."))
+    assert (result.status, result.value) == ("passed", f"{A} It is wet.\n")
+
+
 @pytest.mark.parametrize("offer", ["Remove", "Mark"])
 @pytest.mark.parametrize(
     ("text", "words", "result"),

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from dataclasses import replace
 
 import docx
 import pytest
@@ -11,7 +12,21 @@ from support import word_files as files
 from support.scripted_facts import build
 from support.word_files import THEIRS, comments, editing, field, note, note_mark, ours, paragraph, run, table, word_file
 
-from corrigo import Choice, Decision, Edit, Evidence, Finding, Fix, Loop, Skipped, Span, Text, UsageError, open_draft
+from corrigo import (
+    Choice,
+    Decision,
+    Edit,
+    Evidence,
+    Finding,
+    Fix,
+    Loop,
+    Overruling,
+    Skipped,
+    Span,
+    Text,
+    UsageError,
+    open_draft,
+)
 from corrigo.core.origins import Places
 from corrigo.core.records import Report
 from corrigo.documents.statements import statements
@@ -365,3 +380,20 @@ def test_a_file_that_allows_only_comments_gets_only_those():
 def test_a_run_of_another_text_is_refused():
     with pytest.raises(UsageError, match="did not start from"):
         open_draft(word_file(paragraph("It is old."))).revised(editing({}).run("It is new."))
+
+
+def test_a_footnote_that_a_person_empties_goes_with_its_mark():
+    draft = open_draft(
+        word_file(paragraph("It is old.", note_mark(1), " It is wide."), footnotes=note(1, "It is grey."))
+    )
+    loop = replace(build(sources=[Text("It is old.", "dam.md")], cache=False), approve=True)
+    waiting = loop.run(draft.text)
+    at = next(each.at for each in (*waiting.final.claims, *waiting.final.set_aside) if "grey" in each.at.of(draft.text))
+    result = loop.decide(waiting, Decision(True, overrulings=[Overruling("rewrite", at=at, text="")]))
+    assert result.value.strip() == "It is old. It is wide."
+    revision = draft.revised(result)
+    assert (accepted(revision), "It is grey." in "".join(ours(revision.data, "del"))) == (
+        "It is old. It is wide.",
+        True,
+    )
+    assert "To do by hand" not in str(comments(revision.data))

@@ -256,3 +256,16 @@ def test_on_a_phone_accept_is_in_view_however_long_the_evidence_is(site, tab):
             return document.elementFromPoint(left + 9, bottom - 2) === button;
         }"""
         assert card.get_by_role("button", name=name).first.evaluate(is_on_top)
+
+
+def test_an_emptied_sentence_or_footnote_leaves_no_marker(site, tab):
+    id = opened(
+        tab, site, "It is old.[^1] It is tall.[^2] It is wet.[^2]\n\n[^1]: It is grey.\n[^2]: It is wide.\n", SOURCE
+    )
+    for words in "It is tall", "It is grey":
+        pick(tab, words)
+        press(tab, "w")
+        tab.get_by_label("Your wording").fill("")
+        press(tab, "Enter")
+    decide(tab)
+    assert site.record(id)["value"] == "It is old. It is wet.[^2]\n\n[^2]: It is wide.\n"

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
-from corrigo.core import spacing
-from corrigo.core.edits import span_of
+from corrigo.core import footnotes, spacing
+from corrigo.core.edits import cover, span_of, spliced
 from corrigo.core.errors import UsageError
 from corrigo.core.records import Choice, Claim, Decision, Edit, Overruling, Proposal, Review, Round, Run, Span
 
@@ -24,6 +24,8 @@ class Change:
     choice: Choice | Overruling
     proposal: Proposal | None = None
     """None for a rewrite."""
+    is_marker: bool = False
+    """It only takes out the marker of a footnote that `choice` has emptied."""
 
     @property
     def at(self) -> Span:
@@ -65,7 +67,9 @@ def chosen(round_: Round | None, review: Review, decision: Decision) -> list[Cha
     for one, other in _rivals(changes):
         if one.clashes(other):
             raise UsageError(f"{_name(one).capitalize()} and {_name(other)} change the same words. Choose one of them.")
-    exact = {number for number, change in enumerate(changes) if change.restores}
+    if round_ and changes:
+        changes = _without_emptied_footnotes(round_, changes)
+    exact = {number for number, change in enumerate(changes) if change.restores or change.is_marker}
     edits = spacing.apart(round_.draft, [change.edit for change in changes], exact) if round_ and changes else []
     return [replace(change, edit=edit) for change, edit in zip(changes, edits, strict=True)]
 
@@ -88,7 +92,7 @@ def wanted(round_: Round | None, review: Review, decision: Decision) -> list[Cha
     changes = [_of_choice(round_.draft, claims, proposals[choice.edit], choice) for choice in choices]
     for each in decision.overrulings:
         if each.action == "rewrite" and each.at and each.text is not None:
-            changes.append(Change(spacing.rewritten(round_.draft, each.at, each.text), each))
+            changes.append(Change(_rewritten(round_, review, claims.at(each.at), each.at, each.text), each))
     return sorted((each for each in changes if each.edit.old != each.edit.new), key=lambda each: each.words)
 
 
@@ -160,6 +164,55 @@ def _rivals(changes: Sequence[Change]) -> Iterator[tuple[Change, Change]]:
 
 def _name(change: Change) -> str:
     return f"edit {change.proposal.number}" if change.proposal else f"the rewrite at {change.at.start}"
+
+
+def _rewritten(round_: Round, review: Review, claim: Claim | None, at: Span, text: str) -> Edit:
+    """To empty a claim is to remove it: as the check offered to, or else with the citations that follow it."""
+    draft = round_.draft
+    if text.strip() or (claim and not at.contains(claim.at)):
+        return spacing.rewritten(draft, at, text)
+    for offer in review.edits:
+        if claim and not (offer.applied or offer.new) and offer.at.contains(at) and _is_about(offer, claim):
+            return Edit(offer.at, offer.old, "")
+    cited = (each.at for each in round_.set_aside if each.reason == "reference" and each.at.start >= at.end)
+    for citation in sorted(cited):
+        if draft[at.end : citation.start].strip(" \t"):
+            break
+        at = Span(at.start, citation.end)
+    return spacing.rewritten(draft, at, "")
+
+
+def _is_about(offer: Proposal, claim: Claim) -> bool:
+    return any(isinstance(each.at, Span) and claim.at.contains(each.at) for each in offer.findings)
+
+
+def _without_emptied_footnotes(round_: Round, changes: Sequence[Change]) -> list[Change]:
+    """The changes that empty a footnote grow to take all of it, and further ones take its markers."""
+    draft, changes, moves = round_.draft, [*changes], Moves(changes)
+    gone: dict[str, Change] = {}
+    for footnote in footnotes.footnotes(draft):
+        within = [number for number in moves.touching(footnote.at) if changes[number].words.overlaps(footnote.at)]
+        if not within or any(changes[number].edit.new for number in within):
+            continue
+        words = [changes[number].words for number in within]
+        if footnotes.is_emptied(draft, footnote, words):
+            whole = spacing.removal(draft, cover([footnote.at, *words]))
+            cuts = [whole.start, *(at.start for at in words[1:]), whole.end]
+            for number, at in zip(within, map(Span, cuts, cuts[1:]), strict=True):
+                changes[number] = replace(changes[number], edit=Edit(at, at.of(draft), ""))
+            gone[footnote.label] = changes[within[0]]
+    if not gone:
+        return changes
+
+    def unmarked(text: str) -> str:
+        return spliced(text, [Edit(at, at.of(text), "") for label, at in footnotes.markers(text) if label in gone])
+
+    changes = [replace(each, edit=replace(each.edit, new=unmarked(each.edit.new))) for each in changes]
+    taken = [*(each.words for each in changes), *(each.at for each in round_.set_aside if each.reason == "code")]
+    for label, at in footnotes.markers(draft):
+        if label in gone and not any(at.overlaps(other) for other in taken):
+            changes.append(Change(Edit(at, at.of(draft), ""), gone[label].choice, is_marker=True))
+    return sorted(changes, key=lambda each: each.words)
 
 
 def _of_choice(draft: str, claims: Claims, proposal: Proposal, choice: Choice) -> Change:

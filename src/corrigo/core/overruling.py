@@ -112,7 +112,7 @@ class _Places:
 
     def is_reworded(self, at: Span) -> bool:
         changes = (self._changes[number] for number in self.moves.touching(at))
-        return any(not change.restores and change.words.overlaps(at) for change in changes)
+        return any(not (change.restores or change.is_marker) and change.words.overlaps(at) for change in changes)
 
     def of_dismissal(self, dismissal: Overruling, subject: Finding | Proposal) -> Iterator[tuple[Finding, Span | None]]:
         """The findings that it dismisses, each with its place in the new text."""

@@ -79,6 +79,8 @@ def preview(run: Run, reviewed: Round, review: Review, decision: Decision) -> Pr
 def _of_change(change: Change, at: Span, before: str) -> ShownEdit:
     """`before` is what the author had in its place."""
     state, proposal = _STATES[change.choice.action], change.proposal
+    if change.is_marker:
+        return ShownEdit(None, at, before, "", "accepted", "Remove the emptied footnote's marker", put_at=change.words)
     if not proposal:
         return ShownEdit(None, at, before, change.edit.new, state, put_at=change.words)
     old, new = proposal.old if proposal.applied else before, proposal.new if change.restores else change.edit.new

@@ -72,7 +72,7 @@ class Cards:
 
     def _edit(self, edit: ShownEdit) -> Html:
         is_own = edit.state in ("reworded", "rewritten")
-        state = "removed" if is_own and not edit.new else edit.state
+        state: str = "removed" if is_own and not edit.new else edit.state
         state = "not written" if self.unwritten and edit.is_made else state
         about = f"edit {edit.number} · {state}" if edit.number else state
         title = f"A person's {'wording' if edit.new else 'removal'}" if is_own else edit.title or "Edit"
