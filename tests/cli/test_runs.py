@@ -10,13 +10,16 @@ from support import scripted_facts as scripted
 from support.cli import corrigo
 from support.postgres import postgres, store_address  # noqa: F401
 
-from corrigo import UsageError
+from corrigo import Choice, Decision, Overruling, Span, Store, UsageError
+from corrigo.cli import prompts
+from corrigo.core import pending
 from corrigo.core.context import current
 from corrigo.core.errors import ModelError
 from corrigo.documents.source import Text
 from corrigo.service import runs
 from corrigo.service.keeping import to_request
 from corrigo.service.request import Request
+from corrigo.service.reviews import save_choices
 from corrigo.service.runs import Service
 from corrigo.service.settings import Settings
 
@@ -255,11 +258,6 @@ def test_the_prompt_offers_what_the_page_offers_first_and_lists_the_rest():
 
 
 def test_choices_that_are_saved_during_an_interactive_review_are_shown_and_kept(monkeypatch):
-    from corrigo import Overruling, Span
-    from corrigo.cli import prompts
-    from corrigo.service.reviews import save_choices
-    from corrigo.store import Store
-
     def answer(_):
         with Store("two.db") as store:
             rewrite = Overruling("rewrite", at=Span(0, 10), text="It is new.")
@@ -313,3 +311,20 @@ def test_the_record_says_whether_the_file_was_written():
     assert [written(), written("-i", stdin="a\nn\n")] == [(False, True)] * 2
     assert "report.md does not have the edits" in corrigo("runs", "show", listed()[0]["id"]).err
     assert [written("--write"), written("-i", stdin="a\ny\n")] == [(True, False)] * 2
+
+
+def test_a_choice_that_is_saved_during_an_approvals_check_stops_the_approval():
+    Path("report.md").write_text("It is old. It opened in 1971.\n")
+    id = corrigo(*FIX, "--approve", "--store", "two.db", "--format", "json").runs[0]["id"]
+    with Service(Settings(store="two.db")) as service:
+        run = service.store.load(id).run
+        own = save_choices(service.store, run, {"edit 1": Choice(1, "reject")}).choices
+
+        def meanwhile(_):
+            save_choices(service.store, run, {"flag 0-10": Overruling("flag", at=Span(0, 10))})
+
+        with pytest.raises(pending.ChoicesChanged):
+            asyncio.run(service.decide(id, pending.as_decision(own), on_event=meanwhile, as_saved=True))
+        assert service.store.load(id).run.status == "waiting"
+        # A program's decision counts as it is sent.
+        assert asyncio.run(service.decide(id, Decision(True))).status == "passed"
