@@ -25,6 +25,15 @@ def trimmed(marked):
         ("After a [long strike], the dam opened.", "The dam opened."),
         ("The firm closed its plant in [Leeds].", "The firm closed its plant."),
         ("The dam opened in 1961; [crowds cheered].", "The dam opened in 1961."),
+        (
+            "Lights, mudguards, [a lock], a rack and a stand are included.",
+            "Lights, mudguards, a rack and a stand are included.",
+        ),
+        ("It comes with a cup, a brush, [beans] and a guide.", "It comes with a cup, a brush and a guide."),
+        ("It comes with a cup, a brush and [a guide].", "It comes with a cup and a brush."),
+        ("It comes with a cup, a brush, and [a guide].", "It comes with a cup and a brush."),
+        ("It comes with a cup, [a brush], and a guide.", "It comes with a cup and a guide."),
+        ("The card takes 3–5 days and has [a new PIN].", "The card takes 3–5 days."),
     ],
 )
 def test_a_clause_goes_and_a_sentence_stays(marked, left):
@@ -38,6 +47,12 @@ def test_a_clause_goes_and_a_sentence_stays(marked, left):
         "The market, with rivals like Acme, Inc. and Bolt, [adds pressure] on the firm.",
         "The firm is based in [Leeds].",
         "[Paul Reyes] led the work, which took years.",
+        "Charge-offs were mainly due to [two office loans].",
+        "The director died two months after [its premiere].",
+        "If the firm failed, [a fund would step in].",
+        "In [currency markets] the dollar weakened, while yields climbed.",
+        "To take the filter out, [turn it clockwise] and lift.",
+        'She called it "a fine plan, which [cannot fail]".',
     ],
 )
 def test_what_the_sentence_needs_is_not_trimmed(marked):
