@@ -9,6 +9,8 @@ import docx
 import pytest
 from support.cli import corrigo
 
+from corrigo import facts
+
 SOURCE = "The Harlow Dam in Zürich opened in 1961. Its design was led by Inés Okafor.\n"
 DRAFT = "# Café\n\nThe Harlow Dam in Zürich\nopened in 1971.\n"
 UNBACKED = """# Harlow Dam
@@ -129,3 +131,9 @@ def test_a_comment_silences_a_finding_in_a_document_but_not_in_a_batch():
     assert (result.code, "passed, 1 silenced" in result.out) == (0, True)
     row = corrigo("batch", "-", "--out", "-", "--no-store", stdin=json.dumps({"text": text, "sources": [SOURCE]}))
     assert json.loads(row.out)["run"]["status"] == "failed"
+
+
+def test_a_dict_of_paths_is_still_a_collection_of_sources():
+    Path("report.md").write_text(UNBACKED)
+    loop = facts(dict.fromkeys([Path()]), exclude=dict.fromkeys([Path("report.md")]), max_repairs=0)
+    assert loop.run(UNBACKED).status == "failed"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from os import PathLike
 from typing import Any, Protocol, TypeAlias
 
 from corrigo.documents.source import Text
@@ -25,6 +26,9 @@ _ABOUT_THE_TEXT = frozenset({*_NAMES, "metadata", "page", "page_label", "score",
 def as_text(item: object) -> Text | None:
     """None for anything else. A dict that holds more than a text and its name is read whole, as a record."""
     if isinstance(item, Mapping):
+        # One with no values, or with paths as its keys, is a collection of sources.
+        if all(value is None for value in item.values()) or any(isinstance(key, PathLike | Text) for key in item):
+            return None
         name = _name(item.get("metadata"), item)
         key = next((key for key in _TEXTS if isinstance(item.get(key), str)), None)
         if key and item.keys() - {key} <= _ABOUT_THE_TEXT:

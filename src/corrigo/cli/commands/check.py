@@ -61,7 +61,7 @@ def check(
 def _request(
     settings: Settings, document: DraftFile, sources: list[Path] | None, others: list[Path], out: Path | None
 ) -> Request:
-    exclude = dict.fromkeys([document.as_source, *others])
+    exclude = [*dict.fromkeys([document.as_source, *others])]
     given = facts.options(
         settings, sources=[*(sources or ()), *document.bibliographies], exclude=exclude, silencing=True, max_repairs=0
     )
