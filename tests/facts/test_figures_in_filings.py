@@ -267,7 +267,8 @@ def test_a_figure_of_a_like_row_is_not_the_claims(text, wrong):
     ],
 )
 def test_what_may_be_true_and_cannot_be_worked_out_neither_fails_nor_passes(text, words):
-    run = corrigo.facts([Text(REPORT)]).run(text)
+    notes = " ".join(f"Note {number} is on file." for number in range(150))
+    run = corrigo.facts([Text(f"{REPORT}\n\n{notes}")]).run(text)
     (finding,) = run.final.findings
     assert (run.status, run.value) == ("unchecked", text)
     assert (finding.rule, finding.severity, finding.at.of(text)) == ("doubtful-figure", "warning", words)

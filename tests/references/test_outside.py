@@ -171,7 +171,7 @@ def test_a_retriever_that_fails_or_is_none():
 
     run = check(TUNNEL, online=False, retrievers=[broken])
     assert (run.status, run.reason) == ("unchecked", "lookup-failed") and "secret" not in run.to_json()
-    for retrievers in (["notes/"], [lambda _: [{"text": TUNNEL}]], broken):
+    for retrievers in (["notes/"], [lambda _: [7]], broken):
         with pytest.raises(corrigo.UsageError):
             check(TUNNEL, online=False, retrievers=retrievers)
 

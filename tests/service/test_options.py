@@ -18,6 +18,8 @@ def test_the_signatures_have_the_defaults_of_the_options(function):
     """A store keeps only what differs from these."""
     parameters = inspect.signature(function).parameters
     defaults = {field.name: field.default for field in fields(FactOptions)}
+    # A store keeps a knowledge base as its paths and their digest, and the functions take the object.
+    del defaults["knowledge_base"], defaults["knowledge_digest"]
     assert defaults.keys() - parameters.keys() <= ({"apply", "fail_on"} if function is FactCheck else set())
     assert all(parameters[name].default == defaults[name] for name in defaults.keys() & parameters.keys())
 

@@ -8,7 +8,6 @@ import threading
 from functools import cache, lru_cache
 from typing import Any
 
-from corrigo.documents.classifier import is_common_word
 from corrigo.values.words import STOP, UNSPACED
 
 ENGLISH = "en"
@@ -64,6 +63,8 @@ def _language_of(text: str, default: str) -> str:
 
 
 def _looks_english(words: list[str], first: str) -> bool:
+    from corrigo.documents.classifier import is_common_word
+
     english = particles = unknown = 0
     for word in words:
         if word in STOP or word in _NEGATIONS:
