@@ -47,6 +47,8 @@ def _written(excerpts: Sequence[Excerpt], query: str) -> Iterator[tuple[str, Exc
         above = [part for part in excerpt.place if part != first.setting.lead_in][-_HEADINGS_SHOWN:]
         # After another heading, one that is left out would put this excerpt under that.
         shown = [part for part in above if before or not set(terms(part)) <= set(terms(body))]
+        # A question is read together with its answer, so nothing is put before it.
+        shown = shown[-1:] if shown and shown[-1].endswith("?") else shown
         heading, before = " > ".join(shown) if above != before else "", above
         yield "\n\n".join(filter(None, (heading and f"### {as_markdown(heading)}", as_markdown(lead), body))), excerpt
 
