@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from network import Data, Network, sums
-from rows import FOLDS
+from rows import FOLDS, HELD_OUT
 from safetensors.numpy import save_file
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
@@ -19,10 +19,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from corrigo.jobs.facts.judges.head import WEIGHTS
 
 SEED = 0
-EPOCHS = {True: 6, False: 3}
+EPOCHS = {True: 10, False: 3}
 RATE, BATCH = 4e-3, 96
-LINEAR_SHARE, LINEAR_PENALTY = 1 / 3, 25
-_SET_WEIGHTS = {"invented": 0.7, "scitab": 0.4, "infotabs": 0.7}
+LINEAR_SHARE, LINEAR_PENALTY = 1 / 4, 25
+_SET_WEIGHTS = {"invented": 0.7, "scitab": 0.4, "infotabs": 0.7, "cg2c": 0.3, "written": 0.6}
+_MISLEADING_WORDS = ["written", "cg2c"]
+"""In these sets the false claims share the most words with their sources, so word signals alone learn nothing there."""
 
 
 def row_weights(rows: np.ndarray) -> Tensor:
@@ -61,6 +63,9 @@ def loss(network: Network, rows: np.ndarray, weights: Tensor) -> Tensor:
 
 def train(data: Data, chosen: np.ndarray, *, full: bool) -> Network:
     torch.manual_seed(SEED)
+    chosen = chosen & (data.rows["fold"] != HELD_OUT)
+    natural = chosen & ~np.isin(data.rows["set"], _MISLEADING_WORDS)
+    chosen = chosen if full else natural
     rng, network, weights = np.random.default_rng(SEED), Network(data, full=full), row_weights(data.rows)
     wide, rest = ([p for n, p in network.named_parameters() if n.startswith("project") == w] for w in (True, False))
     groups = [{"params": wide, "lr": 0.15 * RATE, "weight_decay": 10}, {"params": rest, "weight_decay": 0.1}]
@@ -75,7 +80,7 @@ def train(data: Data, chosen: np.ndarray, *, full: bool) -> Network:
         optimiser.step()
         schedule.step()
     if full:
-        network.blend(*linear_model(data, chosen, weights), LINEAR_SHARE)
+        network.blend(*linear_model(data, natural, weights), LINEAR_SHARE)
     return network.eval()
 
 
@@ -123,7 +128,7 @@ def cross_fit(data: Data, work: Path) -> None:
     for full in (False, True):
         networks = [train(data, data.rows["fold"] != fold, full=full) for fold in range(FOLDS + 1)]
         logits = torch.zeros(len(data.labels))
-        for fold, network in enumerate(networks[:FOLDS]):
+        for fold, network in zip([*range(FOLDS), HELD_OUT], networks, strict=True):
             held = data.rows["fold"] == fold
             logits[data.batch(np.flatnonzero(held)).claims] = risks(network, held)
         scale, shift = calibration(data, logits)

@@ -1,40 +1,48 @@
-"""The model's readings of many pairs, kept on disk: they take the better part of an hour."""
+"""The model's readings of many pairs, kept in the work folder."""
 
-import hashlib
-import io
-import sqlite3
-import threading
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from halves import Halves
+from shelf import ArrayShelf
 
-from corrigo.models.nli.convert import DEFAULT, identity
-from corrigo.models.nli.model import Reading, load
+from corrigo.jobs.facts.large import LARGE
+from corrigo.models.hub import prepared
+from corrigo.models.nli import adapter
+from corrigo.models.nli.convert import DEFAULT, convert
+from corrigo.models.nli.model import Model, Reading, load
+
+ADAPTER = "adapter.safetensors"
+"""In the work folder. Until it is there, the model is read as published."""
 
 
 class Readings:
     """Stands in for the model, and asks it only for what is new."""
 
-    def __init__(self, path: Path) -> None:
-        self.db = sqlite3.connect(path, timeout=60, check_same_thread=False, isolation_level=None)
-        self.db.execute("PRAGMA journal_mode = WAL")
-        self.db.execute("PRAGMA synchronous = OFF")
-        self.db.execute("CREATE TABLE IF NOT EXISTS readings (key TEXT PRIMARY KEY, arrays BLOB)")
-        self.model, self.lock = identity(DEFAULT), threading.Lock()
+    def __init__(self, work: Path) -> None:
+        fitted = work / ADAPTER if (work / ADAPTER).exists() else None
+        version = adapter.version(fitted) if fitted else "plain"
+        folder = prepared(str(work.resolve() / f"model-{version}"), partial(convert, DEFAULT, adapted_by=fitted))
+        self.model = Model(folder, DEFAULT, cuda=False)
+        self.model.session = self.halves = Halves(folder, ArrayShelf(work / "lower.db"))
+        self.kept = ArrayShelf(work / f"readings-{version}.db")
 
     def read(self, evidence: list[str], claim: list[str]) -> Reading:
-        key = hashlib.sha256(repr((self.model, (evidence, claim))).encode()).hexdigest()
-        with self.lock:
-            found = self.db.execute("SELECT arrays FROM readings WHERE key = ?", (key,)).fetchone()
-        if not found:
-            found = [_pack(load().read(evidence, claim))]
-            with self.lock:
-                self.db.execute("INSERT OR IGNORE INTO readings VALUES (?, ?)", (key, found[0]))
-        with self.lock:
-            return Reading(**np.load(io.BytesIO(found[0])))
+        return Reading(
+            **self.kept.get(repr((evidence, claim)).encode(), lambda: vars(self.model.read(evidence, claim)))
+        )
+
+    def lower(self, evidence: list[str], claim: list[str]) -> dict[str, np.ndarray]:
+        return self.halves.lower(self.model.inputs(evidence, claim)[0])
 
 
-def _pack(reading: Reading) -> bytes:
-    arrays = vars(reading) | {"states": reading.states.astype(np.float16), "looks": reading.looks.astype(np.float16)}
-    np.savez(buffer := io.BytesIO(), **arrays)
-    return buffer.getvalue()
+class LargeReadings:
+    def __init__(self, work: Path) -> None:
+        self.kept = ArrayShelf(work / "large.db")
+
+    def logits(self, evidence: list[str], claim: list[str]) -> np.ndarray:
+        def work() -> dict[str, np.ndarray]:
+            return {"logits": load(LARGE).read(evidence, claim).logits}
+
+        return self.kept.get(repr((evidence, claim)).encode(), work)["logits"]

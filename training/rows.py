@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import invented
+import written_claims
 
 from corrigo import Span
 from corrigo.documents.source import Text
@@ -18,9 +19,13 @@ from corrigo.sources.collect import collect
 from corrigo.sources.index import Index
 
 FOLDS = 3
+HELD_OUT = -2
+"""The fold of rows that nothing is ever fitted on. Rows of fold -1 are always fitted on."""
 
 # In these sets a row's `fix` is a faithful text, so it is one more supported row.
 _FAITHFUL_FIXES = {"bump", "defacto", "summedits"}
+# Arithmetic over tables is the figure judge's work, and no two models agree with ExpertQA's labels.
+_NOISE = ("scitab.train", "tatqa", "expertqa")
 _KINDS = {"contradicted": 1, "unsubstantiated": 0, "partially_supported": 0, "not_supported": 0}
 
 
@@ -63,19 +68,31 @@ def load(folder: Path) -> list[Row]:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
             records = [json.loads(line) for line in lines]
         split = path.name.split(".")[1]
-        # Arithmetic over tables is beyond this model, so more of it would only be noise.
-        if path.name.startswith("scitab.train"):
+        if path.name.startswith(_NOISE):
             continue
         folds = _folds(records) if split == "dev" else [-1] * len(records)
         rows += [Row(record, split, fold) for record, fold in zip(records, folds, strict=True)]
     rows += [Row(record, "invented", -1) for record in invented.rows(1500)]
+    rows += map(_written, written_claims.rows())
     seen = {(row.fields["text"], row.fields["sources"][0]) for row in rows}
     for row in list(rows):
         key = (row.fields.get("fix"), row.fields["sources"][0])
-        if row.fields["dataset"] in _FAITHFUL_FIXES and key[0] and key not in seen:
+        is_faithful = row.fields["dataset"] in _FAITHFUL_FIXES or row.split == "written"
+        if is_faithful and key[0] and key not in seen:
             seen.add(key)
             rows.append(Row(row.fields | {"text": key[0], "label": "supported", "fix": None}, "fix", row.fold))
     return rows
+
+
+def _written(record: dict) -> Row:
+    """A heading goes above the sentence, as in a draft."""
+    if heading := record.pop("context", None):
+        above = f"## {heading}\n\n"
+        record["spans"] = [[start + len(above), end + len(above)] for start, end in record["spans"]]
+        record |= {key: above + record[key] for key in ("text", "fix") if record.get(key)}
+    if record["held_out"]:
+        return Row(record, "held-out", HELD_OUT)
+    return Row(record | {"dataset": "written"}, "written", -1)
 
 
 def _folds(records: list[dict]) -> list[int]:

@@ -296,7 +296,7 @@ def test_evidence_is_always_a_quotation_of_the_input_whatever_the_model_reads(pi
         return SimpleNamespace(probabilities=random.choice([(1, 0, 0), (0, 1, 0), (0, 0, 1), (0.3, 0.3, 0.4)]))
 
     text = f"{' '.join(pieces)}\n\n{TABLE}" if len(pieces) % 2 else "".join(pieces)
-    with patch.object(model, "load", lambda: SimpleNamespace(read=read)):
+    with patch.object(model, "load", lambda name: SimpleNamespace(read=read)):
         reading = schema_check(answer, {}, source=text)
     quotes = [quote for value in reading.details["values"] for quote in value["evidence"]]
     assert all(text[quote["start"] : quote["end"]] == quote["text"] != "" for quote in quotes)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.chat_servers import ChatServer, Fail
 from support.cli import corrigo
 
-from corrigo import Text, UsageError
+from corrigo import Judgement, Text, UsageError
 from corrigo.core.errors import ModelError
 from corrigo.jobs.enhance import enhance, enhance_report
 from corrigo.jobs.enhance.losses import find_losses
@@ -218,7 +218,9 @@ def test_editing_loses_no_citation_number_or_code(kept, spoilt):
         )
 
     before, after = text(kept, "really"), text([spoilt.get(n, piece) for n, piece in enumerate(kept)], "truly")
-    run = enhance_report(before, model=lambda prompt: after, supervision=False, fact_check=False)
+    # The text is nonsense, so its meaning is left out of it.
+    judges = [lambda claim, evidence: Judgement("supported")]
+    run = enhance_report(before, model=lambda prompt: after, supervision=False, fact_check=False, judges=judges)
     assert all(piece in run.value for piece in kept)
     assert ("truly" in run.value) == (not spoilt)
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 from typing import TypedDict
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -12,6 +13,7 @@ from corrigo import FactCheck, Finding, Loop, Text, UsageError
 from corrigo.jobs.facts import presets
 from corrigo.jobs.facts.judges.protocol import Assessment
 from corrigo.jobs.facts.judges.verifier import Verifier
+from corrigo.jobs.facts.large import LargeModel
 from corrigo.models.nli import model
 from corrigo.sources.collect import Entry
 from corrigo.testing import ScriptedJudge
@@ -158,6 +160,7 @@ def test_a_damaged_cache_only_misses(corrigo_home):
 @pytest.mark.parametrize(("quality", "looks"), [("quick", 0), ("standard", 15), ("comprehensive", 25)])
 def test_unsure_claims_get_another_look_while_the_budget_lasts(quality, looks, monkeypatch):
     monkeypatch.setattr(Verifier, "_read", lambda self, case: Assessment(0.3, 0, [0.1] * len(case.words)))
+    monkeypatch.setattr(LargeModel, "_is_there", AsyncMock(return_value=False))
     text = " ".join(f"The dam has {n} gates." for n in range(30))
     assert corrigo.facts([DAM], quality=quality).run(text).usage.tool_calls == looks
 
@@ -167,6 +170,7 @@ def test_an_unsure_verdict_never_gets_a_safe_edit(monkeypatch):
         return Assessment(0.8 if "Reyes" in case.statement.text else 0.01, 1, [0.5] * len(case.words))
 
     monkeypatch.setattr(Verifier, "_read", assess)
+    monkeypatch.setattr(LargeModel, "_is_there", AsyncMock(return_value=False))
     runs = [corrigo.facts([DAM], quality=q).run("Paul Reyes led its design.") for q in ("standard", "comprehensive")]
     assert [run.rounds[0].findings[0].fix.safety for run in runs] == ["safe", "review"]
 

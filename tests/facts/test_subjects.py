@@ -72,3 +72,8 @@ def test_the_finding_says_whose_fact_it_is():
     (finding,) = check("## Tern\n\n- Founded in 2014", VENDORS).final.findings
     assert 'stands under "Skylark"' in finding.message
     assert "Founded in 2014." in [quote.text for quote in finding.evidence]
+
+
+def test_a_row_that_has_another_value_of_the_claim_is_the_right_row():
+    plan = "| Wave | Start Date |\n|---|---|\n| Wave 2 | 2026-01-19 |\n| Wave 4 | 2026-02-02 |\n"
+    assert corrigo.facts([corrigo.Text(plan)]).run("Wave 4 starts on 2 February 2026.").status == "passed"

@@ -26,7 +26,7 @@ def other_verifier(tmp_path_factory):
     from safetensors.numpy import load_file, save_file
 
     folder = tmp_path_factory.mktemp("verifier")
-    fetch = convert._fetcher(convert.DEFAULT)
+    fetch = convert.fetcher(convert.DEFAULT)
     weights = load_file(fetch("model.safetensors"))
     weights |= {name: weights[name][::-1].copy() for name in ("classifier.weight", "classifier.bias")}
     save_file(weights, folder / "model.safetensors")
@@ -44,8 +44,10 @@ def assert_matches_transformers(loaded):
     assert np.abs(ours - theirs).max() < 0.4
 
 
-def test_the_tuned_graph_matches_transformers():
-    assert_matches_transformers(model.load())
+def test_the_tuned_graph_matches_transformers_until_it_is_adapted():
+    assert_matches_transformers(model.load(convert.PUBLISHED))
+    with pytest.raises(AssertionError):
+        assert_matches_transformers(model.load())
 
 
 def test_another_verifier_runs_in_blocks_with_its_own_label_order(other_verifier, tmp_path, monkeypatch):

@@ -41,6 +41,7 @@ _COMMON: dict[str, Any] = {
     "fail_on": Annotated[FailOn | None, Option(help="The least severity that fails.  [default: error]")],
     "threshold": Annotated[float | None, Option(metavar="RISK", help="The risk from which a claim is an error.")],
     "verifier": Annotated[str | None, Option(metavar="ID|FOLDER", help="Another entailment model.")],
+    "calibration": Annotated[str | None, Option(metavar="FILE", help="The verifier as `eval --fit` adapted it.")],
     "model": Annotated[str | None, Option(metavar="PROVIDER:NAME", help="The chat model. Text is sent to it.")],
     "base_url": Annotated[str | None, Option(metavar="URL", help="Where the chat model is served.")],
     "timeout": Annotated[float | None, Option(metavar="SECONDS", help="The longest wait for a chat model's reply.")],
@@ -56,7 +57,7 @@ _COMMON: dict[str, Any] = {
 }
 
 RUN = ("format", "store", "no_store", "no_cache")
-FACTS = ("quality", "fail_on", "threshold", "verifier")
+FACTS = ("quality", "fail_on", "threshold", "verifier", "calibration")
 PACE = ("timeout", "max_concurrency")
 CHAT = ("model", "base_url", *PACE)
 

@@ -15,6 +15,7 @@ from corrigo.core.errors import CorrigoError, ModelError, StoreError, UsageError
 from corrigo.core.records import Run
 from corrigo.core.waiting import submit
 from corrigo.documents.source import Text
+from corrigo.jobs.facts.calibration import calibrated_head
 from corrigo.jobs.facts.options import FactOptions
 from corrigo.models.runtime import cores
 from corrigo.service.request import Request
@@ -151,6 +152,8 @@ def _digest(row: Row, options: FactOptions) -> str:
     deciding = {name: value for name in _DECIDING if (value := getattr(options, name))}
     if options.knowledge_digest:
         deciding["knowledge_base"] = options.knowledge_digest
+    if options.calibration:
+        deciding["calibration"] = calibrated_head(options.calibration).version
     if options.online:
         deciding["allow_hosts"] = options.allow_hosts
     content = json.dumps([row.text, row.sources, row.background, row.error, deciding], sort_keys=True)

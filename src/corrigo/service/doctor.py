@@ -70,11 +70,16 @@ def _tried(look: Callable[[], _Found]) -> _Found:
 
 
 def _verifier(settings: Settings, download: bool) -> _Found:
-    from corrigo.models.nli.convert import DEFAULT
+    """One download serves the default model in both its forms. `comprehensive` needs the large one too."""
+    from corrigo.jobs.facts.large import LARGE
+    from corrigo.models.nli.convert import DEFAULT, PUBLISHED
     from corrigo.models.nli.model import loader
 
-    name = settings.verifier or DEFAULT
-    return _model(name, loader(name), lambda model: model.read(["It", "works."], ["It", "works."]), download)
+    names = [settings.verifier or DEFAULT, PUBLISHED, *([LARGE] if settings.quality == "comprehensive" else [])]
+    found: list[_Found] = []
+    for name in names:
+        found.append(_model(name, loader(name), lambda model: model.read(["It", "works."], ["It", "works."]), download))
+    return next((one for one in found if one[0] not in ("ready", "missing")), found[0])
 
 
 def _embeddings(download: bool) -> _Found:

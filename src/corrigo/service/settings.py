@@ -44,6 +44,7 @@ class Settings:
     no_store: bool = False
     no_cache: bool = False
     verifier: str | None = None
+    calibration: str | None = None
     threshold: float | None = None
     fail_on: FailOn = "error"
     retention_days: float | None = None
@@ -180,6 +181,7 @@ _PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "no_store": (_switch, "true or false"),
     "no_cache": (_switch, "true or false"),
     "verifier": (_text, "a hub id or a folder"),
+    "calibration": (_text, "a file that eval --fit wrote"),
     "threshold": (_number(1), "a number above 0, up to 1"),
     "fail_on": _choice(FailOn),
     "retention_days": (_number(36_500), "a number of days above 0"),

@@ -12,7 +12,7 @@ from corrigo.service.request import Request
 from corrigo.service.settings import Settings
 
 
-@options.with_settings(*options.RUN, *options.CHAT, "quality", "threshold", "verifier")
+@options.with_settings(*options.RUN, *options.CHAT, "quality", "threshold", "verifier", "calibration")
 def ask(
     settings: Settings,
     question: Annotated[str | None, typer.Argument(metavar="QUERY", help="The question.")] = None,

@@ -14,7 +14,7 @@ from corrigo.service.request import Request
 from corrigo.service.settings import Settings
 
 
-@options.with_settings(*options.RUN, *options.CHAT, "online", "fail_on", "threshold", "verifier")
+@options.with_settings(*options.RUN, *options.CHAT, "online", "fail_on", "threshold", "verifier", "calibration")
 def enhance(
     settings: Settings,
     path: Annotated[Path | None, typer.Argument(metavar="DOC", help="A Markdown or text file; - is stdin.")] = None,

@@ -20,9 +20,15 @@ if TYPE_CHECKING:
     from corrigo.service.evaluation.outcomes import Outcome
 
 _MOST_ERRORS_SHOWN = 5
+_FITTED = """
+The calibration is written. Pass its file as --calibration.
+On rows that the fit had not seen, the verifier's own balanced accuracy went from {before:.2f} to {after:.2f}.
+"""
 
 
-@options.with_settings("plain_format", "store", "no_store", "no_cache", "quality", "threshold", "verifier")
+@options.with_settings(
+    "plain_format", "store", "no_store", "no_cache", "quality", "threshold", "verifier", "calibration"
+)
 def evaluate(
     settings: Settings,
     paths: Annotated[list[Path], typer.Argument(metavar="LABELLED", help="Rows as for batch, each with a label.")],
@@ -33,6 +39,9 @@ def evaluate(
         Path | None, typer.Option(metavar="FILE", help="Score this output of batch; check nothing.")
     ] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the reliability plot as SVG.")] = None,
+    fit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Adapt the verifier to these rows, for --calibration FILE.")
+    ] = None,
     mistakes: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst of each kind.")] = 5,
 ) -> None:
     """Measure accuracy on your labelled rows, and find a threshold."""
@@ -48,7 +57,9 @@ def evaluate(
         raise UsageError("--runs scores results that exist, so it goes with none of --out, --fix and -s.")
     if plot and (kind := mimetypes.guess_type(plot.name)[0]) and not kind.endswith(("xml", "html", "plain")):
         raise UsageError(f"--plot draws SVG, which {plot.name} would not hold. Pass {plot.with_suffix('.svg')}.")
-    for flag, target, others in (("--out", out, []), ("--plot", plot, [runs or out])):
+    if fit and (runs or settings.verifier):
+        raise UsageError("--fit has the default verifier read the rows, so it goes with neither --runs nor --verifier.")
+    for flag, target, others in (("--out", out, []), ("--plot", plot, [runs or out]), ("--fit", fit, [out, plot])):
         if target:
             refuse_to_clobber(target, [*paths, *filter(None, others)], flag)
     golds, errors = read_labelled(paths, needs_sources=not (source or runs))
@@ -60,16 +71,33 @@ def evaluate(
     given = facts.options(settings, max_repairs=2 if fix else 0, fail_on="error", **shared)
     outcomes = kept_outcomes(golds, runs) if runs else _checked(golds, given, settings, out)
     result = report(outcomes, mistakes=mistakes)
+    if fit:
+        result["calibration"] = _fit(golds, given, fit)
     if settings.format == "json":
         terminal.emit(codec.to_line(result) + "\n")
     else:
         repairs = fix or any(each.counts.get("edited") or each.counts.get("harmed") for each in outcomes)
         terminal.say(evaluation.text(result, running.style_of(sys.stdout), repairs=repairs))
+        if fit:
+            terminal.say(_FITTED.format(**result["calibration"]))
     if plot:
         try:
             plot.write_text(evaluation.svg(result["reliability"]), encoding="utf-8")
         except OSError as error:
             raise UsageError(f"Cannot write {plot}: {error.strerror}. Pass another --plot.") from error
+
+
+def _fit(golds: Sequence["Labelled"], given: "FactOptions", target: Path) -> dict[str, str | float]:
+    from corrigo.cli.progress import Bars
+    from corrigo.service.evaluation.fitting import fitted
+
+    with Bars() as bars:
+        calibration = fitted(golds, given, lambda done: bars.update("fit", "Fitting", done, len(golds)))
+    try:
+        target.write_text(calibration.to_json(), encoding="utf-8")
+    except OSError as error:
+        raise UsageError(f"Cannot write {target}: {error.strerror}. Pass another --fit.") from error
+    return {"file": str(target), "before": round(calibration.before, 4), "after": round(calibration.after, 4)}
 
 
 def _checked(

@@ -52,12 +52,14 @@ def facts(
     judges: Iterable[Judge] = (),
     retriever: Retriever | None = None,
     knowledge_base: KnowledgeBase | None = None,
+    calibration: StrPath | None = None,
 ) -> Loop:
     """A loop that checks text against `sources` (files, folders or text) and repairs it. `max_repairs=0` only checks.
 
     `quality` is `quick`, `standard` or `comprehensive`. `verifier` is the Hugging Face id or the folder of another
     DeBERTa-v3 entailment model. `threshold` is the risk from which a claim is an error; by default it rises with the
     number of claims. `exclude` names files, or gives texts, that are never evidence, such as the document itself.
+    `calibration` is a file from `corrigo eval --fit`, which adapts the verifier to your own labels.
 
     `online` looks references up, fetches what they cite, and searches for claims that the sources leave open. A URL
     in the text is fetched only from a public address, or from one of `allow_hosts`. `retrievers` are searches of your
@@ -78,6 +80,7 @@ def facts(
         sources,
         quality=quality,
         verifier=verifier,
+        calibration=calibration,
         threshold=threshold,
         cache=cache,
         exclude=exclude,

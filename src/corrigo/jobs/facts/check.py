@@ -10,6 +10,7 @@ from corrigo.core.errors import UsageError
 from corrigo.core.loop import Loop
 from corrigo.core.records import Report, Round, Span, Status
 from corrigo.documents.source import Text
+from corrigo.jobs.facts.calibration import calibrated_head
 from corrigo.jobs.facts.judges.protocol import Judge
 from corrigo.jobs.facts.judges.verifier import Verifier
 from corrigo.jobs.facts.options import FactOptions
@@ -48,6 +49,7 @@ class FactCheck:
         judges: Iterable[Judge] = (),
         retriever: Retriever | None = None,
         knowledge_base: KnowledgeBase | None = None,
+        calibration: StrPath | None = None,
     ) -> None:
         self.options = options = FactOptions(
             sources=as_list(sources),
@@ -55,6 +57,7 @@ class FactCheck:
             max_repairs=max_repairs,
             quality=quality,
             verifier=str(verifier) if verifier else None,
+            calibration=str(calibration) if calibration else None,
             threshold=threshold,
             cache=cache,
             online=online,
@@ -87,7 +90,8 @@ class FactCheck:
             from corrigo.jobs.facts.chat import Consultant
 
             consultant = Consultant(model, base_url, max_repairs)
-        local = Verifier(options.verifier, cached=cache)
+        head = calibrated_head(options.calibration) if options.calibration else None
+        local = Verifier(options.verifier, cached=cache, head=head)
         self._parts = Parts(options, library, retriever, own_judges, local, auditor, consultant, knowledge_base)
 
     @property

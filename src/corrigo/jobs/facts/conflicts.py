@@ -18,7 +18,7 @@ from corrigo.values.words import terms
 LookAt = Callable[[Statement, Scope], Awaitable[Look]]
 
 _LEAST_FIT = 0.45
-_PLAINLY_BACKED = 0.15
+_PLAINLY_BACKED = 0.1
 _SEARCHED, _NEAR = 2, 2
 """For a value in other words: the passages that are looked up, and those that are read on each side of one."""
 _SAME_WORDS = 0.75

@@ -44,7 +44,7 @@ def ruling(claim: Statement, look: Look, threshold: float, correction: Correctio
     fault = cover(swap.at for swap in correction.swaps) if correction else fault_in(look)
     severity: Severity = "warning"
     if look.risk < threshold:
-        rule, message = "doubtful-claim", look.judgement.reasoning or "The evidence does not plainly back this."
+        rule, message = "doubtful-claim", look.judgement.reasoning or messages.doubt(look)
     elif claim.may_be_label and verdict != "contradicted":
         rule, message = "doubtful-claim", f"{reasoning} That is no fault if this only names a topic or asks about it."
     elif claim.softened and verdict != "contradicted":

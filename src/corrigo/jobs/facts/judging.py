@@ -14,9 +14,12 @@ from corrigo.jobs.facts import caveats, conflicts, findings
 from corrigo.jobs.facts.evidence import Selection, elsewhere
 from corrigo.jobs.facts.judges.protocol import Caution, Judgement
 from corrigo.jobs.facts.languages.routing import in_each_language, is_all_english
+from corrigo.jobs.facts.large import LargeModel
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.presets import Preset
-from corrigo.jobs.facts.repair.correct import correct
+from corrigo.jobs.facts.repair.correct import Correction, correct
+from corrigo.jobs.facts.repair.safety import Objection
+from corrigo.jobs.facts.repair.swaps import changed
 from corrigo.jobs.facts.retrieval import Retrieval
 from corrigo.jobs.facts.rulings import Ruling
 from corrigo.models.runtime import on_core
@@ -40,6 +43,7 @@ class Judging:
     """The risk from which a claim is an error."""
     looks: dict[Hashable, Look]
     """Kept from round to round, so that only what changed is judged again."""
+    large: LargeModel | None = None
 
     async def section(
         self, claims: Sequence[Statement], scopes: Sequence[Scope | str], second_looks: int, on_done: Callable[[], None]
@@ -58,6 +62,9 @@ class Judging:
         unsure = sorted(unsure, key=lambda number: looks[number].confidence)[:second_looks]
         seconds = await all_of(self._second_look(looks[number]) for number in unsure)
         looks.update(zip(unsure, seconds, strict=True))
+        if self.large:
+            still = [number for number, look in looks.items() if look.confidence < self.preset.confidence]
+            looks.update(zip(still, await all_of(self.large.weigh(looks[number]) for number in still), strict=True))
 
         async def ruling(number: int, claim: Statement) -> Ruling:
             if number not in looks:
@@ -122,6 +129,14 @@ class Judging:
                 raise UsageError(f"A judge returned a {type(answer).__name__}. Return a Judgement, or None to pass.")
         return _NO_JUDGE
 
+    async def _seconded(self, correction: Correction, before: Look) -> Correction:
+        if correction.objection or not self.large:
+            return correction
+        after = await self.look(before.claim.reworded(changed(before.claim.text, correction.swaps)), before.scope)
+        if await self.large.prefers(after, before):
+            return correction
+        return replace(correction, objection=Objection("unsettled", "the large model does not agree"))
+
     async def _ruling(self, claim: Statement, look: Look, *, mend: bool) -> Ruling:
         if look.judgement.verdict == "unchecked":
             return findings.not_checked(claim, look)
@@ -131,6 +146,7 @@ class Judging:
         if mend and look.selection and look.risk >= self.threshold and not look.judgement.rules_out_repair:
             look_at, look_elsewhere = partial(self.look, scope=look.scope), partial(self._look_without, look)
             correction = await correct(claim, look, look_at, look_elsewhere, self.preset)
+            correction = await self._seconded(correction, look) if correction else None
         ruling = findings.ruling(claim, look, self.threshold, correction)
         if not ruling.backed:
             return ruling

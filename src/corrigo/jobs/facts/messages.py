@@ -2,7 +2,7 @@
 
 from corrigo.core.records import Span, Verdict
 from corrigo.jobs.facts import stance
-from corrigo.jobs.facts.faults import is_wrong, missing_phrase
+from corrigo.jobs.facts.faults import fault_in, is_wrong, missing_phrase
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.mentions import Mention
 from corrigo.jobs.facts.presets import DOUBT
@@ -10,11 +10,13 @@ from corrigo.jobs.facts.repair.correct import Correction
 from corrigo.jobs.facts.repair.safety import answers_the_claim
 from corrigo.jobs.facts.repair.swaps import Swap
 from corrigo.values import Date, Quantity, Value
-from corrigo.values.words import NEGATION, tokens
+from corrigo.values.words import NEGATION, terms, tokens
 
 _PLAIN_RIVAL = 0.5
 """How well a value of the source must fit the claim's place to be named as the right one."""
 _MOST_NAMED = 3
+_MOST_QUOTED = 10
+"""Words."""
 _DIRECTIONS = {"up": "a rise", "down": "a fall"}
 
 
@@ -37,6 +39,18 @@ def reasoning(look: Look, verdict: Verdict, correction: Correction | None) -> st
     missing = [_with_its_noun(text, mention) for mention in wrong if not mention.backers] or missing_phrase(look)
     quoted = [f'"{at.of(text)}"' for at in missing[:_MOST_NAMED]]
     return f"The evidence does not back {' or '.join(quoted)}." if quoted else "No passage was found that says this."
+
+
+def doubt(look: Look) -> str:
+    """For a claim that is too little at risk to be an error: which of its words to look at."""
+    text, at = look.claim.text, fault_in(look)
+    words = at.of(text)
+    absent = [term for term in terms(words) if not look.selection.sources.occurs(term)]
+    if len(words.split()) > _MOST_QUOTED:
+        words = f"{' '.join(words.split()[:_MOST_QUOTED])} ..."
+    if absent and len(absent) == len(terms(at.of(text))):
+        return f'The sources do not use the words "{words}". Check that they mean the same.'
+    return f'The evidence does not plainly back "{words}".'
 
 
 def _corrected(look: Look, correction: Correction) -> str:

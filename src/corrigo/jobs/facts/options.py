@@ -23,6 +23,7 @@ class FactOptions:
     fail_on: Literal["error", "warning"] = "error"
     quality: str = "standard"
     verifier: str | None = None
+    calibration: str | None = None
     threshold: float | None = None
     cache: bool = True
     online: bool = False
@@ -44,6 +45,8 @@ class FactOptions:
                 raise UsageError(f"{name} is {getattr(self, name)!r}. Pass one of: {', '.join(choices)}.")
         if not isinstance(self.max_repairs, int) or self.max_repairs < 0:
             raise UsageError(f"max_repairs is {self.max_repairs!r}. Pass a whole number, 0 or more.")
+        if self.calibration and self.verifier:
+            raise UsageError("A calibration adapts the default verifier, so it goes with no other. Leave one out.")
         if self.threshold is not None and not (hasattr(self.threshold, "__float__") and 0 < self.threshold <= 1):
             raise UsageError(f"threshold is {self.threshold!r}. Pass a risk above 0 and at most 1.")
 

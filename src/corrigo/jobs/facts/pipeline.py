@@ -28,6 +28,7 @@ from corrigo.jobs.facts.judges.verifier import Entailment, Verifier
 from corrigo.jobs.facts.judging import AnyJudge, Judging
 from corrigo.jobs.facts.languages.asides import without_asides
 from corrigo.jobs.facts.languages.judge import Multilingual
+from corrigo.jobs.facts.large import LargeModel
 from corrigo.jobs.facts.looks import Look
 from corrigo.jobs.facts.options import FactOptions
 from corrigo.jobs.facts.presets import PRESETS, error_threshold, glance_threshold
@@ -117,6 +118,7 @@ class Pipeline:
     def __init__(self, draft: str, parts: Parts, state: RunState) -> None:
         self._draft, self._parts, self._state, self._context = draft, parts, state, current()
         self._preset = PRESETS[parts.options.quality]
+        self._large = LargeModel(cached=parts.options.cache) if self._preset.consults else None
         has_evidence = state.shelf.index.passages or parts.auditor.looks_outside
         self.stop = None if has_evidence else _no_evidence(state.shelf, draft)
         """Why no claim is judged."""
@@ -191,6 +193,9 @@ class Pipeline:
         shelf, account = self._state.shelf, self._account
         refusals = false_refusals(self._draft, account.set_aside, shelf.index, self._parts.verifier)
         others = [*refusals, *account.warnings, *map(_omitted, shelf.omissions)]
+        if self._large and self._large.failure:
+            why = f"The large model was not consulted, so the verdicts are the verifier's alone. {self._large.failure}"
+            others.append(Finding("no-large-model", why, severity="warning"))
         whole = Report(
             claims=claims,
             findings=[*(finding for report in reports for finding in report.findings), *others],
@@ -232,7 +237,7 @@ class Pipeline:
         ours = self._judges(glance_threshold(claims)) if self._preset.glances else careful.judges
         multilingual = Multilingual(cached=self._parts.options.cache)
         turn = self._turn.judge(careful.ask, self._parts.verifier)
-        return replace(careful, judges=[*self._parts.judges, multilingual, turn, *ours])
+        return replace(careful, judges=[*self._parts.judges, multilingual, turn, *ours], large=self._large)
 
     def _judges(self, clear_below: float) -> list[AnyJudge]:
         verifier = Entailment(self._parts.verifier, clear_below)

@@ -9,18 +9,20 @@ DOUBT = 0.35
 
 @dataclass(frozen=True)
 class Preset:
-    name: str
     confidence: float
     """A verdict that is less sure than this earns another look, and its edit is never safe."""
     lookups: int
     """Extra retrievals for each section. A claim's first check is free."""
     glances: bool = False
     """Whether cheap signals alone may clear a claim."""
+    consults: bool = False
+    """Whether the large model reads the claims that are still unsure, and every edit."""
 
 
 PRESETS = {
-    p.name: p
-    for p in (Preset("quick", 0.5, 5, glances=True), Preset("standard", 0.75, 15), Preset("comprehensive", 0.85, 25))
+    "quick": Preset(confidence=0.5, lookups=5, glances=True),
+    "standard": Preset(confidence=0.75, lookups=15),
+    "comprehensive": Preset(confidence=0.85, lookups=25, consults=True),
 }
 
 

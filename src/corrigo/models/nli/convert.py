@@ -16,10 +16,13 @@ from corrigo.core.context import current
 from corrigo.core.errors import ModelError, UsageError
 from corrigo.models.cuda import has_cuda
 from corrigo.models.hub import download, prepared
-from corrigo.models.nli import unigram
+from corrigo.models.nli import adapter, unigram
 
 DEFAULT = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 _REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+PUBLISHED = f"{DEFAULT}@{_REVISION}"
+"""The default model without its adapter. It is the stricter on vague statements, such as "It closed at some time"."""
+_OURS = (DEFAULT, PUBLISHED)
 
 _GRAPH_VERSION = 1
 """Goes up when the graph changes, so that an older conversion is not used."""
@@ -44,8 +47,10 @@ def identity(verifier: str) -> str:
             raise UsageError(f"The verifier {verifier} has no {missing[0]}. It needs {', '.join(_FILES)}.")
         stats = [(folder / file).stat() for file in _FILES]
         origin = f"{folder.resolve()} {[(stat.st_size, stat.st_mtime_ns) for stat in stats]}"
+    elif verifier in _OURS:
+        origin = f"{PUBLISHED} {adapter.version(adapter.SHIPPED)}" if verifier == DEFAULT else PUBLISHED
     elif re.fullmatch(r"\w[\w.-]*/\w[\w.-]*(@[\w.-]+)?", verifier):
-        origin = f"{DEFAULT}@{_REVISION}" if verifier == DEFAULT else f"other {verifier}"
+        origin = f"other {verifier}"
     else:
         raise UsageError(f"The verifier {verifier!r} is neither a folder nor a Hugging Face id such as {DEFAULT}.")
     return hashlib.sha256(f"{origin} {_GRAPH_VERSION}".encode()).hexdigest()[:16]
@@ -64,7 +69,7 @@ def converted(verifier: str = DEFAULT) -> Path:
 
 def _is_tuned(verifier: str) -> bool:
     """The tuned graph's operators have no CUDA kernels, and its shortcuts were measured on the default model alone."""
-    return verifier == DEFAULT and not has_cuda()
+    return verifier in _OURS and not has_cuda()
 
 
 def label_order(config: dict[str, Any], verifier: str) -> list[int | None]:
@@ -80,25 +85,29 @@ def label_order(config: dict[str, Any], verifier: str) -> list[int | None]:
     return order
 
 
-def convert(verifier: str, target: Path) -> None:
+def convert(verifier: str, target: Path, *, adapted_by: Path | None = adapter.SHIPPED) -> None:
+    """Only the default model is adapted."""
     from safetensors import SafetensorError
 
     from corrigo.models.nli.deberta import DebertaGraph
 
-    fetch = _fetcher(verifier)
+    fetch = fetcher(verifier)
     config = _config(fetch("config.json"), verifier)
     for file in ("config.json", "tokenizer.json"):
         shutil.copyfile(fetch(file), target / file)
-    if verifier == DEFAULT:
+    if verifier in _OURS:
         unigram.prepare(target)
     weights = fetch("model.safetensors")
+    tensor = tensor_reader(weights)
+    if adapted_by and verifier == DEFAULT:
+        tensor = adapter.merged(tensor, adapted_by)
     try:
-        DebertaGraph(target / "model.onnx", config, tensor_reader(weights), tuned=_is_tuned(verifier)).write()
+        DebertaGraph(target / "model.onnx", config, tensor, tuned=_is_tuned(verifier)).write()
     except (SafetensorError, KeyError, ValueError, TypeError) as error:
         raise ModelError(f"Cannot read the weights in {weights} ({error}). Delete or replace the file.") from error
 
 
-def _fetcher(verifier: str) -> Callable[[str], Path]:
+def fetcher(verifier: str) -> Callable[[str], Path]:
     if verifier != DEFAULT and (folder := Path(verifier).expanduser()).is_dir():
         return folder.joinpath
     repository, _, revision = verifier.partition("@")

@@ -80,16 +80,20 @@ class Model:
 
     def read(self, evidence: list[str], claim: list[str]) -> Reading:
         """Both are lists of words. Evidence that does not fit is cut at its end; a claim is never cut."""
+        inputs, words = self.inputs(evidence, claim)
+        logits, states, looks, likeness = self.session.run(["logits", "states", "looks", "likeness"], inputs)
+        ordered = np.array([-30 if index is None else logits[0, index] for index in self.labels], np.float32)
+        return Reading(ordered, words, states, looks, likeness.max(2).T)
+
+    def inputs(self, evidence: list[str], claim: list[str]) -> tuple[dict[str, NDArray[np.int64]], NDArray[np.int64]]:
+        """What the graph takes, and for each token of the claim the word that it is part of."""
         claim_ids, words = self._encode(claim)
         room = MAX_TOKENS - 3 - len(claim_ids)
         if room < MAX_TOKENS // 4:
             raise TooLong
         evidence_ids, _ = self._encode(evidence)
         ids = [self.start, *evidence_ids[:room], self.separator, *claim_ids, self.separator]
-        outputs = ["logits", "states", "looks", "likeness"]
-        logits, states, looks, likeness = self.session.run(outputs, self._inputs(ids, len(ids) - len(claim_ids) - 1))
-        ordered = np.array([-30 if index is None else logits[0, index] for index in self.labels], np.float32)
-        return Reading(ordered, words, states, looks, likeness.max(2).T)
+        return self._with_positions(ids, len(ids) - len(claim_ids) - 1), words
 
     def _encode(self, words: list[str]) -> tuple[list[int], NDArray[np.int64]]:
         # Word by word, since the tokenizer gives no offsets. "[SEP]" in a text stays text.
@@ -97,7 +101,7 @@ class Model:
         pieces = [self.tokenizer.encode(word) for word in clean]
         return [token for piece in pieces for token in piece], np.repeat(np.arange(len(words)), [*map(len, pieces)])
 
-    def _inputs(self, ids: list[int], split: int) -> dict[str, NDArray[np.int64]]:
+    def _with_positions(self, ids: list[int], split: int) -> dict[str, NDArray[np.int64]]:
         buckets = self.buckets[: len(ids), : len(ids)]
         first, last = buckets[0, -1], buckets[-1, 0] + 1
         shape = (self.heads, *buckets.shape)

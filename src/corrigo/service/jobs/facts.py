@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from corrigo.jobs.guard import Guard
     from corrigo.sources.knowledge import KnowledgeBase
 
-LOCAL = ("quality", "verifier", "threshold", "cache")
+LOCAL = ("quality", "verifier", "calibration", "threshold", "cache")
 """The options of a check that serves another job, and neither looks outside nor asks a chat model."""
 
 _opened: dict[str | None, "KnowledgeBase"] = {}
@@ -44,6 +44,7 @@ def options(settings: Settings, **given: Any) -> "FactOptions":
     from_settings = {
         "quality": settings.quality,
         "verifier": settings.verifier,
+        "calibration": str(Path(settings.calibration).expanduser().absolute()) if settings.calibration else None,
         "threshold": settings.threshold,
         "fail_on": settings.fail_on,
         "cache": not settings.no_cache,

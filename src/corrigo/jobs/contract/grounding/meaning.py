@@ -20,6 +20,7 @@ from corrigo.jobs.contract.grounding.statements import assertion, evidence, prem
 from corrigo.jobs.contract.grounding.strings import places_of, texts_like
 from corrigo.jobs.structured import label_of, shown, words_of
 from corrigo.models.nli import model
+from corrigo.models.nli.convert import PUBLISHED
 from corrigo.values import find_values
 from corrigo.values.words import terms
 
@@ -231,7 +232,8 @@ class Reader:
 
     def _read(self, passages: Sequence[int], sentence: str) -> Chances:
         def read() -> Chances:
-            said, _, denied = model.load().read(premise(passages, self.index).split(), sentence.split()).probabilities
+            evidence = premise(passages, self.index).split()
+            said, _, denied = model.load(PUBLISHED).read(evidence, sentence.split()).probabilities
             return Chances(float(said), float(denied))
 
         return self.index.kept(("read", *passages, sentence), read)

@@ -11,6 +11,7 @@ from corrigo.jobs.contract.grounding.meaning import Reader, swapped
 from corrigo.jobs.contract.grounding.omissions import candidates
 from corrigo.jobs.contract.grounding.rows import is_in_table
 from corrigo.models.nli import model
+from corrigo.models.nli.convert import PUBLISHED
 from corrigo.models.runtime import on_core
 
 MOST_READ = 200
@@ -31,7 +32,7 @@ async def read_on(answer: Answer) -> None:
         asked or prose or empty or any(omission.of_list for omission in answer.omissions)
     ):
         return
-    await call(model.load)
+    await call(model.load, PUBLISHED)
     reader = Reader(answer.index, answer.taken())
     lookups = await all_of(on_core(reader.weigh, entry, lookup, answer.row(entry)) for entry, lookup in asked)
     read = [(entry, lookup) for (entry, _), lookup in zip(asked, lookups, strict=True)]

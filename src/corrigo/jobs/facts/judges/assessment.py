@@ -8,6 +8,7 @@ import numpy as np
 from corrigo.jobs.facts.judges.protocol import Assessment
 from corrigo.jobs.facts.judges.signals import Comparison
 from corrigo.jobs.facts.mentions import Mention
+from corrigo.jobs.facts.subjects import misplaced
 from corrigo.models.nli.model import Reading
 from corrigo.values.words import terms
 
@@ -38,10 +39,12 @@ def verbatim(pair: Comparison) -> Assessment | None:
 def with_rules(pair: Comparison, assessment: Assessment) -> Assessment:
     """What holds whatever the model says.
 
-    Evidence that has no word or value of a claim does not back it. A value is wrong when the evidence has another in
+    Evidence that has no word or value of a claim does not back it, nor does one that lacks most of the words that
+    stand under a sibling of its subject. A value is wrong when the evidence has another in
     just its place.
     """
-    if not pair.selection.covered and not any(mention.backers for mention in pair.mentions):
+    is_unrelated = not pair.selection.covered and not any(mention.backers for mention in pair.mentions)
+    if is_unrelated or _is_a_siblings(pair):
         return replace(assessment, risk=max(assessment.risk, _UNRELATED), contradiction=0)
     wrong = [mention.at for mention in pair.mentions if _displaced(mention, pair)]
     if not wrong:
@@ -49,6 +52,12 @@ def with_rules(pair: Comparison, assessment: Assessment) -> Assessment:
     blamed = (any(word.overlaps(at) for at in wrong) for word in pair.words)
     words = [max(risk, _SURE * blame) for risk, blame in zip(assessment.words, blamed, strict=True)]
     return Assessment(max(assessment.risk, _SURE), max(assessment.contradiction, _SURE), words, by_rule=True)
+
+
+def _is_a_siblings(pair: Comparison) -> bool:
+    found = pair.selection
+    lacks_most = 2 * len(found.covered) < len(set(terms(pair.statement.text)))
+    return lacks_most and misplaced(pair.statement, found.sources, found.barred) is not None
 
 
 def _displaced(mention: Mention, pair: Comparison) -> bool:
@@ -60,6 +69,12 @@ def _displaced(mention: Mention, pair: Comparison) -> bool:
     text, passages = pair.statement.text, pair.selection.sources.passages
     rest = set(terms(f"{pair.statement.lead} {text[: mention.at.start]} {text[mention.at.end :]}"))
     own, *others = (passages[counterpart.passage] for counterpart in (mention.rivals[0], *mention.backers))
+    rows = {backer.passage for backer in mention.backers}
+    backing = (
+        {backer.passage for backer in other.backers} for other in pair.mentions if other.value and other != mention
+    )
+    if any(found & rows and mention.rivals[0].passage not in found for found in backing):
+        return False
     shared = rest & set(terms(f"{own.topic} {own.text}"))
     return (
         own.record

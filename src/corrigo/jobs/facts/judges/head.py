@@ -48,7 +48,26 @@ class Head:
         self._weights = {name: array.astype(np.float32) for name, array in weights.items()}
         self.version = hashlib.sha256(b"".join(weights[name].tobytes() for name in sorted(weights))).hexdigest()
 
+    @property
+    def last_layer(self) -> tuple[Floats, float]:
+        """What turns a `summary` into the logit of its risk."""
+        return self._weights["full.verdict.weight"][0], float(self._weights["full.verdict.bias"][0])
+
+    def with_last_layer(self, weights: Floats, bias: float) -> "Head":
+        changed = {name: array.copy() for name, array in self._weights.items()}
+        changed["full.verdict.weight"][0], changed["full.verdict.bias"][0] = weights, bias
+        return Head(changed)
+
     def assess(self, pair: Comparison, reading: Reading | None = None) -> Assessment:
+        _, (risk, contradiction), blame = self._run(pair, reading)
+        return Assessment(chance(risk), chance(contradiction), [round(chance(logit), 5) for logit in blame])
+
+    def summary(self, pair: Comparison, reading: Reading) -> Floats:
+        """What the last layer is given."""
+        return self._run(pair, reading)[0]
+
+    def _run(self, pair: Comparison, reading: Reading | None) -> tuple[Floats, Floats, Floats]:
+        """The summary, the logits of risk and contradiction, and those of each word's blame."""
         given, network = features(pair, reading), "glance" if reading is None else "full"
 
         def layer(name: str, *parts: Floats) -> Floats:
@@ -64,8 +83,8 @@ class Head:
         blame = layer("blame", hidden, inner, given.words)
         total = np.logaddexp.reduce(blame)
         focus = (np.exp(blame - total) * np.hstack([hidden, inner])).sum(0)
-        risk, contradiction = layer("verdict", np.maximum(layer("claim", given.claim, focus), 0), given.claim, total)
-        return Assessment(_chance(risk), _chance(contradiction), [round(_chance(z), 5) for z in blame[:, 0]])
+        summary = np.concatenate([np.maximum(layer("claim", given.claim, focus), 0), given.claim, total])
+        return summary, layer("verdict", summary), blame[:, 0]
 
 
 @cache
@@ -75,5 +94,5 @@ def shipped() -> Head:
     return Head(load_file(WEIGHTS))
 
 
-def _chance(logit: float) -> float:
+def chance(logit: float) -> float:
     return float(0.5 + 0.5 * np.tanh(float(logit) / 2))

@@ -16,7 +16,7 @@ from corrigo.jobs.facts.judges.signals import Comparison, compare
 from corrigo.jobs.facts.presets import DOUBT
 from corrigo.jobs.facts.remembering import remembered
 from corrigo.models.nli import model
-from corrigo.models.nli.convert import DEFAULT, converted, identity
+from corrigo.models.nli.convert import DEFAULT, PUBLISHED, converted, identity
 from corrigo.models.runtime import on_core
 
 _TOO_LONG = "It is too long for the verifier. Split it into sentences."
@@ -63,6 +63,20 @@ class Verifier:
 
         asked = (self.identity, claim.alone, evidence.chosen)
         return list(remembered("probabilities", evidence.sources, asked, work, cached=self.cached))
+
+    def as_published(self) -> "Verifier":
+        """Without what was fitted to the default model."""
+        return Verifier(PUBLISHED, cached=self.cached) if self.name == DEFAULT else self
+
+    def summary(self, claim: Statement, evidence: Selection) -> model.Floats | None:
+        """What the head's last layer is given, to fit a calibration on. None for a claim that the head never sees."""
+        pair = compare(claim, evidence)
+        if not (self.head and claim.english) or verbatim(pair):
+            return None
+        try:
+            return self.head.summary(pair, model.load(self.name).read(evidence.reading(), pair.claim))
+        except model.TooLong:
+            return None
 
     def _glance(self, pair: Comparison, clear_below: float) -> Assessment | None:
         """Cheap signals may clear a claim. They never condemn one."""

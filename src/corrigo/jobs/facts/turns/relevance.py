@@ -50,7 +50,7 @@ def answer_chance(question: Question, excerpt: Excerpt, verifier: Verifier) -> f
         return None
     prose = Prose.join([_implied(question)], Markup("", 0, "", ()))
     claim = Statement(prose, Span(0, 0), "sentence", 0, (), "", "", False, (), None, ENGLISH)
-    follows, _, is_denied = verifier.probabilities(claim, given(claim, [excerpt.text]))
+    follows, _, is_denied = verifier.as_published().probabilities(claim, given(claim, [excerpt.text]))
     # A no is an answer too.
     return follows + is_denied if not question.asks else follows
 
