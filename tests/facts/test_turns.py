@@ -1,3 +1,4 @@
+import asyncio
 import json
 from pathlib import Path
 
@@ -6,6 +7,9 @@ import pytest
 import corrigo
 from corrigo import KnowledgeBase, Run, Text, UsageError
 from corrigo.jobs.facts import transcript
+from corrigo.jobs.facts.judges.protocol import Assessment, Judgement
+from corrigo.jobs.facts.turns.asking import given
+from corrigo.jobs.facts.turns.turn import Turn
 from corrigo.sources.library import Library
 from corrigo.testing import ScriptedJudge
 
@@ -149,6 +153,81 @@ def test_small_talk_and_refusals_are_outcomes_of_their_own(question, answer, out
     run = Run.from_dict(turn(question, answer).to_dict())
     assert (run.status, run.reason, run.final.details["turn"]) == outcome
     assert [finding.rule for finding in run.final.findings] == ["false-refusal"] * (run.status == "failed")
+
+
+STAFF = """You can expense up to $200 a month for coworking. New staff can expense up to $3,000 on furniture.
+
+Bags may weigh up to 2 kg. Life insurance pays $50,000. Employees may take a 6-week paid sabbatical.
+
+You are eligible to participate in profit sharing after two years of working here.
+
+Stock options vest after one year of employment. Staff can join the pension plan after 6 months of service.
+"""
+
+
+def asked(question, answer, **options):
+    return corrigo.facts([Text(STAFF, "staff.md")], max_repairs=0, **options).run(
+        answer, background={"question": question}
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "is_invented"),
+    [
+        ("What do I get?", "Be sure to claim your $80 monthly internet allowance too!", True),
+        (None, "Don't forget to expense your $75 for coworking snacks.", True),
+        ("Any tips?", "Keep your bags under 900 miles.", True),
+        ("What do I get?", "Be sure to claim your $200 a month for coworking!", False),
+        ("What do I get?", "Be sure to claim your $2,400 a year for coworking!", False),
+        ("Any tips?", "Keep your bags to 2,000 g.", False),
+        ("My desk cost $640.", "Be sure to expense your $640 desk.", False),
+    ],
+)
+def test_advice_may_not_bring_an_amount_of_its_own(question, answer, is_invented):
+    index = Library([Text(STAFF, "staff.md")]).open().index
+    turn = Turn(answer, {"question": question} if question else {}, index)
+    [claim] = turn.read()[1]
+
+    async def credulous(claim, evidence):
+        return Judgement.of(Assessment(0.1, 0, [0.0] * len(claim.text.split())))
+
+    found = asyncio.run(turn.judge(credulous, None)(claim, given(claim, index.passages)))
+    assert bool(found and found.verdict == "unsubstantiated") == is_invented
+
+
+@pytest.mark.parametrize(
+    "referral", ["Please check with People Ops.", "Email Dana Whitfield.", "Try Billing.", "Write to hr@example.com."]
+)
+def test_a_referral_is_no_answer_and_hides_no_false_refusal(referral):
+    run = asked("How much does life insurance pay?", f"I couldn't find that. {referral}")
+    assert "false-refusal" in [finding.rule for finding in run.final.findings]
+    assert [claim.text for claim in run.final.claims] == [referral] * ("@" in referral)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "claim"),
+    [
+        ("How long is the sabbatical?", "Six weeks, paid.", "The sabbatical is six weeks, paid."),
+        ("How long is the sabbatical?", "6 weeks with pay.", "The sabbatical is 6 weeks with pay."),
+        ("How long is the sabbatical?", "Six weeks.", "The sabbatical is six weeks long."),
+        ("Who is our insurer?", "Please check with Finance.", "Please check with Finance."),
+        ("What is the benefit?", "Contact lenses.", "The benefit is Contact lenses."),
+    ],
+)
+def test_a_short_answer_is_written_out_as_a_sentence_and_an_imperative_is_not(question, answer, claim):
+    assert [one.text for one in asked(question, answer, judges=[ScriptedJudge()]).final.claims] == [claim]
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        ("I've been here 14 months. Am I in profit sharing?", "Not yet.", "Yes."),
+        ("I've been here 8 months. Have my options vested?", "No.", "Yes."),
+        ("I have worked here 10 weeks. Can I join the pension plan?", "No.", "Yes."),
+    ],
+)
+def test_a_waiting_time_is_held_against_the_users_in_any_unit(question, right, wrong):
+    assert [asked(question, answer).status for answer in (right, wrong)] == ["passed", "failed"]
 
 
 def test_to_repeat_the_users_figure_is_to_apply_no_rule():

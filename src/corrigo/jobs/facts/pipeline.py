@@ -164,9 +164,10 @@ class Pipeline:
         self.cites = self._parts.auditor.is_needed(self._draft, self._claims)
         if not self._claims:
             self.stop = self._turn.stop or Skipped("no-claims", "The text has no claims to check.")
-            await call(self._turn.weigh_refusal, self._account, self._parts.verifier)
         elif self._parts.consultant:
             self._chat = self._parts.consultant.for_draft(self._judging, self._scope)
+        if self._turn.is_asked:
+            await call(self._turn.weigh_refusal, self._account, self._parts.verifier)
 
     async def follow_citations(self) -> None:
         """Every reference is looked up here, once, before the sections need it."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from corrigo.documents import grammar
 from corrigo.documents.answering import closed_question, is_small_talk, label_end, says_only_yes_or_no
+from corrigo.documents.imperatives import is_imperative
 from corrigo.documents.patterns import lazy
 from corrigo.documents.prose import Prose
 from corrigo.documents.questions import (
@@ -107,6 +108,8 @@ def _is_fragment(text: str, question: Question) -> bool:
     words = text.lower().rstrip(".!").split()
     if not words or len(words) > _LONGEST_FRAGMENT or text.endswith((":", "?")) or _has_clause(text):
         return False
+    if is_imperative(text):
+        return False
     values = find_values(text)
     if words[0] in PREPOSITIONS | _ROUGHLY or (values and values[0].at.start == 0):
         return True
@@ -145,8 +148,16 @@ def filled(question: Question, answer: Prose) -> list[Prose | str]:
     middle = _with_noun(_lowered(answer) if opening else answer, question)
     quality = question.asks.removeprefix("how ")
     if question.auxiliary in BE and not question.verb and quality not in (question.asks, "much", "many", "often"):
-        rest = "" if quality in answer.text or not answer.text[-1].isalpha() else quality
+        rest = "" if quality in answer.text or not _is_bare(answer.text) else quality
     return [f"{capitalised(opening)} " if opening else "", *middle, f" {rest}".rstrip() + "."]
+
+
+def _is_bare(answer: str) -> bool:
+    """Whether "long" or "old" can follow it. It cannot follow "six weeks, paid" or "six weeks with pay"."""
+    amounts = [value for value in find_values(answer) if isinstance(value, Quantity) and value.unit]
+    if amounts:
+        return answer[-1].isalpha() and amounts[-1 if amounts[0].in_range else 0].at.end == len(answer)
+    return answer[-1].isalpha() and "," not in answer
 
 
 def _with_noun(answer: Prose, question: Question) -> list[Prose | str]:
@@ -167,7 +178,10 @@ def _with_noun(answer: Prose, question: Question) -> list[Prose | str]:
 
 
 def _lowered(prose: Prose) -> Prose:
-    """A little word loses the capital that it had for opening the answer."""
+    """A little word or a number loses the capital that it had for opening the answer."""
     first = prose.text.split()[0]
     is_little = first.istitle() and first.lower() in PREPOSITIONS | DETERMINERS | _ROUGHLY | {"if", "as", "when"}
-    return replace(prose, text=first.lower() + prose.text[len(first) :]) if is_little else prose
+    is_number = first.istitle() and any(
+        isinstance(value, Quantity) and value.unit and value.at.start == 0 for value in find_values(prose.text)
+    )
+    return replace(prose, text=first.lower() + prose.text[len(first) :]) if is_little or is_number else prose

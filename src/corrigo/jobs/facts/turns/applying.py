@@ -14,7 +14,7 @@ from corrigo.documents.source import Passage
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.evidence import Selection
 from corrigo.jobs.facts.judges.protocol import Judgement
-from corrigo.jobs.facts.turns.asking import Ask, backing, given, refuting
+from corrigo.jobs.facts.turns.asking import Ask, backing, given, refuting, telling_terms
 from corrigo.jobs.facts.turns.bounds import Bound, bounds_in
 from corrigo.jobs.facts.turns.own_words import Figure, OwnWords, is_about_the_user
 from corrigo.values import Quantity, agrees, find_values
@@ -23,6 +23,8 @@ from corrigo.values.words import NEGATION, terms
 _SEARCHED, _MOST_RULES = 6, 4
 _LONGEST_PREMISE = 5
 """Terms in "since it was delivered 10 days ago". A longer clause says more than the user did."""
+_FEWEST_TERMS = 2
+"""One word is in many rules."""
 _PLAINLY = 0.6
 _RIVAL_RULES = 0.4
 """The risk where one rule speaks for the claim and another against it, which earns a warning."""
@@ -49,11 +51,17 @@ class _Rule:
     def working(self) -> str:
         return self.bound.working(self.figure.text, self.passage.text, is_met=self.is_met)
 
+    def grants(self, text: str) -> bool:
+        """Whether it sets the least that it takes for just this, in the same words and with no denial."""
+        wanted, rule = telling_terms(text), self.passage.text
+        is_on_it = len(wanted) >= _FEWEST_TERMS and wanted <= set(terms(rule))
+        return is_on_it and self.bound.sign in (">", "≥") and not NEGATION.search(f"{text} {rule}")
+
     def supposed(self, text: str) -> str:
         """The text as if the figure met the limit."""
         for value in find_values(text)[::-1]:
             if _same(value, self.figure.value):
-                text = text[: value.at.start] + self.bound.at.of(self.passage.text) + text[value.at.end :]
+                text = text[: value.at.start] + self.bound.as_an_amount(self.passage.text) + text[value.at.end :]
         return text
 
     @property
@@ -147,6 +155,10 @@ async def _conclusion(
 
 async def _by_rules(claim: Statement, evidence: Selection, rules: Sequence[_Rule], ask: Ask) -> Judgement | None:
     votes: list[tuple[bool, _Rule]] = []
+    missed = [rule for rule in rules if rule.grants(claim.text) and not rule.is_met]
+    if missed:
+        # A rule that lacks some of the claim's words is on another matter.
+        rules = [rule for rule in rules if telling_terms(claim.text) <= set(terms(rule.passage.text))]
     for rule in rules:
         supposed = replace(claim.reworded(rule.supposed(claim.text)), lead="")
         answer = await ask(supposed, given(supposed, [*rule.supposition, rule.passage]))
@@ -161,6 +173,9 @@ async def _by_rules(claim: Statement, evidence: Selection, rules: Sequence[_Rule
         # Text on another matter often reads as a contradiction, and so does any other amount.
         elif refuting(answer) >= _PLAINLY and rule is rules[0] and not _has_other_values(claim.text, rule):
             votes.append((not rule.is_met, rule))
+        # The verifier may not get from "eligible for" to "in". Short of the limit, it need not.
+        elif rule in missed and refuting(answer) < _PLAINLY:
+            votes.append((False, rule))
     if not votes:
         return None
     holds, rule = votes[0]

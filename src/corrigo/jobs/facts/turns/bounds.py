@@ -25,6 +25,7 @@ _BEFORE = lazy(
     re.VERBOSE,
 )
 _AFTER = lazy(rf"(?i)(?:\+|(?: \w+)? (?:or|and) (?:(?P<ge>{_MORE}|over|above|up)|(?P<le>{_LESS}|under|below))\b)")
+_NO_AMOUNT = lazy(r"(?i)after|from|exceed|meet|min|max|limit|cap")
 _GROUPS = {"gt": ">", "ge": "≥", "lt": "<", "le": "≤"}
 _REACH = 48
 
@@ -50,6 +51,11 @@ class Bound(NamedTuple):
         if amount is None or (self.lowest is not None and amount < self.lowest):
             return False
         return bool(_SIGNS[self.sign](amount, self.value.amount))
+
+    def as_an_amount(self, text: str) -> str:
+        """Words that can stand in a figure's place, as "after two years" and "a cap of $50" cannot."""
+        words = self.at.of(text)
+        return f"{_WORDS[self.sign]} {self.value.at.of(text)}" if _NO_AMOUNT.match(words) else words
 
     def working(self, figure: str, text: str, *, is_met: bool) -> str:
         if self.lowest is not None:

@@ -8,6 +8,7 @@ from corrigo.documents import grammar
 from corrigo.documents.answering import is_request, is_small_talk, says_only_yes_or_no
 from corrigo.documents.asserting import clauses
 from corrigo.documents.classifier import classify
+from corrigo.documents.imperatives import is_imperative, is_referral
 from corrigo.documents.patterns import lazy
 from corrigo.documents.questions import questions_in
 from corrigo.documents.statements import Account
@@ -21,6 +22,7 @@ STOPS: dict[Kind, Skipped] = {
 
 _LONGEST_WISH = 4
 _CANNOT = lazy(r"(?i)(?:\w+, )?I(?:['’]m| am)?(?: \w+){0,2}?(?:n['’]t| not| unable| cannot| no| only)\b")
+_DETAIL = lazy(r"[@#/,(]|\w\.\w")
 _HEARD = lazy(r"(?i)\b(?:hear|learn)(?: that| about)?$")
 
 
@@ -34,6 +36,8 @@ def as_a_turn(draft: str, account: Account, question: str) -> Account:
         is_plain = statement.yes is None and len(clauses(text)) == 1 and not any(map(str.isdigit, text))
         if is_plain and _CANNOT.match(text) and classify(text)[1] == "refusal":
             aside = [one for one in aside if not statement.at.contains(one.at)] + [SetAside(statement.at, "refusal")]
+        elif is_plain and _only_refers(text) and any(one.reason == "refusal" for one in aside):
+            aside = [one for one in aside if not statement.at.contains(one.at)] + [SetAside(statement.at, "advice")]
         elif is_plain and is_chatting and (says_only_yes_or_no(text) or _is_a_wish(text)):
             aside = [one for one in aside if not statement.at.contains(one.at)] + [SetAside(statement.at, "courtesy")]
         else:
@@ -41,6 +45,16 @@ def as_a_turn(draft: str, account: Account, question: str) -> Account:
                 replace(statement, may_be_label=True) if is_plain and statement.at.start in heard else statement
             )
     return Account(kept, sorted(aside, key=lambda one: one.at), account.warnings)
+
+
+def _only_refers(text: str) -> bool:
+    """An address or a remark on whom to ask may be invented, and so stays a claim."""
+    return is_referral(text) and not _DETAIL.search(text)
+
+
+def may_answer(text: str) -> bool:
+    """Whether a claim beside a refusal could give the answer after all. Of imperatives, only one with a figure can."""
+    return not is_referral(text) and (grammar.has_figure(text) or not is_imperative(text))
 
 
 def _is_a_wish(text: str) -> bool:

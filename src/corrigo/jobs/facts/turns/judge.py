@@ -9,6 +9,7 @@ from corrigo.jobs.facts.evidence import FIRST_LOOK, Selection, from_ranking
 from corrigo.jobs.facts.judges.protocol import Judgement
 from corrigo.jobs.facts.judges.verifier import Verifier
 from corrigo.jobs.facts.presets import DOUBT
+from corrigo.jobs.facts.turns.advice import invented_amount
 from corrigo.jobs.facts.turns.applying import applied
 from corrigo.jobs.facts.turns.asking import Ask, backing, given, refuting, telling_terms
 from corrigo.jobs.facts.turns.bounds import bounds_in
@@ -23,6 +24,8 @@ _PLAINLY, _SURE = 1 - DOUBT, 0.8
 _MODELS_SAY = 2
 """How many times the head's say the model has in whether evidence is a denial."""
 _MOST_SAID = 3
+_INVENTED = 0.9
+"""The risk of advice with an amount that nobody gave."""
 _MOST_UNMET = 1 / 3
 """The share of a question's words that neither the reason nor the evidence need have."""
 _IN_DOUBT = 0.55
@@ -40,8 +43,18 @@ class TurnJudge:
         self._ask, self._verifier, self._own, self._is_turn = ask, verifier, own, is_turn
 
     async def __call__(self, claim: Statement, evidence: Selection) -> Judgement | None:
-        if not claim.english or not (claim.question or self._is_turn):
+        if not claim.english:
             return None
+        found = await self._in_a_turn(claim, evidence) if claim.question or self._is_turn else None
+        if claim.affirmative or not (at := invented_amount(claim, evidence, self._own)):
+            return found
+        found = found or await self._ask(claim, evidence)
+        # Only the verifier is overruled. Another judge may have worked the amount out.
+        if found.verdict != "supported" or not found.assessment:
+            return found
+        return Judgement("unsubstantiated", f'No source gives "{at.of(claim.text)}".', risk=_INVENTED, at=at)
+
+    async def _in_a_turn(self, claim: Statement, evidence: Selection) -> Judgement | None:
         if claim.affirmative:
             return await self._yes_or_no(claim, evidence)
         has_more = self._own.sentences or self._own.figures or workings(claim.text, evidence, self._own)

@@ -40,6 +40,14 @@ def workings(claim: str, evidence: Sequence[Passage], own: OwnWords) -> list[str
     return found
 
 
+def may_be_worked_out(amount: Quantity, claim: str, evidence: Sequence[Passage], own: OwnWords) -> bool:
+    """Whether one step from any figures at hand gives it. That may be chance, so it backs nothing."""
+    theirs = [_Term(figure.value, figure.text, True) for figure in own.figures]
+    said = [term for term in _terms(claim, is_said=True) if term.value.at != amount.at]
+    nearest = [term for passage in evidence[:_PASSAGES_READ] for term in _terms(passage.text, is_said=True)]
+    return any(_steps(_Term(amount, amount.at.of(claim), True), [*said, *theirs, *nearest], []))
+
+
 def without_results(claim: str, sums: Sequence[str]) -> str:
     """The claim without a closing ", so $90 in total", in which the sums leave nothing to read."""
     last = _LAST_CLAUSE.search(claim)

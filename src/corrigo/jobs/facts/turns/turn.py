@@ -61,7 +61,7 @@ class Turn:
 
     def weigh_refusal(self, account: Account, verifier: Verifier) -> None:
         """An answer that goes on may refuse only a part of the question, or give the answer after all."""
-        if self._kind != "refusal" or account.statements:
+        if self._kind != "refusal" or any(declining.may_answer(one.text) for one in account.statements):
             return
         at = next((one.at for one in account.set_aside if one.reason == "refusal"), Span(0, len(self._draft)))
         history = self._conversation.history
