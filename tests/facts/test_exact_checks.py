@@ -53,6 +53,8 @@ def findings(text, *sources):
         'Okafor said the report, "A Year Of Big Change", is out.',
         'The so-called "good years to come" are far off, Okafor said.',
         'The firm had a "pretty decent run" this time.',
+        'Her aims include "a lot of work ahead".',
+        'It was hardly "a good month" for the firm.',
     ],
 )
 def test_faithful_quotations_titles_and_scare_quotes_pass(text):
@@ -80,6 +82,11 @@ def test_faithful_quotations_titles_and_scare_quotes_pass(text):
 def test_an_altered_or_cut_quotation_gets_the_real_words(text, fixed):
     (finding,) = findings(text, SPEECH)
     assert (finding.severity, apply_fixes(text, [finding.fix])[0]) == ("error", fixed)
+
+
+def test_an_altered_quotation_needs_no_verb_of_speech():
+    (finding,) = findings('Okafor lists staff who "deserve the blame for this result".', SPEECH)
+    assert (finding.severity, finding.message) == ("error", 'The source has "deserve the credit for this result".')
 
 
 def test_a_quotation_that_only_drops_an_article_is_a_warning():

@@ -294,3 +294,106 @@ def test_a_loss_keeps_its_sign_and_its_direction():
     source += "| Net loss per share | $(0.06) | $(0.03) |\n"
     texts = [f"The net loss {verb} to $3,300, or 6 cents a share." for verb in ("widened", "narrowed")]
     assert [check(text, source).claims[0].verdict for text in texts] == ["supported", "contradicted"]
+
+
+def rules(text, source=FILING):
+    return [finding.rule for finding in check(text, source).findings]
+
+
+def test_a_multiple_of_another_item_is_no_change_over_time():
+    (claim,) = check("Tarn had $655 million of inventories, less than twice its net income.").claims
+    assert claim.verdict == "supported"
+    assert "655 / 912" in claim.reasoning
+    # Net income is 0.87 times that of the year before.
+    assert rules("Tarn had $655 million of inventories, 0.87 times its net income.")
+    assert "contradicted-claim" in rules("Tarn doubled its net income.")
+
+
+@pytest.mark.parametrize(
+    ("head", "negative", "positive"),
+    [
+        ("Income tax expense (benefit)", "income tax benefit", "income tax expense"),
+        ("Pension cost (credit)", "pension credit", "pension cost"),
+        ("Interest (expense) income", "interest expense", "interest income"),
+    ],
+)
+def test_a_head_that_names_both_signs_says_what_brackets_mean(head, negative, positive):
+    source = f"(In millions of dollars)\n\n| | 2024 | 2023 |\n|---|---|---|\n| {head} | (215) | 342 |\n"
+    assert not rules(f"The {negative} was $215 million in 2024.", source)
+    assert not rules(f"The {positive} was $342 million in 2023.", source)
+    assert rules(f"The {positive} was $215 million in 2024.", source)
+    assert rules(f"The {negative} was $342 million in 2023.", source)
+
+
+@pytest.mark.parametrize("kind", ["net", "underlying"])
+def test_the_figure_of_a_narrower_item_is_not_that_of_the_plain_one_beside_it(kind):
+    source = f"The leverage ratio was 31.5 percent in 2024. The {kind} leverage ratio was 22.4 percent in 2024."
+    assert rules("The leverage ratio was 22.4 percent in 2024.", source) == ["unsubstantiated-claim"]
+    assert not rules("The leverage ratio was 31.5 percent in 2024.", source)
+    assert not rules(f"The {kind} leverage ratio was 22.4 percent in 2024.", source)
+
+
+def test_a_total_that_closes_a_group_keeps_the_name_of_the_group():
+    source = """Revenues (in millions of dollars)
+
+| | | 2024 | 2023 |
+|---|---|---|---|
+| Alder | Home | 410 | 380 |
+| | Abroad | 122 | 101 |
+| | Total | 532 | 481 |
+| Birch | Home | 207 | 190 |
+| | Abroad | 66 | 51 |
+| | Total | 273 | 241 |
+"""
+    (claim,) = check("Total Birch revenues were $273 million in 2024.", source).claims
+    assert (claim.verdict, claim.reasoning) == ("supported", "The source gives this.")
+    assert rules("Total Birch revenues were $532 million in 2024.", source) == ["unsubstantiated-claim"]
+    assert rules("Total Birch revenues were $532 million in 2024.", f"## {source}") == ["contradicted-claim"]
+
+
+def test_a_scale_that_reaches_over_two_rows_of_heads_is_read(tmp_path):
+    page = tmp_path / "filing.html"
+    page.write_text("""<table><tr><td>Rail Results</td><td></td><td></td><td></td><td></td></tr>
+        <tr><td rowspan=2>(millions of dollars)</td><td colspan=2>Three Months Ended June 30,</td>
+        <td colspan=2>Six Months Ended June 30,</td></tr>
+        <tr><td>2025</td><td>2024</td><td>2025</td><td>2024</td></tr>
+        <tr><td>Revenues</td><td>1,825</td><td>1,450</td><td>3,122</td><td>2,986</td></tr>
+        <tr><td>Earnings</td><td>541</td><td>496</td><td>1,071</td><td>1,036</td></tr></table>""")
+    text = "Revenues were $1,825 million in the three months ended June 30, 2025."
+    final = corrigo.facts([page], max_repairs=0).run(text).final
+    assert not final.findings
+    assert final.claims[0].reasoning == "The source gives this."
+
+
+def test_a_second_row_of_heads_is_found_over_columns_that_are_mostly_dashes(tmp_path):
+    page = tmp_path / "filing.html"
+    page.write_text("""<table><tr><th>2025</th><th colspan=2>Rail</th><th colspan=2>Road</th></tr>
+        <tr><td>(millions of dollars)</td><td>Home</td><td>Abroad</td><td>Home</td><td>Abroad</td></tr>
+        <tr><td>Earnings</td><td>541</td><td>496</td><td>171</td><td>136</td></tr>
+        <tr><td>Impairments</td><td>—</td><td>—</td><td>—</td><td>—</td></tr></table>""")
+    (claim,) = corrigo.facts([page], max_repairs=0).run("Rail earnings abroad were $496 million.").final.claims
+    assert (claim.verdict, claim.reasoning) == ("supported", "The source gives this.")
+
+
+def test_a_total_that_its_heading_names_is_not_crowded_out_by_its_parts():
+    parts = "".join(f"| Earnings of yard {number} | {number + 10} | {number + 20} |\n" for number in range(60))
+    source = f"""## Yards
+
+(In millions of dollars)
+
+| | Rail, home | Rail, abroad |
+|---|---|---|
+{parts}
+## Rail
+
+(In millions of dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Earnings (loss) under U.S. GAAP | | |
+| Home | 2,370 | 2,100 |
+| Abroad | 2,970 | 2,650 |
+| Total | 5,340 | 4,750 |
+"""
+    (claim,) = check("Rail earnings were $5.3 billion.", source).claims
+    assert (claim.verdict, claim.reasoning) == ("supported", "The source gives this.")

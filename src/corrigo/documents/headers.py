@@ -18,6 +18,8 @@ Expect = Literal["declared", "usual", "unknown"]
 _MOST_HEAD_ROWS = 4
 _WORDS_IN_A_SUBHEAD = 3
 _YEAR_DIGITS = 4
+_DASHES = "-–—"
+"""A cell with only these has no amount, and says nothing of what its column holds."""
 _DIGITS = lazy(r"\d[\d,]*+")
 _ASKS_WHEN = lazy(r"(?i)(?:\w{3}ed|\b(?:born|built|since|date|year))(?: (?:in|on))?:?$")
 _FIGURE_FORM = rf"(?:{CURRENCY})?[^\w#]{{0,4}}\d[\d.,:/'’\s%)€–-]*+"
@@ -78,7 +80,8 @@ def is_data(top: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     ):
         return False
     # A long file repeats its header now and then, but not one of its cells alone.
-    recurs = [cell in column for cell, column in pairs]
+    # A note such as "(in millions)" may reach down over two rows of heads.
+    recurs = [cell in column for cell, column in pairs if cell not in column or not of_table(cell)]
     return (any(recurs) and not all(recurs)) or any(_is_like(cell, column) for cell, column in pairs)
 
 
@@ -191,7 +194,7 @@ def _goes_on(heads: Sequence[Sequence[str]], row: Sequence[str], below: Sequence
     if not (has_gaps or gives_units) and any(cell.count(" ") >= _WORDS_IN_A_SUBHEAD for cell in row[1:]):
         return False
     over = [[each[column] for each in below if column < len(each) and each[column]] for column in range(len(row))]
-    over = [[cell for cell in column if not is_year(cell)] for column in over]
+    over = [[cell for cell in column if not is_year(cell) and cell.strip(_DASHES)] for column in over]
     said = [column for cell, column in zip(row[1:], over[1:], strict=True) if cell and column]
     return 2 * sum(2 * sum(map(is_amount, column)) > len(column) for column in said) > len(said)
 

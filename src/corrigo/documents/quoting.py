@@ -23,8 +23,8 @@ def in_marks(text: str) -> list[Span]:
     return [Span(*match.span()) for match in _MARKED.finditer(text)]
 
 
-def quotations(statement: Statement) -> Iterator[Span]:
-    """What someone is said to have said or written, without the marks. Titles and scare quotes are left out."""
+def quotations(statement: Statement) -> Iterator[tuple[Span, bool]]:
+    """Running text in marks, without them, and whether someone is said to have said or written it. No titles."""
     text, markup = statement.text, statement.prose.markup
     # A speech of several sentences opens in one and closes in another.
     before = markup.draft[markup.start : statement.at.start]
@@ -38,8 +38,8 @@ def quotations(statement: Statement) -> Iterator[Span]:
         runs_on = (is_open and marked.start == 0) or (bool(closing) and marked.end == len(whole))
         frame = _MARKED.sub(" ", markup.source if runs_on else whole)
         is_spoken = not _SPEECH.isdisjoint(stems(frame)) or _is_signed(whole, marked)
-        if is_spoken and _is_running_text(at.of(text)) and not _TITLE_AFTER.search(whole[: marked.start]):
-            yield at
+        if _is_running_text(at.of(text)) and not _TITLE_AFTER.search(whole[: marked.start]):
+            yield at, is_spoken
 
 
 def _is_signed(text: str, marked: Span) -> bool:

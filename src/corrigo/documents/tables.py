@@ -172,6 +172,8 @@ class _Reader:
         self.has_scales = any(column.measure.scale > 1 for column in self.columns)
         self.keyed = not any(map(any, heads)) and len(self.columns) == 2
         self.blanks = sum(not texts[0] for texts in body if texts)
+        self.has_subtotals = sum(len(texts) > 1 and not texts[0] and bool(_TOTAL.match(texts[1])) for texts in body) > 1
+        """A "Total" beside a blank head is that of the whole table, unless it recurs: then each closes its group."""
         self.above: list[str] = []
         self.measured: tuple[object, list[_Measured]] = None, []
         self.section, self.section_measure, self.section_rows = "", NO_MEASURE, 0
@@ -225,7 +227,8 @@ class _Reader:
         fields, sections = self._fields(row, label), (self.section,) if self.section else ()
         self.section_rows += 1
         self.unsigned -= self.unsigned > 0
-        if self.section and (not label or (_TOTAL.match(label) and not (self.keyed and self.section_rows == 1))):
+        is_total = _TOTAL.match(label) and not (self.has_subtotals and len(stubs) > 1)
+        if self.section and (not label or (is_total and not (self.keyed and self.section_rows == 1))):
             self._start_section("")
         if self.keyed and len(fields) == 2 and not is_prose(texts[0]):
             key = shorten(fields[0].value.removesuffix(":"))
@@ -266,7 +269,9 @@ class _Reader:
         """Blank heads on the left of another head repeat those above. Without that other head, the row is a total."""
         columns = {column for column, text in enumerate(texts[:_MOST_ROW_HEADS]) if text in _DITTO}
         is_head = 0 < first < min(max(self.stubs, 2), len(texts) - 1, self.first_amount)
-        if is_head and not is_amount(texts[first]) and not _TOTAL.match(texts[first]):
+        # One that follows another total adds up the groups.
+        is_subtotal = self.has_subtotals and first == 1 and not any(map(_TOTAL.match, self.above[:2]))
+        if is_head and not is_amount(texts[first]) and (is_subtotal or not _TOTAL.match(texts[first])):
             columns |= set(range(first))
         for column in columns:
             texts[column] = self.above[column] if column < len(self.above) else ""

@@ -19,7 +19,7 @@ from corrigo.core.records import Evidence
 from corrigo.documents.source import Passage, Source
 from corrigo.values.words import terms
 
-VERSION = 5
+VERSION = 6
 """Goes up when terms or postings change, so that cached ones are not used."""
 
 _NUMBER_BITS = 32

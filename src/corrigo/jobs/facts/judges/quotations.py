@@ -1,4 +1,4 @@
-"""Words in quotation marks that are given to someone must be the source's, word for word."""
+"""Words in quotation marks that are given to someone or taken from a source must be its own, word for word."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -30,6 +30,8 @@ _ALTERED = 0.55
 """With less than this share of its words in order, a passage is not the one that was quoted."""
 _SURELY_A_QUOTATION = 6
 """Fewer words than this that no source has may be a term or a paraphrase."""
+_SURELY_TAKEN = 4
+"""Marked words that are given to nobody quote a passage if it has so many of them in order."""
 
 
 @dataclass(frozen=True)
@@ -44,16 +46,17 @@ class _Stretch:
 
 def judge_quotations(claim: Statement, evidence: Selection) -> Judgement | Caution | None:
     """A faithful quotation is passed on, since the sentence around it also has to be true."""
-    for at in (piece for whole in quoting.quotations(claim) for piece in _sentences(claim.text, whole)):
+    marked = ((at, is_spoken) for whole, is_spoken in quoting.quotations(claim) for at in _sentences(claim.text, whole))
+    for at, is_spoken in marked:
         quoted = at.of(claim.text)
         parts = [part for piece in _GAP.split(quoted) if (part := _folded(piece))]
         stretches = [*_stretches(quoted, evidence)]
         places = [(stretch, place) for stretch in stretches if parts and (place := _find(parts, stretch.folded))]
         if places:
             cuts = [_cut(claim, at, stretch, place, evidence.sources) for stretch, place in places]
-            if all(cuts):
+            if is_spoken and all(cuts):
                 return cuts[0]
-        elif parts and (fault := _altered(claim, at, stretches, evidence.sources)):
+        elif parts and (fault := _altered(claim, at, stretches, evidence.sources, is_spoken=is_spoken)):
             return fault
     return None
 
@@ -118,13 +121,17 @@ def _mentions(text: str, phrase: str) -> bool:
     return 2 * len(wanted & set(terms(text))) >= len(wanted)
 
 
-def _altered(claim: Statement, at: Span, stretches: Sequence[_Stretch], index: Index) -> Judgement | Caution | None:
+def _altered(
+    claim: Statement, at: Span, stretches: Sequence[_Stretch], index: Index, *, is_spoken: bool
+) -> Judgement | Caution | None:
     words = _folded(_GAP.sub(" ", at.of(claim.text)))
     matches = [(match, stretch) for stretch in stretches if (match := _closest(words, stretch.folded))]
     if not matches:
-        is_sure = len(words) >= _SURELY_A_QUOTATION
+        is_sure = is_spoken and len(words) >= _SURELY_A_QUOTATION
         return Judgement("unsubstantiated", "No source has these words.", at=at) if is_sure else None
-    (_, first, last), stretch = max(matches, key=lambda pair: pair[0][0])
+    (share, first, last), stretch = max(matches, key=lambda pair: pair[0][0])
+    if not is_spoken and round(share * len(words)) < _SURELY_TAKEN:
+        return None
     place = Span(stretch.words[first].start, stretch.words[last].end)
     real = place.of(stretch.text)
     # A speech that the source breaks with "she said" is rightly quoted in one piece.

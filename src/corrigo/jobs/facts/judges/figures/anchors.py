@@ -14,7 +14,29 @@ from corrigo.sources.index import Index
 
 
 def anchored(own: Outcome, outcomes: Sequence[Outcome], printed: Sequence[Printed], index: Index) -> Outcome:
-    return _as_a_share(own, outcomes, printed) or _in_one_row(own, outcomes, printed, index)
+    of_an_amount = _as_a_share(own, outcomes, printed) or _as_a_multiple(own, outcomes, printed)
+    return of_an_amount or _in_one_row(own, outcomes, printed, index)
+
+
+def _as_a_multiple(own: Outcome, outcomes: Sequence[Outcome], printed: Sequence[Printed]) -> Outcome | None:
+    """In "$9 million in dividends, twice its earnings", the amount before it may be in another table than the base."""
+    question, place = own.question, outcomes.index(own)
+    figure, before = question.figure, outcomes[place - 1]
+    if not place or own.state == "tied" or before.state != "tied" or not figure.is_of_another_item:
+        return None
+    if not vocabulary.PLAIN.issuperset(figure.words[: figure.place]):
+        return None
+    bases = [one for one in printed if one.label - vocabulary.PLAIN == figure.base and not one.is_change]
+    for amount in (one.operands[0] for one in before.places if one.operation == "printed"):
+        # A payment is printed in brackets.
+        size = replace(amount, value=replace(amount.value, amount=abs(amount.value.amount)))
+        # Reports give the whole before its segments.
+        alike = (one for one in bases if one.period and coincide(amount, one) and not one.is_percent)
+        base = min(alike, key=lambda one: (not one.table, one.passage), default=None)
+        for working in worked(question, "ratio", [size, base]) if base and base.value.amount > 0 else ():
+            if working.fits:
+                return Outcome(question, "tied", working)
+    return None
 
 
 def _as_a_share(own: Outcome, outcomes: Sequence[Outcome], printed: Sequence[Printed]) -> Outcome | None:

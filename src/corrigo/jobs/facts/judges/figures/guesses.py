@@ -93,6 +93,8 @@ def _in_one_step(question: Question, operands: Sequence[Printed]) -> Iterator[Wo
         for one, other in combinations(operands, 2)
         if one.table and one.table == other.table and one.passage != other.passage and one.column != other.column
     ]
+    if question.figure.is_of_another_item:
+        groups = [group for group in groups if group[0].series != group[-1].series]
     for group in groups:
         ordered = sorted(group, key=lambda one: one.order, reverse=True)
         for operation in _operations(question):

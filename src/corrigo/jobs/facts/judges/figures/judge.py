@@ -235,8 +235,9 @@ def _with_the_rest(
         one.operands[0].period and one.operands[0].table for one in held
     )
     if not held or (not working and (is_prose or is_mostly_words)):
-        roundings = [caution for caution in cautions if caution.rule == "rounded-figure"]
-        return _Partly(replace(exact, cautions=roundings), ()) if roundings else None
+        wrong_signs = [one.claimed.at for one in tied if one.is_on_its_side is False]
+        kept = [caution for caution in cautions if caution.rule == "rounded-figure" or caution.at in wrong_signs]
+        return _Partly(replace(exact, cautions=kept), ()) if kept else None
     unheld = [one.working for one in outcomes if one.working and one.working not in held]
     cited = wording.passages_of([one for one in unheld if one.fits or not one.operands[0].table], index)
     return _Partly(exact, [*rests(claim, left, outcomes, held, cited, evidence)])

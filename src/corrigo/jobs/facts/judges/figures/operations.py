@@ -30,7 +30,8 @@ def workings(question: Question, printed: Sequence[Printed]) -> list[Working]:
     ]
     series = best_series(question, usable)
     if figure.is_change or figure.is_multiple or not said.isdisjoint(words.DIFFERENCE):
-        found += _changes(question, series)
+        if not figure.is_of_another_item:
+            found += _changes(question, series)
         if figure.compares:
             found += _between_items(question, series, ["ratio"] if figure.is_multiple else _kinds_of_change(question))
     elif not said.isdisjoint(words.RATIO) and not figure.is_percent:

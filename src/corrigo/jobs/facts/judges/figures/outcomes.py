@@ -1,6 +1,6 @@
 """What becomes of one figure of a claim, given all the ways in which it could have been arrived at."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +18,8 @@ _FEW_TABLES = 2
 """Where the claim's words lead to no more, every cell that it could mean has been tried."""
 _FAR_WORSE = 1.5
 """A working that scores this far below the best is about another item, even if it has the same figure."""
+_BESIDE = 2
+"""Sentences so near to each other speak of the same business."""
 _YEAR = 12
 """Months."""
 _LEAST_AMOUNT = 20
@@ -67,6 +69,8 @@ def outcome(
     fitting = [working for working in fitting if working not in others]
     if others and not any(working.timely for working in fitting):
         return wrong_by(question, plain, others, timely) or Outcome(question, "unlikely", owner=others[0])
+    if owner := _of_a_narrower_item(fitting, timely, nearby):
+        return Outcome(question, "unlikely", owner=owner)
     sound = [working for working in best if working in fitting and _is_no_chance(working)]
     if not sound and (owner := _of_another_row(fitting, printed)):
         return wrong_by(question, plain, fitting, timely) or Outcome(question, "unlikely", owner=owner)
@@ -160,11 +164,47 @@ def _of_another_row(fitting: Sequence[Working], printed: Sequence[Printed]) -> W
         items = question.figure.items
         shared, unsaid = own.label & items, own.label - vocabulary.PLAIN - set(question.figure.words)
         for other in printed:
+            # The same row of the group that the claim names.
+            if other.table == own.table and other.label == own.label and own.group - other.group - items:
+                is_named = other.group and other.group - own.group <= items
+                if is_named and all(other.group & items - _named(one) for one in timely):
+                    return working
             if other.table == own.table and shared and shared < other.label & items and unsaid - other.heads:
                 missing = other.label & items - shared
                 if all(missing - _named(one) for one in timely):
                     return working
     return None
+
+
+def _of_a_narrower_item(
+    fitting: Sequence[Working], timely: Sequence[Working], nearby: frozenset[str]
+) -> Working | None:
+    """The sentence on "net debt" that has the figure, if one beside it gives another for the claim's plain "debt"."""
+    own = [working for working in fitting if working.timely]
+    for working in own:
+        first, question = working.operands[0], working.question
+        name, items = vocabulary.said(first.name), question.figure.items - first.owner
+        start = next((place for place, word in enumerate(name) if word in items), 0)
+        narrowing = _naming(name[max(start - 1, 0) : start]) - first.owner - nearby - question.weights.keys()
+        if first.table or working.operation != "printed" or not narrowing:
+            return None
+        if not any(
+            other.operation == "printed"
+            and not (other.old or one.table or one.doubt)
+            and abs(one.passage - first.passage) <= _BESIDE
+            and one.months == first.months
+            and _naming(one.label) - one.owner == _naming(question.figure.words) - one.owner
+            and other.is_plainly_off
+            for other in timely
+            for one in other.operands[:1]
+        ):
+            return None
+    return own[0] if own else None
+
+
+def _naming(words: Iterable[str]) -> frozenset[str]:
+    """With "net", which goes without saying only until a source gives the item both with it and without."""
+    return frozenset(words) - (vocabulary.PLAIN - {vocabulary.NET})
 
 
 def _named_by_digits(best: Sequence[Working], fitting: Sequence[Working], index: Index) -> list[Working]:

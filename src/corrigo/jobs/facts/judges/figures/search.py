@@ -122,7 +122,19 @@ def _search(figure: Figure, subject: frozenset[str], scope: Scope, within: Seque
     rows = [number for number in found if index.passages[number].cells]
     rows.sort(key=lambda number: -_row_fit(index, number, items, frozenset(figure.words)))
     prose = [number for number in found if not index.passages[number].cells]
-    return [*rows[:most], *prose[: most // 3], *_neighbours(index, rows[:_TABLES] if most == _SEARCHED else ())]
+    totals = [number for number in rows[most:] if _is_the_total_of(index, number, items)]
+    around = _neighbours(index, rows[:_TABLES] if most == _SEARCHED else ())
+    return [*rows[:most], *totals[:_TABLES], *prose[: most // 3], *around]
+
+
+def _is_the_total_of(index: Index, number: int, items: frozenset[str]) -> bool:
+    """A row that only says "Total" is named by its group and caption, and its parts would crowd it out."""
+    passage = index.passages[number]
+    assert passage.cells
+    *_, last = passage.cells
+    if not last.row_heads or said(last.row_heads[-1]) != (TOTAL,):
+        return False
+    return items <= _all_terms((last.row_heads, (passage.topic,)))
 
 
 def rows_around(index: Index, number: int) -> list[int]:

@@ -44,6 +44,8 @@ _FROM = lazy(rf"\bfrom{_HEDGED}", re.I)
 _BY = lazy(rf"\bby{_HEDGED}")
 _OF_A_NAME = lazy(r" (?:for|at|in) (?:the )?(?!FY)[A-Z]")
 """As in "against $8 million for Marlow", which is no earlier level."""
+_BEFORE_A_BASE = lazy(r" (?:as \w+ as |(?!(?:in|to|from|at|on|for|as|by|over|since|during|across|and|with)\b))")
+"""What follows a multiple and leads to what it is a multiple of."""
 _A_STEP = lazy(r" improvement\b")
 _COMPARES = lazy(r"\W*(?:(?:up|down|as) )?(?:from|compared|versus|vs|against|after)\b", re.I)
 _EARLIER = lazy(r"\b(?:earlier|ago|prior|previous(?:ly)?|year before)\b", re.I)
@@ -90,6 +92,8 @@ class Figure:
     is_change: bool = False
     is_multiple: bool = False
     is_loss: bool = False
+    side: str | None = None
+    """Whether its words name money that comes in or goes out."""
     place: int = 0
     """How many of the words come before it."""
     compares: bool = False
@@ -101,6 +105,14 @@ class Figure:
     recipes: tuple[Recipe, ...] = ()
     is_reckoned: bool = False
     """The writer says that it was worked out, and not how."""
+    base: frozenset[str] = frozenset()
+    """What it is a multiple of, as in "twice its earnings"."""
+
+    @property
+    def is_of_another_item(self) -> bool:
+        """Whether it is a multiple of an item other than its subject, and so no change over time."""
+        subject = (self.carried | frozenset(self.words[: self.place])) - PLAIN
+        return bool(subject and self.base - subject)
 
     @property
     def items(self) -> frozenset[str]:
@@ -224,6 +236,7 @@ def _alone(text: str, value: Quantity, part: Span) -> Figure:
         is_change=is_change,
         is_multiple=is_multiple,
         is_loss=vocabulary.is_loss(own),
+        side=vocabulary.side_of(own),
         place=len(said(without_values(text, Span(part.start, value.at.start)))),
         compares=(is_multiple and not value.at.of(text).endswith("ed"))
         or is_margin
@@ -233,7 +246,18 @@ def _alone(text: str, value: Quantity, part: Span) -> Figure:
         is_part=text.startswith(" of ", value.at.end),
         recipes=() if is_change or is_multiple else tuple(recipes_in(rest)),
         is_reckoned=bool(_RECKONED.search(before) or (" of every " in own and value.unit)),
+        base=_base(text, value, Span(times.end() if times else value.at.end, end)) if is_multiple else frozenset(),
     )
+
+
+def _base(text: str, multiple: Quantity, after: Span) -> frozenset[str]:
+    """A verb has none: "doubled its sales" is a change. So is "twice last year's sales"."""
+    is_a_verb = multiple.at.of(text).endswith(("ed", "es", "ing")) or text.endswith(" to ", 0, multiple.at.start)
+    is_dated = _EARLIER.search(after.of(text)) or "last" in stems(after.of(text))
+    is_dated = is_dated or any(_SINCE.search(text, 0, at.start) for at, _ in periods_in(text) if after.contains(at))
+    if is_a_verb or is_dated or not _BEFORE_A_BASE.match(text, after.start, after.end):
+        return frozenset()
+    return frozenset(said(without_values(text, after))) - PLAIN
 
 
 def _unranked(rank: re.Match[str]) -> str:

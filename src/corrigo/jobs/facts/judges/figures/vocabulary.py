@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import Literal
 
 from corrigo.documents.patterns import lazy
 from corrigo.values.qualifiers import CHANGES
@@ -158,6 +159,27 @@ def with_plain_verb(text: str) -> str:
         return text
     rose = (_GOOD_WAY[nouns[-1]] == "up") == MERITS[verb.stem]
     return f"{text[: verb.at.start]}{'rose' if rose else 'fell'}{text[verb.at.end :]}"
+
+
+_IN = _stems("income profit earnings gain benefit credit recovery reversal refund provided")
+_OUT = LOSS | _stems("expense cost provision charge")
+_NAME_OF_A_TAX = lazy(r"\bincome(?= tax)", re.I)
+_IN_BRACKETS = lazy(r"\([^()]*\)")
+
+
+def side_of(text: str) -> Literal["in", "out"] | None:
+    """Whether it names money that comes in or money that goes out, if it names only one."""
+    found = _stems(_NAME_OF_A_TAX.sub("", text))
+    comes_in, goes_out = bool(found & _IN), bool(found & _OUT)
+    return None if comes_in == goes_out else "in" if comes_in else "out"
+
+
+def side_under(head: str, *, is_negative: bool) -> Literal["in", "out"] | None:
+    """Under a head that names both sides, as "Tax expense (benefit)" does, brackets go with brackets."""
+    plain, bracketed = side_of(_IN_BRACKETS.sub("", head)), side_of(" ".join(_IN_BRACKETS.findall(head)))
+    if not plain or not bracketed or plain == bracketed:
+        return None
+    return bracketed if is_negative else plain
 
 
 def is_loss(text: str) -> bool:

@@ -103,6 +103,10 @@ def cautions(text: str, outcome: Outcome, index: Index) -> Iterator[Caution]:
             message = f'The source gives {_given(working, index)}. Write that, or "about {written}".'
             instead = _instead(text, working, index)
             yield Caution("rounded-figure", message, evidence=evidence, at=claimed.at, instead=instead)
+        if working.is_on_its_side is False:
+            cell = f'The source gives {_given(working, index)} for "{shorten(working.operands[0].name)}"'
+            message = f"{cell}. By that head, its sign means the opposite of what the claim says."
+            yield Caution("doubtful-figure", message, evidence=evidence, at=claimed.at)
         if working.is_a_guess:
             operands = '" and "'.join(shorten(one.name) for one in working.operands)
             message = f'{written} works out from "{operands}", which the claim does not plainly name.'

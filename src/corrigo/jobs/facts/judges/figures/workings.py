@@ -125,9 +125,20 @@ class Working:
         if figure.is_change or self.operation == "difference":
             either_way = "differ" in figure.words or any(one.value.amount < 0 for one in self.operands[1:])
             return self.claimed.amount >= 0 or self.result < 0 or either_way
+        if self.is_on_its_side:
+            return True
         if self.claimed.amount < 0 or figure.is_loss:
             return self.result < 0 or self._is_deducted
         return self.result > 0 or self._is_deducted
+
+    @cached_property
+    def is_on_its_side(self) -> bool | None:
+        """Whether "an expense" or "a benefit" is what the cell's sign means. None unless its head names both."""
+        figure, one = self.question.figure, self.operands[0]
+        if self.operation != "printed" or figure.is_change or not figure.side or self.claimed.amount <= 0:
+            return None
+        side = vocabulary.side_under(one.row, is_negative=one.value.amount < 0)
+        return side == figure.side if side else None
 
     @property
     def fits(self) -> bool:
