@@ -22,7 +22,7 @@ from corrigo.jobs.facts.large import WEIGHTS, inputs
 from corrigo.jobs.facts.presets import PRESETS
 from corrigo.models.runtime import cores
 
-SEED, COUNT = 1, 600
+SEED, COUNT = 1, 300
 _PRIOR = np.array([1, 0, 0, 0])
 """The verifier's risk, unchanged."""
 _PENALTY, _NEWTON_STEPS = 2, 20
