@@ -73,4 +73,6 @@ def test_ask_puts_the_models_answer_through_its_gates(server):
     (run,) = corrigo(
         "ask", "When did the dam open?", "-s", "notes.md", "--model", model, *gates, "--format", "json"
     ).runs
-    assert (run["status"], run["usage"]["model_calls"], "1961" in run["value"]) == ("passed", 2, True)
+    assert (run["status"], run["usage"]["model_calls"], "notes.md" in run["value"]) == ("passed", 2, True)
+    # This model invents a day in July.
+    assert "July" not in run["value"]

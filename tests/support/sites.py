@@ -68,6 +68,8 @@ def deployed(folder, store):
         stack.callback(wikipedia.close)
         flags = ["--store", store, "--server-name", NAME, "--online", "--model", "openai:m", "--base-url", model.url]
         env = _environment(folder, CORRIGO_TOKEN=TOKEN, CORRIGO_WIKIPEDIA_URL=wikipedia.url)
+        # Without a contact, Wikipedia allows fewer searches a minute than these tests make.
+        env["CORRIGO_CONTACT"] = "tests@corrigo.test"
         server = stack.enter_context(serving("serve", *flags, env=env, cwd=folder))
         port = stack.enter_context(_proxy(folder, server.url))
         trust = ssl.create_default_context(cafile=folder / "tls.pem")

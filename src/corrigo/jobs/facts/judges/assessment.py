@@ -10,10 +10,12 @@ from corrigo.jobs.facts.judges.signals import Comparison
 from corrigo.jobs.facts.mentions import Mention
 from corrigo.jobs.facts.subjects import misplaced
 from corrigo.models.nli.model import Reading
+from corrigo.values import Quantity
 from corrigo.values.words import terms
 
 _PRONOUN = re.compile(r"(?:he|she|it|they|his|her|its|their|this|these)\b", re.I)
 _SAME_PLACE = 0.65
+_NEAR_PLACE = 0.4
 _SAME_ROW = 0.5
 _SURE = 0.9
 _UNRELATED = 0.55
@@ -64,7 +66,7 @@ def _displaced(mention: Mention, pair: Comparison) -> bool:
     if mention.value is None or mention.figurative or not mention.rivals:
         return False
     if not mention.backers:
-        return mention.rivalry >= _SAME_PLACE
+        return mention.rivalry >= _SAME_PLACE or (mention.rivalry >= _NEAR_PLACE and _has_slipped(mention))
     # The value may be there, but in another row than the one that all the rest of the claim is about.
     text, passages = pair.statement.text, pair.selection.sources.passages
     rest = set(terms(f"{pair.statement.lead} {text[: mention.at.start]} {text[mention.at.end :]}"))
@@ -82,3 +84,17 @@ def _displaced(mention: Mention, pair: Comparison) -> bool:
         and all(other.record and other.block != own.block for other in others)
         and all(rest & set(terms(f"{other.topic} {other.text}")) < shared for other in others)
     )
+
+
+def _has_slipped(mention: Mention) -> bool:
+    """The digits and unit are the source's, but not the decimal mark. The model reads "1,375" and "1.375" alike."""
+    ours, theirs = mention.value, mention.rivals[0].value
+    if not (isinstance(ours, Quantity) and isinstance(theirs, Quantity) and ours.unit):
+        return False
+    digits = ours.amount.normalize().as_tuple().digits
+    is_alike = (ours.unit, ours.scale, digits) == (
+        theirs.unit,
+        theirs.scale,
+        theirs.amount.normalize().as_tuple().digits,
+    )
+    return is_alike and len(digits) > 1 and abs(ours.amount) != abs(theirs.amount)
