@@ -1,5 +1,6 @@
 """A local model in memory: loaded once, and only from files that are whole."""
 
+import asyncio
 import logging
 import threading
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from typing import Generic, TypeVar
 
 from corrigo.core.cache import open_cache
 from corrigo.core.errors import ModelError
+from corrigo.core.waiting import call
 from corrigo.models import checksums, hub
 
 T = TypeVar("T")
@@ -66,3 +68,21 @@ class Loader(Generic[T]):
         hub.rebuild(self.name, self._build)
         if not was_checked:
             open_cache().clear()
+
+
+class OptionalFetch:
+    """Gets models that a check can do without. It tries once, however many claims ask."""
+
+    def __init__(self, fetch: Callable[[], object]) -> None:
+        self._fetch, self._lock, self._tried = fetch, asyncio.Lock(), False
+        self.failure: ModelError | None = None
+
+    async def succeeded(self) -> bool:
+        async with self._lock:
+            if not self._tried:
+                try:
+                    await call(self._fetch)
+                except ModelError as error:
+                    self.failure = error
+                self._tried = True
+        return self.failure is None

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -56,16 +57,25 @@ def calibrated_head(path: str) -> Head:
         with Path(path).expanduser().open("rb") as file:
             data = file.read(MB + 1)
         FILE_SIZE.enforce(len(data), f"The calibration {path}")
-        saved = json.loads(data)
-        if (saved["format"], saved["head"]) != (FORMAT, shipped().version):
-            raise UsageError(f"The calibration {path} was fitted for another version of the verifier. {advice}")
-        weights, bias = np.array(saved["weights"], np.float32), float(saved["bias"])
-        if weights.shape != shipped().last_layer[0].shape or not np.isfinite([*weights, bias]).all():
-            raise ValueError
+        head = _head_in(data)
     except OSError as error:
         raise UsageError(f"Cannot read the calibration {path}: {error.strerror}. {advice}") from error
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise UsageError(f"{path} is no calibration. {advice}") from error
+    if head is None:
+        raise UsageError(f"The calibration {path} was fitted for another version of the verifier. {advice}")
+    return head
+
+
+@lru_cache(maxsize=1)
+def _head_in(data: bytes) -> Head | None:
+    """None if it is for another head. A batch asks for the same one twice for each row."""
+    saved = json.loads(data)
+    if (saved["format"], saved["head"]) != (FORMAT, shipped().version):
+        return None
+    weights, bias = np.array(saved["weights"], np.float32), float(saved["bias"])
+    if weights.shape != shipped().last_layer[0].shape or not np.isfinite([*weights, bias]).all():
+        raise ValueError
     return shipped().with_last_layer(weights, bias)
 
 

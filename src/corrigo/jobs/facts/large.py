@@ -1,6 +1,5 @@
 """The large entailment model, which `comprehensive` consults where the verifier is unsure, and before an edit."""
 
-import asyncio
 import json
 from dataclasses import replace
 from functools import cache as once
@@ -10,10 +9,10 @@ import numpy as np
 
 from corrigo.core import cache
 from corrigo.core.errors import ModelError
-from corrigo.core.waiting import call
 from corrigo.jobs.facts.judges.head import chance
 from corrigo.jobs.facts.judges.protocol import Judgement
 from corrigo.jobs.facts.looks import Look
+from corrigo.models.loading import OptionalFetch
 from corrigo.models.nli import model
 from corrigo.models.nli.convert import converted, identity
 from corrigo.models.nli.model import Floats
@@ -38,9 +37,12 @@ class LargeModel:
 
     def __init__(self, *, cached: bool) -> None:
         self._cached = cached
-        self._fetching, self._fetched = asyncio.Lock(), False
-        self.failure: ModelError | None = None
+        self._fetch = OptionalFetch(lambda: converted(LARGE))
+
+    @property
+    def failure(self) -> ModelError | None:
         """Why it could not be had. The verdicts are then the verifier's alone."""
+        return self._fetch.failure
 
     async def weigh(self, look: Look) -> Look:
         """The same look, with the risk that the two models give together. What an exact judge said stands."""
@@ -62,14 +64,7 @@ class LargeModel:
         return bool((await on_core(self._read, look)).argmax() == 0)
 
     async def _is_there(self) -> bool:
-        async with self._fetching:
-            if not self._fetched:
-                try:
-                    await call(converted, LARGE)
-                except ModelError as error:
-                    self.failure = error
-                self._fetched = True
-        return self.failure is None
+        return await self._fetch.succeeded()
 
     def _read(self, look: Look) -> Floats:
         evidence, claim, store = look.selection.reading(), look.comparison.claim, cache.open_cache(enabled=self._cached)

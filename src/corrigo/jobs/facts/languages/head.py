@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from corrigo.jobs.facts.judges.head import chance
 from corrigo.models.nli.model import Floats, Reading
 
 WEIGHTS = Path(__file__).with_name("head.safetensors")
@@ -50,7 +51,7 @@ class Head:
 
     def risk(self, narrow: list[float], wide: list[float], *, across: bool) -> float:
         logit = claim_inputs(narrow, wide) @ self._last + (_ACROSS if across else _WITHIN)
-        return float(1 / (1 + np.exp(-logit)))
+        return chance(float(logit))
 
 
 @cache

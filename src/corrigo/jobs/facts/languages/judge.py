@@ -1,9 +1,5 @@
 """The judge of every claim that is not in English, or whose evidence is not. No judge after it sees such a claim."""
 
-import asyncio
-
-from corrigo.core.errors import ModelError
-from corrigo.core.waiting import call
 from corrigo.documents.language import ENGLISH
 from corrigo.documents.statements import Statement
 from corrigo.jobs.facts.evidence import Selection
@@ -11,6 +7,7 @@ from corrigo.jobs.facts.judges.protocol import Judgement
 from corrigo.jobs.facts.languages import meaning
 from corrigo.jobs.facts.languages.routing import language_at, reads_as_english
 from corrigo.jobs.facts.languages.verdicts import Comparer
+from corrigo.models.loading import OptionalFetch
 from corrigo.models.multilingual import ENCODER_LOADER, LANGUAGES, VERIFIER
 from corrigo.models.nli import model
 from corrigo.models.nli.convert import converted
@@ -29,8 +26,7 @@ class Multilingual:
 
     def __init__(self, *, cached: bool) -> None:
         self._cached = cached
-        self._fetching, self._fetched = asyncio.Lock(), False
-        self._failure: ModelError | None = None
+        self._fetch = OptionalFetch(_fetch_models)
 
     async def __call__(self, claim: Statement, evidence: Selection) -> Judgement | None:
         if reads_as_english(claim, evidence):
@@ -45,7 +41,8 @@ class Multilingual:
         unread = [number for number in pool if index.sources[index.source_of(number)].language not in LANGUAGES]
         if len(unread) == len(pool):
             return _unknown("Its sources are", index.sources[index.source_of(unread[0])].language)
-        if failure := await self._fetch():
+        if not await self._fetch.succeeded():
+            failure = self._fetch.failure
             what = "Its sources are" if claim.language == ENGLISH else "It is"
             return Judgement("unchecked", f"{what} not in English, and the multilingual model is missing. {failure}")
         return await on_core(self._judge, claim, evidence, pool)
@@ -62,16 +59,10 @@ class Multilingual:
             return found
         return _unknown("The passage nearest to it is", language_at(index, ranking[0].number))
 
-    async def _fetch(self) -> ModelError | None:
-        async with self._fetching:
-            if not self._fetched:
-                try:
-                    await call(converted, VERIFIER)
-                    await call(ENCODER_LOADER.get)
-                except ModelError as error:
-                    self._failure = error
-                self._fetched = True
-        return self._failure
+
+def _fetch_models() -> None:
+    converted(VERIFIER)
+    ENCODER_LOADER.get()
 
 
 def _unknown(what: str, language: str) -> Judgement:
